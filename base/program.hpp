@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/dataflow.hpp"
+#include "base/json.hpp"
+
+namespace udop {
+
+/// One core of a host, with one of its GPUs for a GPU kernel. Workers may share either.
+struct Worker {
+    int host = 0;
+    int core = 0;
+    int gpu = none;
+
+    auto operator<=>(const Worker&) const = default;
+};
+
+/// How a node runs.
+struct Stage {
+    /// Empty for a built-in node.
+    std::string kernel;
+    /// Shares along each split dimension. Empty without SPLIT.
+    Point parts;
+    /// With SPLIT, one for each share, in row-major order. Otherwise copies that take the tokens in turn:
+    /// several only for a PURE node that is no STREAM, is alone in any loop around it, and has no `every`.
+    std::vector<Worker> workers;
+
+    bool returns_status = false;  ///< The kernel's function returns int.
+    bool writes_label = false;    ///< It, or its SHAPE function, takes `char *label`.
+    bool has_shape = false;
+    std::vector<int> shape_inputs;  ///< The inputs that its SHAPE function reads.
+};
+
+/// Makes a run a short rehearsal that times each firing. Nodes with EFFECTS or without outputs do not run,
+/// nor do those whose stage names no kernel: they leave gaps.
+struct Trial {
+    long tokens = 3;      ///< The most that a source emits.
+    long iterations = 4;  ///< The most that a loop makes.
+    long repeats = 3;     ///< How often a PURE node outside any loop fires on each token.
+};
+
+/// Everything that the runtime needs besides the kernels' code. Every host gets the same one.
+struct Program {
+    Dataflow flow;
+    std::vector<Stage> stages;  ///< One for each node.
+    /// The machine of each host. A name repeats where processes stand in for hosts.
+    std::vector<std::string> hosts;
+    std::optional<Trial> trial;
+};
+
+Json to_json(const Program& program);
+/// Throws TextError.
+Program program_from_json(const Json& json);
+
+}  // namespace udop

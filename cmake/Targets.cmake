@@ -1,0 +1,46 @@
+# The build tree has the layout of an installed prefix, so programs find their files one way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(UDOP_CCACHE ccache)
+if(UDOP_CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${UDOP_CCACHE})
+endif()
+
+if(UDOP_SANITIZER)
+    add_compile_options(-fsanitize=${UDOP_SANITIZER} -fno-sanitize-recover=all -O1 -g1)
+    add_link_options(-fsanitize=${UDOP_SANITIZER})
+endif()
+
+if(UDOP_TESTS)
+    enable_testing()
+    find_package(GTest REQUIRED)
+    include(GoogleTest)
+endif()
+
+# Designated initialisers leave out the members whose default is right, which -Wextra would flag.
+set(UDOP_WARNINGS -Wall -Wextra -Werror -Wno-missing-field-initializers)
+
+# udop_library(<name> [USES <target>...] [FOLDERS <subfolder>...] [EXCEPT <file>...])
+# Makes udop_<name> from the folder's sources, and <name>_test from its *_test.cpp and *_testing.cpp files.
+function(udop_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;FOLDERS;EXCEPT")
+    list(TRANSFORM arg_FOLDERS APPEND /*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp ${arg_FOLDERS})
+    list(REMOVE_ITEM sources ${arg_EXCEPT} main.cpp)
+    set(tests ${sources})
+    list(FILTER sources EXCLUDE REGEX "_test(ing)?\\.cpp$")
+    list(FILTER tests INCLUDE REGEX "_test(ing)?\\.cpp$")
+
+    add_library(udop_${name} STATIC ${sources})
+    target_include_directories(udop_${name} PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+    target_compile_options(udop_${name} PRIVATE ${UDOP_WARNINGS})
+    target_link_libraries(udop_${name} PUBLIC ${arg_USES})
+
+    if(UDOP_TESTS AND tests)
+        add_executable(${name}_test ${tests})
+        set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+        target_compile_options(${name}_test PRIVATE -O0)  # Optimising tests costs more than it saves.
+        target_link_libraries(${name}_test PRIVATE udop_${name} GTest::gmock GTest::gtest_main)
+        gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 120)
+    endif()
+endfunction()

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/dataflow.hpp"
+#include "model/diagnostic.hpp"
+
+namespace udop {
+
+enum class Language { c, cpp, cuda, fortran };
+
+/// What runs a kernel. `@x86` and `@arm` are `cpu` with an architecture.
+enum class Target { cpu, cuda };
+std::string_view to_string(Target target);
+
+/// One argument of a kernel's function, and what its name binds it to.
+struct Argument {
+    enum class Role {
+        input,
+        output,
+        input_stride,
+        output_stride,
+        dimension,        ///< Its extent, by value.
+        shape_dimension,  ///< `long *`, for a SHAPE function to set.
+        box_begin,        ///< In Fortran, `<dim>_first`.
+        box_end,          ///< In Fortran, `<dim>_last`.
+        parameter,
+        firing,
+        iteration,
+        label,
+        state,       ///< `void *`.
+        state_slot,  ///< `void **`, for SETUP to set.
+        stream,
+    };
+
+    std::string name;
+    Place place;
+    /// As declared, without the name: "const float *", "udop::View<float, 2>", "real(8)", "integer".
+    std::string type;
+    Role role = Role::input;
+    int index = none;  ///< In the UDOP's inputs, outputs, dimensions, split or parameters, as the role says.
+    bool is_view = false;
+    bool is_writable = false;  ///< A pointer to what is not const; in Fortran, not `intent(in)`.
+    bool is_fortran_pointer = false;
+};
+
+struct Function {
+    std::string name;
+    std::string scope;  ///< Its C++ namespace, as "a::b", or its Fortran module. Empty for none.
+    Place place;
+    std::vector<Argument> arguments;
+    std::vector<std::string> template_parameters;  ///< Each names one of the UDOP's TYPEs.
+    bool returns_status = false;
+};
+
+/// One `/// KERNEL` block with its functions, bound to its UDOP.
+struct Kernel {
+    std::string name;
+    Place place;
+    std::string udop;
+    std::string description;
+    std::filesystem::path file;  ///< Absolute. Including it declares all its functions.
+    Language language = Language::c;
+    Target target = Target::cpu;
+    std::string architecture;  ///< "x86", "arm", or empty for any.
+    std::vector<std::string> features;
+
+    Function fire;
+    std::optional<Function> setup;
+    std::optional<Function> finish;
+    std::optional<Function> shape;
+
+    /// Over dimensions and parameters; a split dimension stands for a share's extent. All must hold.
+    std::vector<Expression> requirements;
+    /// TYPEs that it implements for one type only, since its port lines or its arguments name that type.
+    std::map<std::string, ElementType> only_types;
+    std::vector<std::string> flags;              ///< Words. Paths after -I are absolute.
+    std::vector<std::string> link;               ///< pkg-config names and linker flags.
+    std::vector<std::filesystem::path> sources;  ///< Absolute.
+};
+
+}  // namespace udop

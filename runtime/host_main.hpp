@@ -1,0 +1,38 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "udop/call.h"
+
+// The one header that a generated program includes. It is kept light, so that those compile at once.
+namespace udop {
+
+class Transport;
+class Device;
+
+/// One node's own copy of one kernel.
+struct LinkedKernel {
+    const char* node;
+    const char* kernel;
+    const udop_kernel* entry_points;
+};
+
+/// The parts of the runtime that need a library. A program links those that its plan uses.
+struct Backends {
+    Transport* (*open_transport)() = nullptr;
+    Device* (*open_gpu)(int index) = nullptr;
+};
+
+/// In runtime/backends/mpi_transport.cpp and cuda_device.cpp. The caller owns the result.
+Transport* open_mpi_transport();
+Device* open_cuda_device(int index);
+
+/// Runs this process's part of a program, and returns its exit status: 0, 1 on a failure, 2 on misuse.
+///
+///     PROGRAM program.json [--timings FILE] [--messages FILE] [--working-folder DIR] [--set NAME=VALUE]…
+///
+/// Host 0 writes all hosts' Timings to `--timings`. Errors and warnings are appended to `--messages`, by
+/// default standard error. On a crash, SIGINT or SIGTERM, it says which nodes were in their kernels.
+int host_main(int argc, char** argv, std::initializer_list<LinkedKernel> kernels, Backends backends = {});
+
+}  // namespace udop
