@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "codegen/kernel_use.hpp"
+#include "model/application.hpp"
+#include "toolchain/toolchain.hpp"
+
+// Everything here goes through the build cache, compiles in parallel, and is cheap when nothing changed.
+// A failure throws Error, with the compiler's own messages about every kernel that did not compile.
+namespace udop {
+
+/// For each use, a hash of the kernel's sources, the headers they include, its flags and its compiler.
+/// It compiles the kernels that are not in the cache yet.
+std::vector<std::string> kernel_keys(const Application& app, const std::vector<KernelUse>& uses,
+                                     const Toolchain& toolchain);
+
+/// Builds, in the empty `folder`, one program for one host that holds all these uses, and returns its path.
+/// Its command line is that of `host_main`. It links CUDA only if one of the kernels needs it.
+std::filesystem::path build_program(const Application& app, const std::vector<KernelUse>& uses,
+                                    const Toolchain& toolchain, const std::filesystem::path& folder);
+
+}  // namespace udop

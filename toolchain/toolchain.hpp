@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "codegen/tools.hpp"
+#include "model/library/kernel.hpp"
+#include "toolchain/machine.hpp"
+
+namespace udop {
+
+/// What there is to build with on this machine, and how.
+struct Toolchain {
+    std::filesystem::path prefix;        ///< Holds bin/, lib/udop/ and share/udop/.
+    std::filesystem::path cache_folder;  ///< It exists and is writable: ~/.cache/udop, or a stand-in.
+    Tools tools;
+    Machine machine;
+
+    bool debug = false;  ///< Build with symbols and sanitizers.
+    std::vector<Gpu> target_gpus =
+        {};  ///< The cluster's, which CUDA code must run on besides this machine's.
+};
+
+/// Finds the prefix from this program's own place, and the compilers on the PATH or through CC, CXX, FC,
+/// NVCC and MPICXX. It runs none of them. Throws Error.
+Toolchain find_toolchain();
+
+/// Why the kernel cannot be built here or run on this kind of CPU, as in "it needs nvcc, which is not
+/// installed". Nothing if it can. Whether there is a GPU is for the caller to ask.
+std::optional<std::string> why_unusable(const Kernel& kernel, const Toolchain& toolchain);
+
+/// A hash of the compilers, the hardware and the runtime: of all that a time depends on, but the kernel.
+std::string fingerprint(const Toolchain& toolchain);
+
+}  // namespace udop
