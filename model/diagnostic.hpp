@@ -14,8 +14,8 @@ namespace udop {
 
 /// A user's file, as UTF-8 with plain newlines.
 struct SourceFile {
-    std::filesystem::path
-        path;  ///< As messages show it: relative to the working folder where it was given so.
+    /// As messages show it: relative to the working folder where it was given so.
+    std::filesystem::path path;
     std::string text;
 };
 using SourcePtr = std::shared_ptr<const SourceFile>;
@@ -28,10 +28,13 @@ struct Place {
     SourcePtr file;
     Span span;
 
-    /// Both count from 1.
+    /// Both count from 1. Each character is one column, a tab too.
     [[nodiscard]] int line() const;
     [[nodiscard]] int column() const;
 };
+
+/// "file:line:column", or nothing for a place without a file.
+std::string to_string(const Place& place);
 
 enum class Severity { error, warning };
 
@@ -73,6 +76,10 @@ private:
 /// `file:line:column: error: message`, the source line with a caret, and the hint. Ends in a newline.
 std::string render(const Diagnostic& diagnostic);
 std::string render(const Diagnostics& diagnostics);
+
+/// The candidate that `name` is most likely a misspelling of, if any is close.
+std::optional<std::string> closest_spelling(std::string_view name,
+                                            const std::vector<std::string>& candidates);
 
 /// "did you mean 'Show'?" if a candidate is close to `name`, else "<intro> a, b, c", or nothing for none.
 std::string spelling_hint(std::string_view name, const std::vector<std::string>& candidates,
