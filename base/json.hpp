@@ -38,6 +38,7 @@ public:
     /// Also takes comments and trailing commas. Throws TextError, for a repeated key too.
     static Json parse(std::string_view text);
     /// Indented text that ends in a newline. Short arrays and objects stay on one line.
+    /// JSON has no infinity or NaN, so those become null.
     [[nodiscard]] std::string dump() const;
 
     [[nodiscard]] Kind kind() const { return static_cast<Kind>(value_.index()); }
@@ -58,10 +59,10 @@ public:
     [[nodiscard]] const Json* find(std::string_view key) const;
     /// An object's member. Throws TextError if there is none.
     [[nodiscard]] const Json& at(std::string_view key) const;
-    /// Replaces or appends an object's member.
+    /// Replaces or appends an object's member. Null becomes an object first.
     void set(std::string_view key, Json value);
 
-    /// Compares values, not places.
+    /// Compares values, not places or the order of members. 1 differs from 1.0.
     bool operator==(const Json& other) const;
 
 private:

@@ -1,0 +1,111 @@
+#include "base/json.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.hpp"
+
+namespace udop {
+namespace {
+
+void expect(const Json& json, Json::Kind kind) {
+    if (json.kind() == kind) return;
+    std::string message = "expected ";
+    message.append(describe(kind)).append(", but found ").append(describe(json.kind()));
+    throw TextError(message, json.span().offset);
+}
+
+}  // namespace
+
+Json::Json(Array value) : value_(std::move(value)) {}
+
+Json::Json(Object value) : value_(std::move(value)) {}
+
+bool Json::boolean() const {
+    expect(*this, Kind::boolean);
+    return std::get<bool>(value_);
+}
+
+std::int64_t Json::integer() const {
+    expect(*this, Kind::integer);
+    return std::get<std::int64_t>(value_);
+}
+
+double Json::real() const {
+    if (kind() == Kind::integer) return static_cast<double>(integer());
+    expect(*this, Kind::real);
+    return std::get<double>(value_);
+}
+
+const std::string& Json::string() const {
+    expect(*this, Kind::string);
+    return std::get<std::string>(value_);
+}
+
+const Json::Array& Json::array() const {
+    expect(*this, Kind::array);
+    return std::get<Array>(value_);
+}
+
+const Json::Object& Json::object() const {
+    expect(*this, Kind::object);
+    return std::get<Object>(value_);
+}
+
+Json::Array& Json::array() {
+    expect(*this, Kind::array);
+    return std::get<Array>(value_);
+}
+
+Json::Object& Json::object() {
+    expect(*this, Kind::object);
+    return std::get<Object>(value_);
+}
+
+const Json* Json::find(std::string_view key) const {
+    const auto found = std::ranges::find(object(), key, &Member::key);
+    return found == object().end() ? nullptr : &found->value;
+}
+
+const Json& Json::at(std::string_view key) const {
+    if (const Json* found = find(key)) return *found;
+    throw TextError(std::string("the key \"").append(key).append("\" is missing"), span_.offset);
+}
+
+void Json::set(std::string_view key, Json value) {
+    if (kind() == Kind::null) value_ = Object{};
+    Object& members = object();
+    const auto found = std::ranges::find(members, key, &Member::key);
+    if (found == members.end())
+        members.push_back({std::string(key), std::move(value)});
+    else
+        found->value = std::move(value);
+}
+
+bool Json::operator==(const Json& other) const {
+    if (kind() != other.kind()) return false;
+    const auto is_in_other = [&](const Member& member) {
+        const Json* twin = other.find(member.key);
+        return twin != nullptr && *twin == member.value;
+    };
+    // clang-format off
+    switch (kind()) {
+        case Kind::null: break;
+        case Kind::boolean: return boolean() == other.boolean();
+        case Kind::integer: return integer() == other.integer();
+        case Kind::real: return real() == other.real();
+        case Kind::string: return string() == other.string();
+        case Kind::array: return array() == other.array();
+        case Kind::object: return object().size() == other.object().size() && std::ranges::all_of(object(), is_in_other);
+    }
+    // clang-format on
+    return true;
+}
+
+std::string_view describe(Json::Kind kind) {
+    constexpr std::array<std::string_view, 7> names = {"null",     "true or false", "an integer", "a number",
+                                                       "a string", "a list",        "an object"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+}  // namespace udop
