@@ -24,6 +24,8 @@ std::string to_string(const Value& value);
 using Lookup = std::function<std::optional<Value>(std::string_view)>;
 
 /// Arithmetic, comparisons and logic over names, as in C. `/` and `%` on integers round down.
+/// Functions: min max abs floor ceil round trunc pow sqrt cbrt exp log log2 log10 sin cos tan atan.
+/// Literals include true, false, inf, nan and quoted text. A name may contain dots.
 /// It is immutable, and cheap to copy.
 class Expression {
 public:
@@ -42,13 +44,15 @@ public:
     [[nodiscard]] std::vector<std::string> names() const;
     /// The name, if the whole expression is one bare name.
     [[nodiscard]] std::optional<std::string_view> as_name() const;
-    /// Text that parses back to the same expression.
+    /// Text that parses back to the same expression, spaced and bracketed one way: `N/2+1 >= 32`.
     [[nodiscard]] const std::string& text() const;
 
     bool operator==(const Expression& other) const { return text() == other.text(); }
 
 private:
     struct Tree;
+    explicit Expression(std::shared_ptr<const Tree> tree) : tree_(std::move(tree)) {}
+
     std::shared_ptr<const Tree> tree_;
 };
 
