@@ -100,7 +100,8 @@ struct Codec<Worker> {
 
 template <>
 constexpr auto fields<ParameterType> =
-    std::tuple(Field("kind", &ParameterType::kind), Field("number", &ParameterType::number));
+    std::tuple(Field("kind", &ParameterType::kind), Field("number", &ParameterType::number),
+               Field("least", &ParameterType::least));
 
 template <>
 constexpr auto fields<Setting> =
