@@ -1,8 +1,7 @@
-/* What the runtime hands a generated adapter, which passes it on to the kernel by name. Plain C. */
+/* What the runtime hands a generated adapter, which passes it on to the kernel by name. Plain C.
+   It includes no system header, so that a kernel file may still define _GNU_SOURCE and the like. */
 #ifndef UDOP_CALL_H
 #define UDOP_CALL_H
-
-#include <stdint.h>
 
 #include "udop/kernel.h"
 
@@ -17,7 +16,7 @@ struct udop_array {
 
 /* Integers and bools are in `integer`, float and double in `real`, strings and paths in `text`. */
 struct udop_parameter {
-    int64_t integer;
+    long integer;
     double real;
     const char* text;
 };

@@ -1,0 +1,63 @@
+/* What generated adapters use. It comes before the kernel's file, and what follows that file uses only names
+   that start with udop_, so no name or macro of the kernel's can disturb either. */
+#ifndef UDOP_ADAPTER_H
+#define UDOP_ADAPTER_H
+
+#include "udop/call.h"
+
+typedef char udop_char;
+typedef __INT8_TYPE__ udop_int8;
+typedef __INT16_TYPE__ udop_int16;
+typedef __INT32_TYPE__ udop_int32;
+typedef __INT64_TYPE__ udop_int64;
+typedef __UINT8_TYPE__ udop_uint8;
+typedef __UINT16_TYPE__ udop_uint16;
+typedef __UINT32_TYPE__ udop_uint32;
+typedef __UINT64_TYPE__ udop_uint64;
+typedef float udop_float;
+typedef double udop_double;
+
+typedef struct udop_call* udop_context;
+
+/* clang-format off */
+static __inline__ const struct udop_array* udop_input(udop_context c, int i) { return &c->inputs[i]; }
+static __inline__ const struct udop_array* udop_output(udop_context c, int i) { return &c->outputs[i]; }
+static __inline__ void* udop_origin(const struct udop_array* array) { return array->origin; }
+static __inline__ void* udop_stride(const struct udop_array* array) { return (void*)array->stride; }
+static __inline__ long* udop_dimension(udop_context c, int i) { return &c->dimensions[i]; }
+static __inline__ long udop_begin(udop_context c, int i) { return c->begin[i]; }
+static __inline__ long udop_end(udop_context c, int i) { return c->end[i]; }
+static __inline__ long udop_integer(udop_context c, int i) { return c->parameters[i].integer; }
+static __inline__ double udop_real(udop_context c, int i) { return c->parameters[i].real; }
+static __inline__ char* udop_text(udop_context c, int i) { return (char*)c->parameters[i].text; }
+static __inline__ long udop_firing(udop_context c) { return c->firing; }
+static __inline__ long udop_iteration(udop_context c) { return c->iteration; }
+static __inline__ char* udop_label(udop_context c) { return c->label; }
+static __inline__ void** udop_state(udop_context c) { return c->state; }
+static __inline__ void* udop_stream(udop_context c) { return c->stream; }
+/* clang-format on */
+
+#ifdef __cplusplus
+#include "udop/adapter.hpp"
+#else
+
+__extension__ typedef float _Complex udop_complex64;
+__extension__ typedef double _Complex udop_complex128;
+
+/* Tells kinds of number apart, but not two names for one kind: 1 signed, 2 unsigned, 3 both, 4 floating. */
+/* clang-format off */
+#define UDOP_KIND(udop_type) _Generic(*(udop_type*)0, \
+    char: 3, signed char: 1, short: 1, int: 1, long: 1, long long: 1, \
+    unsigned char: 2, unsigned short: 2, unsigned: 2, unsigned long: 2, unsigned long long: 2, \
+    float: 4, double: 4, default: 0)
+/* clang-format on */
+
+/* Whether a kernel may take elements of `udop_port` as `udop_declared`. Anything of the right size that is no
+   plain number passes for a complex one: a struct of two, or an array of two as in FFTW. */
+#define UDOP_FITS(udop_declared, udop_port)                                                    \
+    (__builtin_types_compatible_p(udop_declared, void) ||                                      \
+     (sizeof(udop_declared) == sizeof(udop_port) &&                                            \
+      (UDOP_KIND(udop_declared) == UDOP_KIND(udop_port) || (UDOP_KIND(udop_declared) & UDOP_KIND(udop_port)))))
+
+#endif
+#endif
