@@ -17,8 +17,15 @@ void expect(const Json& json, Json::Kind kind) {
 
 }  // namespace
 
+// Not inline, because Member is incomplete inside the class.
+Json::Json(bool value) : value_(value) {}
+Json::Json(int value) : value_(std::int64_t{value}) {}
+Json::Json(std::int64_t value) : value_(value) {}
+Json::Json(double value) : value_(value) {}
+Json::Json(const char* value) : value_(std::string(value)) {}
+Json::Json(std::string_view value) : value_(std::string(value)) {}
+Json::Json(std::string value) : value_(std::move(value)) {}
 Json::Json(Array value) : value_(std::move(value)) {}
-
 Json::Json(Object value) : value_(std::move(value)) {}
 
 bool Json::boolean() const {
