@@ -1,2 +1,2 @@
 find_package(fmt REQUIRED)
-udop_library(model USES udop_base fmt::fmt FOLDERS library graph)
+udop_library(model USES udop_base fmt::fmt FOLDERS library graph planning)

@@ -1,0 +1,1 @@
+udop_library(embedder USES udop_model)

@@ -1,0 +1,78 @@
+#include "embedder/embedder.hpp"
+
+#include <set>
+
+#include "embedder/placement.hpp"
+#include "embedder/stage.hpp"
+#include "model/planning/forecast.hpp"
+#include "model/planning/memory.hpp"
+
+namespace udop {
+namespace {
+
+/// The tokens that let a link's ends run ahead of each other: many small ones, or a few large or unknown ones.
+long slack_of(const Problem& problem, const Schedule& schedule, int link) {
+    constexpr double bytes_in_flight = 256 << 10, fewest = 2, most = 256;
+    const Link& ends = problem.flow.links[link];
+    const double bytes = problem.links[link].known_bytes;
+    const auto by_size =
+        static_cast<long>(bytes > 0 ? std::clamp(bytes_in_flight / bytes, fewest, most) : fewest);
+    // Each copy must have a token to work on, and room for its result.
+    return std::max({by_size, schedule.choices[ends.from.node].pattern.copies(),
+                     schedule.choices[ends.to.node].pattern.copies()});
+}
+
+std::vector<int> hosts_in_use(const Placement& placement) {
+    std::set<int> hosts;
+    for (const std::vector<Worker>& workers : placement)
+        for (const Worker& worker : workers) hosts.insert(worker.host);
+    if (hosts.empty()) return {0};
+    return {hosts.begin(), hosts.end()};
+}
+
+Program write_program(const Problem& problem, const Schedule& schedule, const std::vector<int>& hosts) {
+    Program program{.flow = problem.flow};
+    for (const int index : hosts) {
+        const Host& host = problem.hardware.hosts[index];
+        program.hosts.push_back(host.group->names[host.index_in_group]);
+    }
+    for (int node = 0; node < problem.node_count(); node++) {
+        std::vector<Worker> workers = schedule.workers[node];
+        for (Worker& worker : workers)
+            worker.host = static_cast<int>(std::ranges::lower_bound(hosts, worker.host) - hosts.begin());
+        program.stages.push_back(make_stage(schedule.choices[node].pattern, std::move(workers)));
+    }
+    for (int index = 0; index < std::ssize(program.flow.links); index++)
+        if (Link& link = program.flow.links[index]; link.loop == none && !link.constant)
+            link.capacity = std::min(link.capacity + slack_of(problem, schedule, index),
+                                     std::max(link.capacity, unbounded));
+    return program;
+}
+
+/// The traffic with its load on the network alone, since a plan's period is in kernels' and links' seconds.
+Traffic links_only(Traffic traffic) {
+    std::ranges::fill(traffic.overhead, 0);
+    std::ranges::fill(traffic.travel, 0);
+    return traffic;
+}
+
+}  // namespace
+
+Plan embed(const Application& app, const Schedule& schedule, const Cluster& cluster) {
+    const Problem problem(app, cluster);
+    const Schedule placed{schedule.choices, schedule.workers.empty()
+                                                ? place_unshared(problem, schedule.choices)
+                                                : close_gaps(problem.hardware, schedule.workers)};
+    const std::vector<Layout> layouts = lay_out(placed);
+    require_memory(problem, layouts);
+    const Traffic traffic = estimate_traffic(problem, layouts, placed);
+    const std::vector<int> hosts = hosts_in_use(placed.workers);
+    return {.choices = placed.choices,
+            .period = period_of(problem, placed, links_only(traffic)),
+            .latency = latency_of(problem, placed, traffic),
+            .program = write_program(problem, placed, hosts),
+            .cluster_hosts = hosts,
+            .transports = traffic.transports};
+}
+
+}  // namespace udop

@@ -1,0 +1,185 @@
+#include "embedder/placement.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "model/planning/sizes.hpp"
+
+namespace udop {
+namespace {
+
+std::vector<int> breadth_first(const Problem& problem) {
+    std::vector<int> order;
+    std::vector<bool> seen(problem.nodes.size());
+    const auto visit = [&](int node) {
+        if (!seen[node]) order.push_back(node);
+        seen[node] = true;
+    };
+    for (int node = 0; node < problem.node_count(); node++)
+        if (problem.nodes[node].links_in.empty()) visit(node);
+    for (int next = 0, unseen = 0; next < problem.node_count(); next++) {
+        // A cycle that no source feeds starts at its first node.
+        while (next == std::ssize(order)) visit(unseen++);
+        for (const int link : problem.nodes[order[next]].links_out) visit(problem.flow.links[link].to.node);
+    }
+    return order;
+}
+
+class Filler {
+public:
+    Filler(const Problem& problem, const std::vector<Cost>& choices)
+        : problem_(problem),
+          hardware_(problem.hardware),
+          choices_(choices),
+          placement_(choices.size()),
+          taken_(hardware_.hosts.size()),
+          bytes_(hardware_.memory_count()) {
+        for (int host = 0; host < std::ssize(taken_); host++) spare_gpu_seats_ += gpu_seats(host);
+        for (const Cost& cost : choices)
+            if (cost.pattern.on_gpu()) spare_gpu_seats_ -= cost.pattern.workers;
+        if (spare_gpu_seats_ < 0)
+            throw DiagnosticError(
+                {.place = hardware_.place,
+                 .message =
+                     fmt::format("the hosts with GPUs are {} cores short: each GPU worker needs a core on "
+                                 "its GPU's host",
+                                 -spare_gpu_seats_),
+                 .hint = "--scheduler auto lets workers share cores"});
+    }
+
+    void place(int node) {
+        const Pattern& pattern = choices_[node].pattern;
+        const Footprint footprint = footprint_of(node);
+        int host = first_open_;
+        for (long worker = 0; worker < pattern.workers; worker++) {
+            const auto seat_on = [&](int candidate) {
+                return Worker{candidate, taken_[candidate].cores,
+                              pattern.on_gpu() ? taken_[candidate].gpus : none};
+            };
+            const auto has_room = [&](int candidate) {
+                if (!has_seat(candidate, pattern.on_gpu())) return false;
+                const Worker seat = seat_on(candidate);
+                return bytes_[hardware_.memory_index(candidate, seat.gpu)] +
+                           added_bytes(node, footprint, seat) <=
+                       memory_of(*hardware_.hosts[candidate].group, seat.gpu);
+            };
+            // Where no memory will do, the worker is placed all the same, and the finished plan tells the shortage.
+            std::optional<int> found = first_host(host, has_room);
+            if (!found)
+                found =
+                    first_host(host, [&](int candidate) { return has_seat(candidate, pattern.on_gpu()); });
+            if (!found) throw std::logic_error("the schedule has more workers than the cluster has cores");
+            host = *found;
+            take(node, seat_on(host), added_bytes(node, footprint, seat_on(host)));
+        }
+    }
+
+    Placement take_placement() { return std::move(placement_); }
+
+private:
+    struct Taken {
+        int cores = 0;
+        int gpus = 0;
+    };
+
+    /// The bytes of one worker's share of the outputs, and of each link into the node.
+    struct Footprint {
+        double outputs = 0;
+        std::vector<std::pair<int, double>> inputs;
+    };
+
+    [[nodiscard]] Footprint footprint_of(int index) const {
+        const Node& node = problem_.flow.nodes[index];
+        const Point& parts = choices_[index].pattern.parts;
+        Footprint footprint{known_share_bytes(node.outputs, node, parts)};
+        for (const int link : problem_.nodes[index].links_in)
+            if (const Link& ends = problem_.flow.links[link]; !ends.carry)
+                footprint.inputs.emplace_back(ends.from.node,
+                                              known_share_bytes(node.inputs[ends.to.port], node, parts));
+        return footprint;
+    }
+
+    /// What the node's next worker adds to the seat's memory. An input that is made there adds nothing.
+    [[nodiscard]] double added_bytes(int node, const Footprint& footprint, const Worker& seat) const {
+        const auto here = [&](const Worker& other) {
+            return other.host == seat.host && other.gpu == seat.gpu;
+        };
+        const Pattern& pattern = choices_[node].pattern;
+        double bytes = footprint.outputs;
+        for (const auto& [producer, share] : footprint.inputs) {
+            const std::vector<Worker>& makers = placement_[producer];
+            const bool alike = pattern.is_split() && pattern.parts == choices_[producer].pattern.parts;
+            const bool made_here = !makers.empty() && (alike ? here(makers[placement_[node].size()])
+                                                             : here(makers.front()) && here(makers.back()));
+            if (!made_here) bytes += share;
+        }
+        return bytes;
+    }
+
+    [[nodiscard]] int free_cores(int host) const {
+        return hardware_.hosts[host].cores() - taken_[host].cores;
+    }
+    [[nodiscard]] int gpu_seats(int host) const {
+        return std::min(free_cores(host), hardware_.hosts[host].gpus() - taken_[host].gpus);
+    }
+    [[nodiscard]] bool only_gpu_seats_left(int host) const { return gpu_seats(host) == free_cores(host); }
+
+    /// A CPU worker leaves the cores that later GPU workers cannot do without.
+    [[nodiscard]] bool has_seat(int host, bool on_gpu) const {
+        if (on_gpu) return gpu_seats(host) > 0;
+        return free_cores(host) > 0 && (spare_gpu_seats_ > 0 || !only_gpu_seats_left(host));
+    }
+
+    template <class Predicate>
+    [[nodiscard]] std::optional<int> first_host(int start, const Predicate& suits) const {
+        const int hosts = static_cast<int>(taken_.size());
+        for (int step = 0; step < hosts; step++)
+            if (const int host = (start + step) % hosts; suits(host)) return host;
+        return std::nullopt;
+    }
+
+    void take(int node, const Worker& seat, double bytes) {
+        if (seat.gpu != none)
+            taken_[seat.host].gpus++;
+        else if (only_gpu_seats_left(seat.host))
+            spare_gpu_seats_--;
+        taken_[seat.host].cores++;
+        bytes_[hardware_.memory_index(seat.host, seat.gpu)] += bytes;
+        placement_[node].push_back(seat);
+        while (first_open_ + 1 < std::ssize(taken_) && free_cores(first_open_) == 0) first_open_++;
+    }
+
+    const Problem& problem_;
+    const Hardware& hardware_;
+    const std::vector<Cost>& choices_;
+    Placement placement_;
+    std::vector<Taken> taken_;
+    std::vector<double> bytes_;
+    long spare_gpu_seats_ = 0;  ///< Pairs of a free core and a free GPU, beyond what is yet to be placed.
+    int first_open_ = 0;
+};
+
+}  // namespace
+
+Placement place_unshared(const Problem& problem, const std::vector<Cost>& choices) {
+    Filler filler(problem, choices);
+    for (const int node : breadth_first(problem)) filler.place(node);
+    return filler.take_placement();
+}
+
+Placement close_gaps(const Hardware& hardware, Placement placement) {
+    std::map<int, int> moves;
+    for (const std::vector<Worker>& workers : placement)
+        for (const Worker& worker : workers) moves.try_emplace(worker.host);
+    int next = 0;
+    for (auto& [from, to] : moves) {
+        to = std::max(next, from - hardware.hosts[from].index_in_group);
+        next = to + 1;
+    }
+    for (std::vector<Worker>& workers : placement)
+        for (Worker& worker : workers) worker.host = moves[worker.host];
+    return placement;
+}
+
+}  // namespace udop

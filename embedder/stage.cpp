@@ -1,0 +1,39 @@
+#include "embedder/stage.hpp"
+
+#include <set>
+
+namespace udop {
+namespace {
+
+bool writes_label(const Function& function) {
+    return std::ranges::any_of(function.arguments, [](const Argument& argument) {
+        return argument.role == Argument::Role::label && argument.is_writable;
+    });
+}
+
+std::vector<int> inputs_read(const Function& function) {
+    std::set<int> inputs;
+    for (const Argument& argument : function.arguments)
+        if (argument.role == Argument::Role::input || argument.role == Argument::Role::input_stride)
+            inputs.insert(argument.index);
+    return {inputs.begin(), inputs.end()};
+}
+
+}  // namespace
+
+Stage make_stage(const Pattern& pattern, std::vector<Worker> workers) {
+    Stage stage{.parts = pattern.parts, .workers = std::move(workers)};
+    if (pattern.kernel == nullptr) return stage;
+    const Kernel& kernel = *pattern.kernel;
+    stage.kernel = kernel.name;
+    stage.returns_status = kernel.fire.returns_status;
+    stage.writes_label = writes_label(kernel.fire);
+    if (kernel.shape) {
+        stage.writes_label |= writes_label(*kernel.shape);
+        stage.has_shape = true;
+        stage.shape_inputs = inputs_read(*kernel.shape);
+    }
+    return stage;
+}
+
+}  // namespace udop

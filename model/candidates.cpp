@@ -1,0 +1,103 @@
+#include "model/candidates.hpp"
+
+#include <fmt/format.h>
+
+#include "model/planning/hardware.hpp"
+#include "model/planning/patterns.hpp"
+#include "model/planning/splits.hpp"
+
+namespace udop {
+namespace {
+
+std::string requirements_text(const Kernel& kernel) {
+    std::vector<std::string> texts;
+    for (const Expression& requirement : kernel.requirements) texts.push_back(requirement.text());
+    return fmt::format("REQUIRE {}", fmt::join(texts, ", "));
+}
+
+std::string unmet_requirement(const Node& node, const NodeOrigin& origin, const Kernel& kernel) {
+    std::vector<std::string> extents;
+    for (const Dimension& dimension : node.dimensions)
+        if (dimension.extent) extents.push_back(fmt::format("{} = {}", dimension.name, *dimension.extent));
+    std::string text = fmt::format("its {} does not hold", requirements_text(kernel));
+    if (!extents.empty()) text += fmt::format(" for {}", fmt::join(extents, ", "));
+    if (node.split.empty()) return text;
+    if (origin.parallel.parts)
+        return text + fmt::format(" cut into [{}]", fmt::join(*origin.parallel.parts, ", "));
+    if (origin.parallel.workers) return text + fmt::format(" cut in {}", *origin.parallel.workers);
+    return text + ", however that is cut";
+}
+
+/// A node's kernels, by whether they can run.
+struct Sorted {
+    std::vector<const Kernel*> sure;
+    std::vector<const Kernel*> unchecked;
+    std::vector<std::string> reasons;
+};
+
+Sorted sort_kernels(const Application& app, int node, const Cluster& cluster,
+                    const KernelObstacle& obstacle) {
+    const Node& subject = app.flow.nodes[node];
+    Sorted sorted;
+    for (const Kernel* kernel : app.origins[node].kernels) {
+        std::optional<std::string> reason;
+        if (kernel->target != Target::cpu && total_gpus(cluster) == 0)
+            reason = "it needs a GPU, and the cluster has none";
+        if (!reason && obstacle) reason = obstacle(*kernel);
+        const auto pattern = reason ? std::nullopt : narrowest_pattern(app, node, *kernel, cluster);
+        if (!pattern) {
+            if (!reason) reason = unmet_requirement(subject, app.origins[node], *kernel);
+            sorted.reasons.push_back(fmt::format("'{}': {}", kernel->name, *reason));
+            continue;
+        }
+        const bool holds = check_requirements(app.flow, subject, *kernel, pattern->parts) == Verdict::holds;
+        (holds ? sorted.sure : sorted.unchecked).push_back(kernel);
+    }
+    return sorted;
+}
+
+Diagnostic no_kernel(const Node& node, const NodeOrigin& origin, const Sorted& sorted) {
+    return {.place = origin.place,
+            .message = fmt::format("node '{}' cannot run {} {}", node.name,
+                                   origin.kernel_pinned ? "its pinned kernel" : "kernel",
+                                   fmt::join(sorted.reasons, "; nor ")),
+            .hint = origin.kernel_pinned ? "remove the node's 'kernel' key to let the plan choose"
+                                         : fmt::format("supply what is missing, or add another kernel for {}",
+                                                       origin.component->udop.name),
+            .node = node.name};
+}
+
+Diagnostic unchecked_requirement(const Node& node, const NodeOrigin& origin, const Kernel& kernel) {
+    return {.place = origin.place,
+            .message = fmt::format(
+                "the {} of kernel '{}' cannot be checked, since the shapes of node '{}' are fixed "
+                "only at run time",
+                requirements_text(kernel), kernel.name, node.name),
+            .hint = "make sure that every token meets it, or add a kernel without it",
+            .node = node.name,
+            .severity = Severity::warning};
+}
+
+}  // namespace
+
+std::optional<Candidates> candidate_kernels(const Application& app, const Cluster& cluster,
+                                            const KernelObstacle& obstacle, Diagnostics& diagnostics) {
+    const std::size_t earlier_errors = diagnostics.error_count();
+    Candidates candidates(app.origins.size());
+    for (int index = 0; index < std::ssize(candidates); index++) {
+        const Node& node = app.flow.nodes[index];
+        const NodeOrigin& origin = app.origins[index];
+        if (node.builtin) continue;
+        const Sorted sorted = sort_kernels(app, index, cluster, obstacle);
+        candidates[index] = sorted.sure;
+        if (!sorted.sure.empty()) continue;
+        candidates[index] = sorted.unchecked;
+        for (const Kernel* kernel : sorted.unchecked)
+            diagnostics.add(unchecked_requirement(node, origin, *kernel));
+        if (sorted.unchecked.empty()) diagnostics.add(no_kernel(node, origin, sorted));
+    }
+    if (diagnostics.error_count() > earlier_errors) return std::nullopt;
+    return candidates;
+}
+
+}  // namespace udop

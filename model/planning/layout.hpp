@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "model/planning/problem.hpp"
+#include "model/schedule.hpp"
+
+namespace udop {
+
+/// A run of a node's workers that use one memory: a host's, or one GPU's.
+struct Site {
+    int host = 0;
+    int gpu = none;
+    long first_worker = 0;
+    long workers = 0;
+    Box shares;  ///< The smallest box of shares that holds theirs. Of rank 0 without SPLIT.
+};
+
+/// Where one node's tokens are.
+struct Layout {
+    const Pattern* pattern = nullptr;
+    std::vector<Site> sites;  ///< In order of host.
+    int hosts = 0;
+};
+
+/// One for each node of a schedule whose workers are placed. They refer to the schedule.
+std::vector<Layout> lay_out(const Schedule& schedule);
+
+/// What one of a consumer's sites needs of a link's data, and how much of that its producer makes nearby.
+/// All are fractions of a token, averaged over the stream.
+struct Supply {
+    double needed = 0;
+    double on_host = 0;
+    double in_memory = 0;
+
+    [[nodiscard]] double from_other_hosts() const { return missing(on_host); }
+    [[nodiscard]] double from_other_memories() const { return missing(in_memory); }
+
+private:
+    [[nodiscard]] double missing(double found) const;
+};
+
+enum class Halos { counted, left_out };
+
+Supply supply_of(const Problem& problem, const std::vector<Layout>& layouts, int link, const Site& site,
+                 Halos halos);
+
+/// The fraction of a port's array that a site holds of each token it works on, without halos.
+double fraction_held(const Port& port, const Layout& layout, const Site& site);
+
+}  // namespace udop

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "model/application.hpp"
+
+namespace udop {
+
+/// From best to worst. `undecided` depends on an extent that is fixed only at run time.
+enum class Verdict { holds, undecided, fails };
+
+/// Whether the kernel's REQUIRE holds for every share.
+Verdict check_requirements(const Dataflow& flow, const Node& node, const Kernel& kernel, const Point& parts);
+
+/// The best way to cut a SPLIT node among `workers` that does not break REQUIRE. It favours even shares, slow
+/// axes, and a box for each host when hosts take `per_host` shares each in turn.
+std::optional<Point> choose_parts(const Dataflow& flow, const Node& node, const Kernel& kernel, long workers,
+                                  long per_host);
+
+}  // namespace udop

@@ -1,0 +1,1 @@
+udop_library(scheduler USES udop_model)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/schedule.hpp"
+#include "scheduler/selections.hpp"
+
+namespace udop {
+
+/// One way to fill the cluster.
+struct Packing {
+    /// How much a core may take, as a multiple of the least that the busiest one must. The more it is, the
+    /// fewer cores are used; if it is unlimited, all crews share the first ones.
+    double looseness = 1;
+    /// Crews on GPUs, then the heaviest, come first, which balances best. Otherwise the graph's order holds,
+    /// which keeps neighbours together.
+    bool heaviest_first = false;
+    bool minds_memory = false;
+    int first_host = 0;
+};
+
+/// Seats the crews one by one, each as near to a crew that feeds it as the load allows.
+Schedule pack(const Problem& problem, const std::vector<Crew>& crews, const Selection& selection,
+              const Packing& packing);
+
+}  // namespace udop
