@@ -41,12 +41,16 @@ struct Argument {
     std::string name;
     Place place;
     /// As declared, without the name: "const float *", "udop::View<float, 2>", "real(8)", "integer".
+    /// A C array is given as its pointer, and a named Fortran kind as its number where that can be found.
     std::string type;
     Role role = Role::input;
     int index = none;  ///< In the UDOP's inputs, outputs, dimensions, split or parameters, as the role says.
     bool is_view = false;
     bool is_writable = false;  ///< A pointer to what is not const; in Fortran, not `intent(in)`.
     bool is_fortran_pointer = false;
+    bool is_fortran_value = false;
+    int fortran_rank = 0;
+    bool is_assumed_shape = false;  ///< Its Fortran bounds are left open, as in `u(:, :)`; a pointer's too.
 };
 
 struct Function {

@@ -1,0 +1,237 @@
+#include "model/library/argument_types.hpp"
+
+#include <fmt/format.h>
+
+#include "model/library/binding.hpp"
+#include "model/library/c_type.hpp"
+#include "model/library/fortran_type.hpp"
+#include "model/library/port_attributes.hpp"
+#include "model/library/text.hpp"
+
+namespace udop {
+namespace {
+
+using namespace text;
+using Role = Argument::Role;
+using Kind = ParameterType::Kind;
+using TypeTest = bool (*)(ElementType declared, ElementType actual);
+
+/// C has three kinds of char, and a complex array may be taken as its parts.
+bool c_can_hold(ElementType declared, ElementType actual) {
+    if (is_complex(actual))
+        return declared == (actual == ElementType::complex64 ? ElementType::float32 : ElementType::float64);
+    return size_of(declared) == 1 && size_of(actual) == 1 &&
+           (declared == ElementType::character || actual == ElementType::character);
+}
+
+/// Fortran has no unsigned integers.
+bool fortran_can_hold(ElementType declared, ElementType actual) {
+    return is_integer(declared) && is_integer(actual) && size_of(declared) == size_of(actual);
+}
+
+/// Whether the port can have elements that are declared thus. For a TYPE, the kernel is restricted to them.
+bool match_element(ElementType declared, TypeTest can_hold, const Argument& argument, Kernel& kernel,
+                   const Udop& udop) {
+    const PortDeclaration& port = port_of(argument, udop);
+    const auto fixed = kernel.only_types.find(port.type_variable);
+    const std::vector<ElementType> choices =
+        fixed == kernel.only_types.end() ? possible_types(port, udop) : std::vector{fixed->second};
+    auto found = std::ranges::find(choices, declared);
+    if (found == choices.end())
+        found = std::ranges::find_if(choices, [&](ElementType actual) { return can_hold(declared, actual); });
+    if (found != choices.end() && !port.type)
+        restrict_type(kernel, port.type_variable, *found, argument.place);
+    return found != choices.end();
+}
+
+/// "the input is T[N], with T = float|double".
+std::string describe_port(const Argument& argument, const Kernel& kernel, const Udop& udop) {
+    const PortDeclaration& port = port_of(argument, udop);
+    std::string description =
+        fmt::format("the {} is {}", argument.role == Role::input ? "input" : "output", describe(port));
+    if (port.type) return description;
+    const auto fixed = kernel.only_types.find(port.type_variable);
+    std::vector<std::string_view> choices;
+    for (const ElementType type : possible_types(port, udop))
+        if (fixed == kernel.only_types.end() || fixed->second == type) choices.push_back(to_string(type));
+    return fmt::format("{}, with {} = {}", description, port.type_variable, fmt::join(choices, "|"));
+}
+
+[[noreturn]] void mismatch(const Argument& argument, std::string_view fact, std::string_view wanted) {
+    fail(argument.place, fmt::format("'{}' is declared as '{}', but {}", argument.name, argument.type, fact),
+         fmt::format("declare it as '{}'", wanted));
+}
+
+/// The type that a port has under this kernel, or its first choice.
+ElementType likely_type(const PortDeclaration& port, const Kernel& kernel, const Udop& udop) {
+    const auto fixed = kernel.only_types.find(port.type_variable);
+    return fixed == kernel.only_types.end() ? possible_types(port, udop).front() : fixed->second;
+}
+
+void check_c_port(const Argument& argument, const CType& type, Kernel& kernel, const Udop& udop) {
+    const PortDeclaration& port = port_of(argument, udop);
+    const std::string element =
+        (argument.role == Role::input ? "const " : "") +
+        (port.type || kernel.only_types.contains(port.type_variable)
+             ? c_spelling(likely_type(port, kernel, udop), kernel.language != Language::c)
+             : port.type_variable);
+    const std::string wanted =
+        type.is_view ? fmt::format("udop::View<{}, {}> {}", element, port.axes.size(), port.name)
+                     : fmt::format("{} *{}", element, port.name);
+    const bool is_variable = index_of(udop.types, type.base) != none;
+    const int pointers = type.is_view ? type.pointers + 1 : type.pointers;
+    if (pointers > 1 || (pointers == 0 && (type.element || is_variable)))
+        mismatch(argument,
+                 port.axes.empty() ? "a port is passed as a pointer, even a scalar"
+                                   : "a port is passed as one pointer",
+                 wanted);
+    if (pointers == 0) return;
+    if (type.has_rows && is_cut(port))
+        mismatch(argument, "under SPLIT its rows are apart by its strides", wanted);
+    if (argument.role == Role::output && type.is_const) mismatch(argument, "it is an output", wanted);
+    const bool element_fits = type.element ? match_element(*type.element, c_can_hold, argument, kernel, udop)
+                                           : !is_variable || type.base == port.type_variable;
+    if (!element_fits || type.view_rank.value_or(port.axes.size()) != std::ssize(port.axes))
+        mismatch(argument, describe_port(argument, kernel, udop), wanted);
+}
+
+/// A spelling that is not known passes any test but that of its stars.
+void expect_c_value(const Argument& argument, const CType& type, std::string_view wanted,
+                    bool holds_it = true) {
+    if (type.pointers > 0 || type.is_view || (type.is_reference && !type.is_const))
+        mismatch(argument, "it is passed by value", fmt::format("{} {}", wanted, argument.name));
+    if (!holds_it)
+        mismatch(argument, fmt::format("it is a {}", wanted), fmt::format("{} {}", wanted, argument.name));
+}
+
+void expect_c_pointer(const Argument& argument, const CType& type, std::string_view wanted,
+                      bool element_fits) {
+    const bool is_plain = type.pointers == 1 && !type.is_view && !type.has_rows;
+    if (type.element ? !is_plain || !element_fits : type.pointers > 1 || type.is_view)
+        mismatch(argument, fmt::format("it receives '{}'", wanted),
+                 fmt::format("{}{}", wanted, argument.name));
+}
+
+void check_c_parameter(const Argument& argument, const CType& type, const ParameterType& parameter) {
+    if (parameter.kind == Kind::boolean) return expect_c_value(argument, type, "int");
+    if (parameter.kind != Kind::number)
+        return expect_c_pointer(argument, type, "const char *", type.element == ElementType::character);
+    const bool truncates = type.element && is_integer(*type.element) && !is_integer(parameter.number);
+    expect_c_value(argument, type, c_spelling(parameter.number, false), !truncates);
+}
+
+void check_fortran_port(const Argument& argument, const FortranType& type, Kernel& kernel, const Udop& udop) {
+    const PortDeclaration& port = port_of(argument, udop);
+    const int rank = static_cast<int>(port.axes.size());
+    const std::string likely = fortran_spelling(likely_type(port, kernel, udop));
+    const std::string wanted = fmt::format(
+        "{}, {} :: {}{}", likely,
+        is_cut(port)                   ? "pointer"
+        : argument.role == Role::input ? "intent(in)"
+                                       : "intent(inout)",
+        port.name, rank == 0 ? "" : fmt::format("({})", fmt::join(std::vector<char>(rank, ':'), ",")));
+    const auto refuse = [&](const std::string& message) {
+        fail(argument.place, message, fmt::format("declare it as '{}'", wanted));
+    };
+
+    // Such flags change what a type without a kind means.
+    const bool kind_is_known = !type.kind.empty()
+                                   ? is_digit(type.kind.front())
+                                   : std::ranges::none_of(kernel.flags, [](const std::string& flag) {
+                                         return flag.starts_with("-fdefault-");
+                                     });
+    const bool element_fits =
+        kind_is_known || type.base == "character"
+            ? type.element && match_element(*type.element, fortran_can_hold, argument, kernel, udop)
+            : !port.type || likely.starts_with(type.base);
+    if (!element_fits) mismatch(argument, describe_port(argument, kernel, udop), wanted);
+    if (is_cut(port) && !argument.is_fortran_pointer)
+        refuse(fmt::format("'{}' must be a pointer array, since under SPLIT it has global bounds",
+                           argument.name));
+    const bool is_string = type.base == "character" && argument.fortran_rank == 0 && rank == 1;
+    const bool rank_fits = argument.is_assumed_shape ? argument.fortran_rank == rank
+                                                     : (argument.fortran_rank == 0) == (rank == 0);
+    if (!rank_fits && !is_string)
+        refuse(fmt::format("'{}' has rank {}, but {}", argument.name, argument.fortran_rank,
+                           describe_port(argument, kernel, udop)));
+    // The intent of a pointer is about where it points.
+    if (argument.role == Role::output && !argument.is_writable && !argument.is_fortran_pointer)
+        refuse(fmt::format("'{}' is an output, but the kernel cannot change it", argument.name));
+}
+
+void expect_fortran_scalar(const Argument& argument, bool type_fits, std::string_view wanted) {
+    const std::string declaration = fmt::format("{} :: {}", wanted, argument.name);
+    if (!type_fits) mismatch(argument, fmt::format("it receives '{}'", wanted), declaration);
+    if (argument.fortran_rank > 0 || argument.is_fortran_pointer)
+        fail(argument.place, fmt::format("'{}' must be a plain scalar", argument.name),
+             fmt::format("declare it as '{}'", declaration));
+}
+
+void check_fortran_parameter(const Argument& argument, std::string_view base,
+                             const ParameterType& parameter) {
+    if (parameter.kind == Kind::boolean) return expect_fortran_scalar(argument, base == "logical", "logical");
+    if (parameter.kind != Kind::number)
+        return expect_fortran_scalar(argument, base == "character", "character(len=*)");
+    const bool whole = is_integer(parameter.number);
+    expect_fortran_scalar(argument, base == (whole ? "integer" : "real"),
+                          whole ? "integer" : fortran_spelling(parameter.number));
+}
+
+}  // namespace
+
+const PortDeclaration& port_of(const Argument& argument, const Udop& udop) {
+    return (argument.role == Role::input ? udop.inputs : udop.outputs)[argument.index];
+}
+
+void check_c_argument(const Argument& argument, Kernel& kernel, const Udop& udop) {
+    const CType type = parse_c_type(argument.type);
+    const bool is_known = type.element || type.base == "void";
+    switch (argument.role) {
+        case Role::input:
+        case Role::output:
+            return check_c_port(argument, type, kernel, udop);
+        case Role::input_stride:
+        case Role::output_stride:
+        case Role::shape_dimension:
+            return expect_c_pointer(
+                argument, type, argument.role == Role::shape_dimension ? "long *" : "const long *",
+                type.element == ElementType::int64 || type.element == ElementType::uint64);
+        case Role::parameter:
+            return check_c_parameter(argument, type, udop.parameters[argument.index].type);
+        case Role::label:
+            return expect_c_pointer(argument, type, "const char *", type.element == ElementType::character);
+        case Role::state:
+            if (is_known && (type.pointers == 0 || (type.base == "void" && type.pointers > 1)))
+                mismatch(argument, "it receives the pointer that SETUP set", "void *state");
+            return;
+        case Role::state_slot:
+            if (is_known && type.pointers < 2)
+                mismatch(argument, "SETUP must be able to set it", "void **state");
+            return;
+        case Role::stream:
+            if (type.element) mismatch(argument, "it receives a CUDA stream", "cudaStream_t stream");
+            return;
+        default:
+            return expect_c_value(argument, type, "long");
+    }
+}
+
+void check_fortran_argument(const Argument& argument, Kernel& kernel, const Udop& udop) {
+    const FortranType type = parse_fortran_type(argument.type);
+    switch (argument.role) {
+        case Role::input:
+        case Role::output:
+            return check_fortran_port(argument, type, kernel, udop);
+        case Role::parameter:
+            return check_fortran_parameter(argument, type.base, udop.parameters[argument.index].type);
+        case Role::label:
+            return expect_fortran_scalar(argument, type.base == "character", "character(len=*)");
+        case Role::state:
+        case Role::state_slot:
+            return expect_fortran_scalar(argument, type.kind == "c_ptr", "type(c_ptr)");
+        default:
+            return expect_fortran_scalar(argument, type.base == "integer", "integer");
+    }
+}
+
+}  // namespace udop

@@ -1,0 +1,227 @@
+#include "model/library/line_meaning.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "model/library/port_syntax.hpp"
+#include "model/library/text.hpp"
+
+namespace udop {
+namespace {
+
+using namespace text;
+using Kind = LineMeaning::Kind;
+
+/// What follows a keyword.
+enum class Form { nothing, word, parameter, choice, dimensions, formula, function, options, files };
+
+struct Keyword {
+    std::string_view name;
+    bool in_kernel;
+    Form form;
+};
+
+constexpr auto keywords = std::to_array<Keyword>({
+    {"PARAM", false, Form::parameter},
+    {"TYPE", false, Form::choice},
+    {"SPLIT", false, Form::dimensions},
+    {"PURE", false, Form::nothing},
+    {"STREAM", false, Form::nothing},
+    {"EFFECTS", false, Form::nothing},
+    {"FLOPS", false, Form::formula},
+    {"CATEGORY", false, Form::word},
+    {"REQUIRE", true, Form::formula},
+    {"SETUP", true, Form::function},
+    {"FINISH", true, Form::function},
+    {"SHAPE", true, Form::function},
+    {"STEPS", true, Form::formula},
+    {"FLAGS", true, Form::options},
+    {"LINK", true, Form::options},
+    {"SOURCES", true, Form::files},
+});
+
+const Keyword* find_keyword(std::string_view name) {
+    const auto* found = std::ranges::find(keywords, name, &Keyword::name);
+    return found == keywords.end() ? nullptr : found;
+}
+
+/// The keyword that a word may be a slip for: the same in small letters, or nearly the same in capitals.
+const Keyword* keyword_near(std::string_view word) {
+    if (!is_capitals(word)) return find_keyword(upper(word));
+    std::vector<std::string> names;
+    for (const Keyword& keyword : keywords) names.emplace_back(keyword.name);
+    return find_keyword(closest_spelling(word, names).value_or(""));
+}
+
+bool is_formula(std::string_view text, const LineContext& context) {
+    try {
+        return !Expression::parse(text).as_name() || mentions(context.shapes, text);
+    } catch (const TextError&) {
+        return false;
+    }
+}
+
+/// Whether the text is so much like what a keyword takes that it can hardly be the rest of a sentence.
+bool fits(Form form, std::string_view text, const LineContext& context) {
+    const std::vector<std::string_view> parts = words(text, ",");
+    if (parts.empty()) return form == Form::nothing;
+    switch (form) {
+        case Form::nothing:
+            return false;
+        case Form::word:
+            return parts.size() == 1 && is_name(text);
+        case Form::parameter: {
+            const std::string_view type = take_name(text);
+            return (parse_element_type(type) || is_any_of(type, {"bool", "string", "path"})) &&
+                   !take_name(text).empty() && (text.empty() || text.starts_with('='));
+        }
+        case Form::choice:
+            return !take_name(text).empty() && take(text, "=") && parse_element_type(take_name(text));
+        case Form::dimensions:
+            return std::ranges::all_of(parts, [&](auto part) { return mentions(context.shapes, part); });
+        case Form::formula:
+            return is_formula(text, context);
+        case Form::function:
+            return is_name(text) && context.file.find(fmt::format("{}(", text)) != std::string_view::npos;
+        case Form::options:
+            return text.starts_with('-') && text.size() > 1 && !is_blank(text[1]);
+        case Form::files:
+            return std::ranges::all_of(parts, [](auto part) { return part.rfind('.') < part.size() - 1; });
+    }
+    return false;
+}
+
+LineMeaning directive(std::string_view keyword, std::string_view text) {
+    return {.kind = Kind::directive, .directive = {keyword, text}};
+}
+
+LineMeaning doubt(std::string_view reason, std::string hint) {
+    return {.kind = Kind::doubtful,
+            .message = fmt::format("this line is taken as description, since {}", reason),
+            .hint = std::move(hint)};
+}
+
+LineMeaning meaning_of_words(std::string_view line, const LineContext& context) {
+    std::string_view rest = line;
+    const std::string_view word = take_name(rest);
+    if (is_port_attribute(word) && rest.starts_with('(') && rest.ends_with(')'))
+        return {Kind::mistake, {}, fmt::format("'{}' belongs on the line of its port", word)};
+
+    if (const Keyword* keyword = find_keyword(word)) {
+        // "STREAM triad benchmark" is a title, and "PURE STREAM" is not.
+        const bool is_sentence = keyword->form == Form::nothing && !is_capitals(rest);
+        if (!is_sentence) return directive(word, rest);
+        return doubt(fmt::format("more follows '{}'", word),
+                     fmt::format("put '{}' on a line of its own, or reword the description", word));
+    }
+
+    const Keyword* meant = keyword_near(word);
+    if (meant == nullptr) return {};
+    const bool names_a_library = meant->name == "LINK" && is_capitals(word) && words(rest).size() == 1;
+    if (!names_a_library && !fits(meant->form, rest, context)) return {};
+    std::string hint = fmt::format("did you mean '{}'?", meant->name);
+    if (is_capitals(word) || word == lower(word))
+        return {Kind::mistake, {}, fmt::format("unknown keyword '{}'", word), std::move(hint)};
+    return doubt("keywords are written in capitals", std::move(hint));
+}
+
+/// Whether the text has the outline of a port: `type[…] name attribute(…)`.
+bool has_port_outline(std::string_view text) {
+    if (take_name(text).empty()) return false;
+    while (take_group(text, '[')) continue;
+    if (take_name(text).empty()) return false;
+    while (!text.empty())
+        if (take_name(text).empty() || !take_group(text, '(')) return false;
+    return true;
+}
+
+/// A line that starts with + or - is a port, or an item of a list.
+LineMeaning meaning_of_item(std::string_view sign, std::string_view text, const LineContext& context) {
+    std::string_view rest = text;
+    const std::string_view type = take_name(rest);
+    const bool is_type = parse_element_type(type) || contains(context.type_variables, type);
+    const std::optional<std::string> meant = element_type_near(type);
+
+    if (has_port_outline(text)) {
+        const bool is_english = !is_type && sign == "-" && is_name(rest) && !is_capitals(type) &&
+                                type.find_first_of("0123456789_") == std::string_view::npos;
+        if (!is_english) return directive(sign, text);
+        if (!meant) return {};
+        return doubt(fmt::format("'{}' is no element type", type), fmt::format("did you mean '{}'?", *meant));
+    }
+    if (!is_type) return meant && rest.starts_with('[') ? directive(sign, text) : LineMeaning{};
+
+    const bool has_name = !take_name(rest).empty();
+    const std::string_view third = take_name(rest);
+    const bool is_sentence =
+        has_name && !third.empty() && !is_port_attribute(third) && !rest.starts_with('(');
+    if (!is_sentence) return directive(sign, text);
+    return doubt("more than a name follows the type", "a port's own description goes after '//'");
+}
+
+/// A line that starts with @ names a target, or is one of Doxygen's commands.
+LineMeaning meaning_of_command(std::string_view sign, std::string_view text) {
+    std::string_view rest = text;
+    const std::string_view word = take_name(rest);
+    const bool is_doxygen = is_any_of(
+        word, {"brief", "code", "deprecated", "details", "endcode", "endverbatim", "file", "internal", "note",
+               "par", "private", "remark", "remarks", "return", "returns", "see", "verbatim", "warning"});
+    if (word.empty() || is_doxygen) return {};
+    const bool is_target = rest.empty() || closest_spelling(word, {"cpu", "x86", "arm", "cuda", "opencl"});
+    return is_target ? directive(sign, text) : LineMeaning{};
+}
+
+}  // namespace
+
+LineContext::LineContext(std::string_view file_text, std::span<const std::string_view> block_lines)
+    : file(file_text) {
+    for (std::string_view line : block_lines) {
+        for (std::size_t at = line.find('['); at != std::string_view::npos; at = line.find('[', at + 1))
+            shapes += line.substr(at, line.find_first_of("[]", at + 1) - at);
+        if (take_name(line) == "TYPE") type_variables.push_back(take_name(line));
+    }
+    std::erase(type_variables, "");
+}
+
+LineMeaning meaning_of(std::string_view line, const LineContext& context) {
+    line = without_remark(line);
+    if (line.empty()) return {};
+    const std::string_view sign = line.substr(0, 1);
+    const std::string_view text = trim(line.substr(1));
+    if (sign == "+" || sign == "-") return meaning_of_item(sign, text, context);
+    if (sign == "@") return meaning_of_command(sign, text);
+    if (sign == ">") return words(text).size() == 1 ? directive(sign, text) : LineMeaning{};
+    return meaning_of_words(line, context);
+}
+
+bool is_unmistakable_directive(std::string_view line) {
+    const LineContext context({}, {});
+    const LineMeaning meaning = meaning_of(line, context);
+    if (meaning.kind != Kind::directive) return false;
+    auto [keyword, text] = meaning.directive;
+    if (keyword == "@") return is_any_of(take_name(text), {"cpu", "x86", "arm", "cuda", "opencl"});
+    if (keyword == "+" || keyword == "-")
+        return has_port_outline(text) && parse_element_type(take_name(text)) &&
+               (keyword == "+" || !is_name(text));
+    const Keyword* known = find_keyword(keyword);
+    return known != nullptr && (fits(known->form, text, context) || is_name(text) || is_capitals(text));
+}
+
+bool belongs_in(std::string_view keyword, bool kernel_block) {
+    if (keyword == "+" || keyword == "-") return true;
+    const Keyword* known = find_keyword(keyword);
+    return kernel_block == (known == nullptr || known->in_kernel);
+}
+
+std::string_view without_remark(std::string_view line) {
+    bool quoted = false;
+    for (std::size_t at = 1; at < line.size(); at++) {
+        if (line[at] == '"' && line[at - 1] != '\\') quoted = !quoted;
+        if (!quoted && is_blank(line[at - 1]) && line.substr(at).starts_with("//"))
+            return trim(line.substr(0, at));
+    }
+    return line;
+}
+
+}  // namespace udop
