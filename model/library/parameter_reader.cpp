@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-#include <utility>
-
 #include "base/json.hpp"
 #include "model/library/port_syntax.hpp"
 #include "model/library/source_files.hpp"
@@ -40,35 +37,18 @@ std::string read_text(const Block& block, std::string_view literal) {
     }
 }
 
-bool holds(ElementType type, std::int64_t value) {
-    const int bits = 8 * static_cast<int>(size_of(type));
-    const bool is_unsigned = type >= ElementType::uint8;
-    if (is_unsigned) return value >= 0 && (bits == 64 || value >> bits == 0);
-    return value >> (bits - 1) == (value < 0 ? -1 : 0);
-}
-
-Value read_number(const Block& block, std::string_view literal, ElementType type) {
+Value read_default(const Block& block, std::string_view literal, const ParameterType& type) {
+    if (type.is_text()) {
+        const std::string written = read_text(block, literal);
+        const bool is_path = type.kind == Kind::path && !written.empty();
+        return is_path ? absolute_beside(*block.file, written).string() : written;
+    }
     const Value value = block.constant(literal);
     try {
-        if (is_integer(type) && holds(type, as_integer(value))) return as_integer(value);
-        const double most = type == ElementType::float32 ? std::numeric_limits<float>::max() : HUGE_VAL;
-        if (!is_integer(type) && (std::abs(as_real(value)) <= most || !std::isfinite(as_real(value))))
-            return as_real(value);
+        return convert(value, type);
     } catch (const Error& error) {
         block.fail(literal, error.what());
     }
-    block.fail(literal, fmt::format("{} does not fit the type {}", to_string(value), to_string(type)));
-}
-
-Value read_default(const Block& block, std::string_view literal, const ParameterType& type) {
-    if (type.kind == Kind::number) return read_number(block, literal, type.number);
-    if (type.kind == Kind::boolean) {
-        if (!is_any_of(literal, {"true", "false"})) block.fail(literal, "a bool is true or false");
-        return literal == "true";
-    }
-    const std::string written = read_text(block, literal);
-    return type.kind == Kind::path && !written.empty() ? absolute_beside(*block.file, written).string()
-                                                       : written;
 }
 
 }  // namespace
