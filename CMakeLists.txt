@@ -15,6 +15,7 @@ option(UDOP_TESTS "Build the tests" ON)
 set(UDOP_SANITIZER "" CACHE STRING "A value for -fsanitize=, such as thread or address,undefined")
 
 include(cmake/Targets.cmake)
+include(cmake/CudaKernels.cmake)
 
 add_subdirectory(base)
 add_subdirectory(runtime)

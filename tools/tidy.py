@@ -1,0 +1,91 @@
+"""Runs clang-tidy in parallel, and skips each file that has already passed with the same inputs."""
+
+import functools
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+CLANG_TIDY = "clang-tidy-16"
+# Their sources are compiled by udopc or mpicc, not by CMake.
+KERNEL_FOLDERS = ("bench", "components", "examples", "himeno", "tests")
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "udop-lint"
+
+
+@dataclass(frozen=True)
+class Unit:
+    path: Path
+    compiler: str
+    flags: list[str]
+    options: Sequence[str] = ()
+
+
+@functools.cache
+def output_of(*command: str) -> str:
+    return subprocess.check_output(command, text=True)
+
+
+def built_units(root: Path) -> dict[Path, Unit]:
+    units = {}
+    for entry in json.loads((root / "build/compile_commands.json").read_text()):
+        compiler, *words = shlex.split(entry["command"])
+        path = Path(entry["file"]).resolve()
+        units[path] = Unit(path, compiler, words[: words.index("-o")])
+    return units
+
+
+def kernel_unit(root: Path, path: Path) -> Unit:
+    flags = ["-std=gnu17" if path.suffix == ".c" else "-std=c++20", "-Wall", "-Werror", "-fopenmp-simd"]
+    flags += [f"-I{root}/include", "-include", "udop/kernel.h"]
+    flags += [f"-isystem{folder}" for folder in output_of("mpicc", "--showme:incdirs").split()]
+    if os.uname().machine == "x86_64":
+        flags.append("-march=x86-64-v4")
+    # A kernel's arguments are named after its UDOP's dimensions, such as H_begin.
+    return Unit(path, "gcc", flags, ["--checks=-readability-identifier-naming"])
+
+
+def fingerprint(root: Path, unit: Unit) -> str:
+    """Covers the linter, its settings, the flags, and the file with every project header that it includes."""
+    command = [unit.compiler, *unit.flags, "-MM", str(unit.path)]
+    rule = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    inputs = [".clang-tidy", str(unit.path), *shlex.split(rule.replace("\\\n", ""))[1:]]
+    tools = output_of(CLANG_TIDY, "--version") + output_of(unit.compiler, "--version")
+    digest = hashlib.sha256((tools + repr(unit).replace(str(root), "")).encode())
+    for name in inputs:
+        digest.update((root / name).read_bytes())
+    return digest.hexdigest()
+
+
+def check(root: Path, unit: Unit) -> bool:
+    stamp = CACHE / fingerprint(root, unit)
+    if stamp.exists():
+        return True
+    command = [CLANG_TIDY, "--quiet", *unit.options, str(unit.path), "--", *unit.flags]
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    if done.returncode == 0:
+        stamp.touch()
+    else:
+        print(done.stdout, end="", flush=True)
+    return done.returncode == 0
+
+
+def passes(root: Path, files: Sequence[Path]) -> bool:
+    """Checks files given relative to the root, which has a configured build/."""
+    built = built_units(root)
+    units = []
+    for path in files:
+        if root / path in built:
+            units.append(built[root / path])
+        elif path.parts[0] in KERNEL_FOLDERS:
+            units.append(kernel_unit(root, root / path))
+        else:
+            print(f"clang-tidy skips {path}, which is not built here")
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        results = list(pool.map(functools.partial(check, root), units))
+    return all(results)
