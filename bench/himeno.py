@@ -1,0 +1,196 @@
+"""Times himeno/himeno.json beside himeno_mpi.c, in turns so that both meet the same disturbances.
+
+Set UDOPC to time another compiler than build/bin/udopc, such as an installed one.
+"""
+
+import argparse
+import json
+import math
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+ROOT = Path(__file__).resolve().parent.parent
+UDOPC = os.environ.get("UDOPC") or ROOT / "build/bin/udopc"
+WORKERS = 2
+ARRAYS = 14
+GIB = 1 << 30
+
+Command = Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Problem:
+    size: str
+    n: int
+    sweeps: int
+    gosa: float | None = None
+
+    @property
+    def array_bytes(self) -> int:
+        return ARRAYS * self.n * self.n * 2 * self.n * 4
+
+
+CPU_PROBLEMS = [Problem("M", 128, 200), Problem("L", 256, 40)]
+GPU_PROBLEMS = [Problem("L", 256, 800, gosa=6.208e-4), Problem("XL", 512, 200)]
+LAYOUTS = {"threads": {"count": 1, "cores": WORKERS}, "MPI hosts": {"count": WORKERS, "cores": 1}}
+
+
+@dataclass(frozen=True)
+class Result:
+    gosa: float
+    gflops: float
+    peak_bytes: int
+
+
+def execute(command: Command) -> tuple[str, int]:
+    """Returns the standard output, and the peak resident bytes of the largest process."""
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=err)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        err.seek(0)
+        if process.returncode != 0:
+            sys.exit(f"{err.read()}failed: {' '.join(map(str, command))}")
+        return out.read(), usage.ru_maxrss * 1024
+
+
+def printed(name: str, text: str) -> float:
+    match = re.search(rf"^{name} = (\S+)$", text, re.MULTILINE)
+    if not match:
+        sys.exit(f"no {name} in this output:\n{text}")
+    return float(match[1])
+
+
+def check_gosa(problem: Problem, found: float, expected: float | None) -> None:
+    if not found > 0 or (expected is not None and not math.isclose(found, expected, rel_tol=1e-3)):
+        sys.exit(f"wrong result at size {problem.size}: gosa = {found:e}, expected {expected or 'above 0'}")
+
+
+class Application:
+    """Himeno, compiled by udopc for one problem and cluster."""
+
+    def __init__(self, out: Path, problem: Problem, options: Command = ()) -> None:
+        self.out = out
+        settings = ["--set", f"n={problem.n}", "--set", f"sweeps={problem.sweeps}"]
+        execute(
+            [
+                UDOPC,
+                ROOT / "himeno/himeno.json",
+                "-o",
+                out,
+                "--db",
+                out.parent / "profile.db",
+                *settings,
+                *options,
+            ]
+        )
+        self.kernel: str = json.loads((out / "plan.json").read_text())["stages"]["jacobi"]["kernel"]
+
+    def run(self) -> Result:
+        text, peak_bytes = execute([self.out / "launch.sh"])
+        report = json.loads((self.out / "report.json").read_text())
+        return Result(printed("gosa", text), report["stages"]["jacobi"]["gflops"], peak_bytes)
+
+
+class Yardstick:
+    """himeno_mpi.c, built with the flags at its top."""
+
+    def __init__(self, folder: Path) -> None:
+        self.program = folder / "himeno_mpi"
+        execute(
+            [
+                "mpicc",
+                "-O3",
+                "-march=native",
+                "-fopenmp-simd",
+                ROOT / "bench/himeno_mpi.c",
+                "-o",
+                self.program,
+            ]
+        )
+
+    def run(self, problem: Problem) -> Result:
+        mpirun = ["mpirun", "--oversubscribe", *(["--allow-run-as-root"] if os.geteuid() == 0 else [])]
+        text, peak_bytes = execute(
+            [*mpirun, "-n", str(WORKERS), self.program, str(problem.n), str(problem.sweeps)]
+        )
+        return Result(printed("gosa", text), printed("GFLOPS", text), peak_bytes)
+
+
+def compile_for_cpu(folder: Path, problem: Problem, hosts: dict[str, int]) -> Application:
+    cluster = folder / "cluster.json"
+    cluster.write_text(json.dumps({"version": 1, "hosts": [{"names": "localhost", **hosts}]}))
+    return Application(folder / "out", problem, ["--hw", cluster, "--set", f"jacobi.parallel={WORKERS}"])
+
+
+def bench_cpu(folder: Path, rounds: int) -> None:
+    yardstick = Yardstick(folder)
+    print(f"GFLOPS on {WORKERS} cores, medians of {rounds} turns")
+    print(f"{'size':<6}{'as':<11}{'kernel':<16}{'UDOP':>7}{'MPI C':>7}{'ratio':>7}  least and most")
+    for problem in CPU_PROBLEMS:
+        peaks = {}
+        for layout, hosts in LAYOUTS.items():
+            application = compile_for_cpu(folder, problem, hosts)
+            turns = [(application.run(), yardstick.run(problem)) for _ in range(rounds)]
+            for ours, theirs in turns:
+                check_gosa(problem, ours.gosa, theirs.gosa)
+            ratios = [ours.gflops / theirs.gflops for ours, theirs in turns]
+            speeds = "".join(f"{median(turn[side].gflops for turn in turns):7.1f}" for side in (0, 1))
+            print(
+                f"{problem.size:<6}{layout:<11}{application.kernel:<16}{speeds}{median(ratios):7.2f}"
+                f"  {min(ratios):.2f} {max(ratios):.2f}",
+                flush=True,
+            )
+            peaks[layout] = max(ours.peak_bytes for ours, _ in turns)
+    print(
+        f"Peak memory at {problem.size} as threads: {peaks['threads'] / GIB:.2f} GiB, "
+        f"{peaks['threads'] / problem.array_bytes:.2f} times the {ARRAYS} arrays"
+    )
+
+
+def bench_gpu(folder: Path, rounds: int) -> None:
+    print(f"GFLOPS on this machine as found, medians of {rounds} runs")
+    for problem in GPU_PROBLEMS:
+        application = Application(folder / "out", problem)
+        results = [application.run() for _ in range(rounds)]
+        for result in results:
+            check_gosa(problem, result.gosa, problem.gosa)
+        gflops = median(result.gflops for result in results)
+        print(
+            f"{problem.size:<6}{application.kernel:<16}{gflops:7.0f}  gosa = {results[0].gosa:e}", flush=True
+        )
+
+
+def has_gpu() -> bool:
+    if not shutil.which("nvidia-smi"):
+        return False
+    return "GPU 0" in subprocess.run(["nvidia-smi", "-L"], capture_output=True, text=True, check=False).stdout
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5, help="runs of each program (default: 5)")
+    parser.add_argument("--only", choices=["cpu", "gpu"], help="leave out the other part")
+    options = parser.parse_args()
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    if options.only == "gpu" and not has_gpu():
+        sys.exit("nvidia-smi finds no GPU")
+    with tempfile.TemporaryDirectory(prefix="udop-bench-") as folder:
+        if options.only != "gpu":
+            bench_cpu(Path(folder), options.rounds)
+        if options.only != "cpu" and has_gpu():
+            bench_gpu(Path(folder), options.rounds)
+
+
+if __name__ == "__main__":
+    main()
