@@ -1,0 +1,77 @@
+"""CUDA kernels on a real GPU."""
+
+import itertools
+import re
+import shutil
+
+import numpy as np
+import pytest
+from harness import PROJECT, edge, execute, hosts_of, node
+from references import PADS, check_random_himeno, use_window, window_sweeps
+
+
+def has_gpu():
+    return shutil.which("nvidia-smi") and "GPU 0" in execute(["nvidia-smi", "-L"], PROJECT).stdout
+
+
+pytestmark = [
+    pytest.mark.skipif(not has_gpu(), reason="nvidia-smi finds no GPU"),
+    pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not on PATH"),
+]
+
+# Hosts, and parts for each dimension. Every local host's GPU is the same card.
+LAYOUTS = [(1, [1, 1, 1]), (4, [2, 2, 1]), (4, [1, 2, 2])]
+# Half of each extent still meets the CUDA kernel's REQUIRE, and none is a whole number of its tiles.
+SHAPE = (67, 75, 141)
+
+
+def use_gpus(app, hosts, cores=1):
+    app.cluster(hosts, cores, gpus=[{"model": "shared card", "memory": "2GiB"}])
+
+
+def test_the_scheduler_picks_cuda_for_himeno(app):
+    printed = app.run("--set", "n=128", "--set", "sweeps=800", graph=PROJECT / "himeno/himeno.json")
+    assert app.last_plan["stages"]["jacobi"]["target"] == "cuda"
+    assert float(re.search(r"gosa = (\S+)", printed)[1]) == pytest.approx(8.394796e-4, rel=1e-3)
+    assert app.launch().stdout == printed
+
+
+@pytest.mark.parametrize("hosts, parts", LAYOUTS)
+def test_random_coefficients_match_the_cpu(app, hosts, parts):
+    app.cluster(1, 1)
+    on_cpu = check_random_himeno(app, SHAPE, kernel="jacobi_c")
+    use_gpus(app, hosts)
+    on_gpu = check_random_himeno(app, SHAPE, kernel="jacobi_cuda", parallel=parts)
+    assert len(hosts_of(app.last_plan, "jacobi")) == hosts
+    np.testing.assert_allclose(on_gpu, on_cpu, atol=2e-5)
+
+
+@pytest.mark.parametrize("hosts, parts", [(1, [1, 1]), (4, [2, 2])])
+@pytest.mark.parametrize("mode, pad", PADS)
+def test_boundaries_on_a_gpu_between_cpu_stages(app, mode, pad, hosts, parts):
+    images = np.random.default_rng(6).integers(0, 2**32, (3, 7, 150), np.uint32)
+    use_window(app, f"halo(2, {mode})")
+    app.use("window.cu")
+    use_gpus(app, hosts, cores=2)
+    loop = {"count": 3, "carry": {"out": "in"}}
+    nodes = {
+        "read": app.reader("images", images, stream=True),
+        "before": node("Window", kernel="window", parallel=[2, 1]),
+        "gpu": node("Window", kernel="window_cuda", parallel=parts, loop=loop),
+        "after": node("Window", kernel="window", parallel=[1, 2]),
+        "write": app.writer("result", stream=True),
+    }
+    app.graph(nodes, [edge(f"{a}.out", f"{b}.in") for a, b in itertools.pairwise(nodes)])
+    app.run()
+    np.testing.assert_array_equal(app.take("result"), window_sweeps(images, pad, 5))
+
+
+@pytest.mark.skipif(not shutil.which("compute-sanitizer"), reason="compute-sanitizer is not on PATH")
+@pytest.mark.parametrize("hosts, parts", LAYOUTS[:2])
+def test_compute_sanitizer_is_clean(app, hosts, parts):
+    use_gpus(app, hosts)
+    check_random_himeno(app, SHAPE, kernel="jacobi_cuda", parallel=parts)
+    for tool in ("memcheck", "racecheck"):
+        done = app.launch(env={"UDOP_WRAPPER": f"compute-sanitizer --tool {tool} --error-exitcode 9"})
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert done.stdout.count("SUMMARY: 0") == hosts
