@@ -2,6 +2,13 @@
 
 #include "udop/kernel.h"
 
+// Marks what runs on the GPU in a CUDA file, and on the CPU in any other.
+#ifdef __CUDACC__
+#define HIMENO_DEVICE __device__
+#else
+#define HIMENO_DEVICE
+#endif
+
 namespace himeno {
 
 using udop::View;
@@ -19,7 +26,7 @@ struct Box {
 };
 
 // Sets one point of the standard problem. Its pressure rises from 0 to 1 with the square of i.
-UDOP_HOST_DEVICE inline void initialise(const Fields<float>& f, long i, long j, long k) {
+HIMENO_DEVICE inline void initialise(const Fields<float>& f, long i, long j, long k) {
     const long last = f.p.extent[0] - 1;
     f.p(i, j, k) = static_cast<float>(i * i) / static_cast<float>(last * last);
     for (int n = 0; n < 3; n++) {

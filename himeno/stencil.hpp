@@ -14,8 +14,8 @@ namespace himeno {
 // A value is one float, or a vector of them along k.
 class Cursor {
 public:
-    UDOP_HOST_DEVICE Cursor(const Fields<const float>& fields, const View<float, 3>& next, long i, long j,
-                            long k)
+    HIMENO_DEVICE Cursor(const Fields<const float>& fields, const View<float, 3>& next, long i, long j,
+                         long k)
         : fields_(fields),
           next_field_(next),
           p_(&fields.p(i, j, k)),
@@ -26,7 +26,7 @@ public:
           wrk_(&fields.wrk(i, j, k)),
           next_(&next(i, j, k)) {}
 
-    UDOP_HOST_DEVICE void move_down(long rows) {
+    HIMENO_DEVICE void move_down(long rows) {
         p_ += rows * fields_.p.stride[1];
         a_ += rows * fields_.a.stride[2];
         b_ += rows * fields_.b.stride[2];
@@ -39,7 +39,7 @@ public:
     // Writes the next pressure k points further along the row, and returns the residual there.
     // The order of operations is that of jacobi.c, so the bits are the same.
     template <class Memory>
-    UDOP_HOST_DEVICE auto relax(const Memory& memory, float omega, long k) const {
+    HIMENO_DEVICE auto relax(const Memory& memory, float omega, long k) const {
         // The coefficients come from furthest away, so all of them are asked for before any is needed.
         const auto read = [&](const float* first, long stride, long n) {
             return memory.once(first + n * stride + k);
