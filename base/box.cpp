@@ -12,6 +12,16 @@ Point Point::filled(int rank, long value) {
     return point;
 }
 
+Point prepend(long rows, const Point& shape) {
+    Point stacked = {rows};
+    for (const long extent : shape) stacked.push_back(extent);
+    return stacked;
+}
+
+Point row_shape(const Point& shape) {
+    return shape.rank() == 0 ? shape : Point(std::span(shape.begin() + 1, shape.end()));
+}
+
 Point Box::shape() const {
     Point shape;
     for (int axis = 0; axis < rank(); axis++) shape.push_back(extent(axis));

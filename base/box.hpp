@@ -35,6 +35,10 @@ private:
     int rank_ = 0;
 };
 
+/// The shape of `rows` arrays of the given shape, stacked, and the shape of one row again.
+Point prepend(long rows, const Point& shape);
+Point row_shape(const Point& shape);
+
 /// The half-open range [begin, end) on each axis. A box of rank 0 holds one point.
 struct Box {
     Point begin;

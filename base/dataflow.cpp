@@ -48,6 +48,14 @@ std::optional<Point> shape_of(const Port& port, const Node& node, const std::vec
     return shape;
 }
 
+Point declared_shape(const Port& port, const Node& node) {
+    const std::vector<long> extents = fixed_extents(node);
+    Point shape;
+    for (const Axis& axis : port.axes)
+        shape.push_back(as_integer(evaluate_over(axis.extent, node, extents).value_or(0L)));
+    return shape;
+}
+
 Point split_extents(const Node& node, const std::vector<long>& extents) {
     Point split;
     for (const int dimension : node.split) split.push_back(extents[dimension]);

@@ -155,6 +155,9 @@ std::optional<Value> evaluate_over(const Expression& expression, const Node& nod
 /// The port's shape for these extents. Nothing if it needs one that is -1.
 std::optional<Point> shape_of(const Port& port, const Node& node, const std::vector<long>& extents);
 
+/// The port's shape as far as it is known when compiling, with 0 for the rest: that of a token without points.
+Point declared_shape(const Port& port, const Node& node);
+
 /// The extents of the split dimensions alone.
 Point split_extents(const Node& node, const std::vector<long>& extents);
 

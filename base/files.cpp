@@ -1,12 +1,11 @@
 #include "base/files.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <cerrno>
-#include <cstdio>
-#include <memory>
 #include <system_error>
 
 #include "base/error.hpp"
@@ -16,37 +15,42 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct CloseFile {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
-
 Error failure(const std::string& verb, const fs::path& path, int reason) {
     return Error("cannot " + verb + " " + path.string() + ": " + std::generic_category().message(reason));
 }
 
-/// False, with errno set, on a failure. A full disk may show only when the file is closed.
-bool write_and_close(File file, std::string_view contents) {
-    if (!file) return false;
-    if (!contents.empty() && std::fwrite(contents.data(), contents.size(), 1, file.get()) != 1) return false;
-    return std::fclose(file.release()) == 0;
-}
-
-/// Creates a file beside `target` under a name that nobody has, on any host that shares the folder.
-File create_draft(const fs::path& target, fs::path& draft) {
+/// Calls `create` with names beside `target` until it takes one that nobody has, on any host that shares the
+/// folder. Returns that name, or an empty one with errno set.
+template <class Create>
+fs::path create_beside(const fs::path& target, const Create& create) {
     static std::atomic<unsigned> serial = 0;
     for (;;) {
-        draft = target.parent_path() / (".udop-" + std::to_string(getpid()) + "-" + std::to_string(serial++));
-        File file(std::fopen(draft.c_str(), "wxe"));
-        if (file || errno != EEXIST) return file;
+        fs::path name =
+            target.parent_path() / (".udop-" + std::to_string(getpid()) + "-" + std::to_string(serial++));
+        if (create(name)) return name;
+        if (errno != EEXIST) return {};
     }
+}
+
+std::string descriptor_path(int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); }
+
+File open_nameless(const fs::path& folder) {
+    const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor < 0) return nullptr;
+    File file(fdopen(descriptor, "w"));
+    return access(descriptor_path(descriptor).c_str(), F_OK) == 0 ? std::move(file) : nullptr;
 }
 
 }  // namespace
 
-std::string read_file(const fs::path& path) {
-    const File file(std::fopen(path.c_str(), "re"));
+File open_to_read(const fs::path& path) {
+    File file(std::fopen(path.c_str(), "re"));
     if (!file) throw failure("read", path, errno);
+    return file;
+}
+
+std::string read_file(const fs::path& path) {
+    const File file = open_to_read(path);
     std::string contents;
     std::array<char, 16384> block{};
     while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get()))
@@ -55,23 +59,61 @@ std::string read_file(const fs::path& path) {
     return contents;
 }
 
-void write_file(const fs::path& path, std::string_view contents) {
+DraftFile::DraftFile(const fs::path& path) : path_(path) {
     std::error_code ignored;
     const fs::file_status old = fs::status(path, ignored);
-    if (fs::is_other(old)) {  // A device or a pipe, such as /dev/null, must not be replaced.
-        if (write_and_close(File(std::fopen(path.c_str(), "we")), contents)) return;
-        throw failure("write", path, errno);
+    if (fs::exists(old) && !fs::is_regular_file(old)) {  // Such as /dev/null, which must not be replaced.
+        file_.reset(std::fopen(path.c_str(), "we"));
+    } else {
+        target_ = fs::exists(old) ? fs::canonical(path, ignored)
+                                  : fs::absolute(path, ignored);  // A link stays one.
+        file_ = open_nameless(target_.parent_path());
+        const auto create = [&](const fs::path& name) {
+            file_.reset(std::fopen(name.c_str(), "wxe"));
+            return file_ != nullptr;
+        };
+        if (!file_) draft_ = create_beside(target_, create);
     }
+    if (!file_) fail();
+}
 
-    const fs::path target = fs::exists(old) ? fs::canonical(path, ignored) : path;  // A link stays a link.
-    fs::path draft;
-    if (write_and_close(create_draft(target, draft), contents)) {
-        if (fs::is_regular_file(old)) fs::permissions(draft, old.permissions(), ignored);
-        if (std::rename(draft.c_str(), target.c_str()) == 0) return;
+DraftFile::~DraftFile() {
+    if (!draft_.empty()) std::remove(draft_.c_str());
+}
+
+void DraftFile::append(std::string_view bytes) {
+    if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1) fail();
+}
+
+void DraftFile::rewrite_start(std::string_view bytes) {
+    if (std::fseek(file_.get(), 0, SEEK_SET) != 0) fail();
+    append(bytes);
+}
+
+void DraftFile::commit() {
+    if (!target_.empty() && draft_.empty()) {
+        const std::string nameless = descriptor_path(fileno(file_.get()));
+        draft_ = create_beside(target_, [&](const fs::path& name) {
+            return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+        });
+        if (draft_.empty()) fail();
     }
-    const int reason = errno;
-    fs::remove(draft, ignored);
-    throw failure("write", path, reason);
+    if (std::fclose(file_.release()) != 0) fail();  // A full disk may show only now.
+    if (target_.empty()) return;
+
+    std::error_code ignored;
+    const fs::file_status old = fs::status(target_, ignored);
+    if (fs::is_regular_file(old)) fs::permissions(draft_, old.permissions(), ignored);
+    if (std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
+    draft_.clear();
+}
+
+void DraftFile::fail() const { throw failure("write", path_, errno); }
+
+void write_file(const fs::path& path, std::string_view contents) {
+    DraftFile draft(path);
+    draft.append(contents);
+    draft.commit();
 }
 
 }  // namespace udop

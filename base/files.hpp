@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -8,6 +10,37 @@ namespace udop {
 
 /// Throws Error, with the path and the system's reason.
 std::string read_file(const std::filesystem::path& path);
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+/// Throws Error, with the path and the system's reason.
+File open_to_read(const std::filesystem::path& path);
+
+/// New contents for a file, which keeps its old ones until `commit`. Where the file system allows, the draft
+/// has no name until then, so that even a killed process leaves nothing behind. Failures throw Error.
+class DraftFile {
+public:
+    explicit DraftFile(const std::filesystem::path& path);
+    DraftFile(const DraftFile&) = delete;
+    DraftFile& operator=(const DraftFile&) = delete;
+    ~DraftFile();
+
+    void append(std::string_view bytes);
+    /// Overwrites the first bytes. Only `commit` may follow.
+    void rewrite_start(std::string_view bytes);
+    void commit();
+
+private:
+    [[noreturn]] void fail() const;
+
+    std::filesystem::path path_;
+    std::filesystem::path target_;  // Empty for a device or a pipe, which is written directly.
+    std::filesystem::path draft_;   // Empty while the draft has no name.
+    File file_;
+};
 
 /// Replaces the file in one step, so that no reader and no failure sees half of it. Throws Error.
 void write_file(const std::filesystem::path& path, std::string_view contents);
