@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "base/program.hpp"
+
+namespace udop {
+
+/// How one host's threads sit on the processors that the process may use.
+struct Affinity {
+    std::vector<int> cores;         ///< Those that have a worker. Never empty.
+    std::map<int, int> processors;  ///< For each core, or empty where the system should place the threads.
+    bool oversubscribed = false;    ///< The machine runs more of the plan's cores than it has.
+};
+
+Affinity plan_affinity(const Program& program, int host, const std::vector<int>& processors);
+
+/// The processors in this thread's mask.
+std::vector<int> allowed_processors();
+
+void pin_this_thread(int processor);
+
+}  // namespace udop

@@ -1,0 +1,56 @@
+#include "runtime/assemble.hpp"
+
+#include "runtime/boundary.hpp"
+
+namespace udop {
+namespace {
+
+/// Consumers that run in turn and have the same boundary modes would write the same into a margin.
+std::uint64_t claimant_of(const Order& order) {
+    std::uint64_t claimant = std::uint64_t{order.consumer} + 1;
+    for (const Axis& axis : order.port.axes)
+        claimant = claimant << 3 | static_cast<std::uint64_t>(axis.boundary);
+    return claimant;
+}
+
+bool can_serve(const Piece& piece, const Order& order) {
+    Block& block = *piece.block;
+    if (&block.memory() != &order.memory || !block.box().contains(order.box)) return false;
+    if (order.dense && (block.box() != order.box || !block.is_dense())) return false;
+    return piece.box.contains(order.box) || block.claim_margin(claimant_of(order));
+}
+
+void fill(Block& block, const Box& box, const Token& token, const Port& port) {
+    for (const Patch& patch : patches_of(box, port, token.shape)) {
+        if (!patch.offset) {
+            zero_box(block, patch.box);
+            continue;
+        }
+        Point back = *patch.offset;
+        for (int axis = 0; axis < back.rank(); axis++) back[axis] = -back[axis];
+        for (const Piece& piece : token.pieces)
+            copy_box(*piece.block, block, intersect(patch.box, translate(piece.box, back)), *patch.offset);
+    }
+}
+
+}  // namespace
+
+BlockPtr assemble(const Token& token, const Order& order) {
+    for (const Piece& piece : token.pieces) {
+        if (order.box.empty() || !can_serve(piece, order)) continue;
+        for (const Box& halo : subtract(order.box, piece.box)) fill(*piece.block, halo, token, order.port);
+        return piece.block;
+    }
+    BlockPtr block =
+        allocate_block(order.memory, order.port.type, order.box, order.dense ? 0 : stacked_axes(order.port));
+    if (!order.box.empty()) fill(*block, order.box, token, order.port);
+    return block;
+}
+
+int stacked_axes(const Port& port) {
+    const auto first_cut =
+        std::ranges::find_if(port.axes, [](const Axis& axis) { return axis.split_axis != none; });
+    return first_cut == port.axes.end() ? 0 : static_cast<int>(first_cut - port.axes.begin());
+}
+
+}  // namespace udop

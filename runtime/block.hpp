@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+
+#include "base/box.hpp"
+#include "base/element_type.hpp"
+#include "base/expression.hpp"
+#include "runtime/memory.hpp"
+
+namespace udop {
+
+/// Room for a box of an array in one memory, addressed by the array's own coordinates.
+class Block {
+public:
+    Block(BufferPtr buffer, std::size_t offset, ElementType type, const Box& box, const Point& strides);
+
+    [[nodiscard]] ElementType type() const { return type_; }
+    [[nodiscard]] const Box& box() const { return box_; }
+    [[nodiscard]] const Point& strides() const { return strides_; }
+    [[nodiscard]] Memory::Buffer& buffer() const { return *buffer_; }
+    [[nodiscard]] Memory& memory() const { return buffer_->memory(); }
+    [[nodiscard]] bool is_dense() const;
+
+    /// The first point of the box.
+    [[nodiscard]] std::byte* data() const { return data_; }
+    /// Where a point is, or would be if the box reached it.
+    [[nodiscard]] std::byte* address(const Point& at) const;
+
+    /// A producer leaves a margin round its share for a consumer's halo. Whoever claims it first may write
+    /// there, now and later; other consumers must copy.
+    bool claim_margin(std::uint64_t claimant);
+
+private:
+    BufferPtr buffer_;
+    std::byte* data_;
+    ElementType type_;
+    Box box_;
+    Point strides_;
+    std::atomic<std::uint64_t> margin_owner_ = 0;
+};
+
+using BlockPtr = std::shared_ptr<Block>;
+
+Point dense_strides(const Point& shape);
+
+/// Dense, except that the `stacked_axes` leading axes, which index separate fields, are staggered in the cache.
+/// Throws Error if the size overflows or there is no room.
+BlockPtr allocate_block(Memory& memory, ElementType type, const Box& box, int stacked_axes = 0,
+                        ContentTag wanted = untagged);
+
+/// A dense block in the host's memory with every element set to `value`.
+BlockPtr filled_block(Memory& host_memory, ElementType type, const Box& box, const Value& value);
+
+/// Copies the points `box + offset` of `from` to the points `box` of `to`, between any two memories.
+/// Within one device the copy is queued; otherwise it is complete on return.
+void copy_box(const Block& from, Block& to, const Box& box, const Point& offset);
+void copy_box(const Block& from, Block& to, const Box& box);
+
+void zero_box(Block& block, const Box& box);
+
+}  // namespace udop

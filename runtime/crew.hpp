@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "runtime/router.hpp"
+#include "runtime/site.hpp"
+
+namespace udop {
+
+/// The talk among the hosts of one lane of a gang. All of them make the same calls in the same order, so one
+/// pipe for each pair carries it all.
+class Crew {
+public:
+    Crew(const Site& site, int gang, int lane);
+
+    [[nodiscard]] bool is_alone() const { return hosts_.size() == 1; }
+    [[nodiscard]] int leader() const { return hosts_.front(); }
+
+    /// Gives every host the token that `root` has.
+    Task<> broadcast(Token& token, int root);
+    /// Gives the first of `hosts` the first label that any has, and the most final kind: an end, else a gap.
+    Task<> gather_outcome(Token& outcome, const std::vector<int>& hosts);
+    /// Combines the hosts' blocks into that of the first, in a fixed order.
+    Task<> reduce(Reduction reduction, const BlockPtr& block, const std::vector<int>& hosts);
+
+    /// The two halves of moving a token over a link. Several sends may come before their receives.
+    Task<> send_pieces(Router& router, const Token& token);
+    Task<Token> receive_pieces(Router& router, const Token& token);
+
+private:
+    Task<> send(int host, Token token);
+    Pipe& pipe(int from_host, int to_host);
+
+    const Site& site_;
+    int channel_;
+    int lane_;
+    const std::vector<int>& hosts_;
+    long capacity_;
+    std::map<std::pair<int, int>, Pipe*> pipes_;
+};
+
+}  // namespace udop

@@ -1,0 +1,102 @@
+#include "runtime/demand.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace udop {
+namespace {
+
+constexpr long endless = std::numeric_limits<long>::max();
+
+long declared_firings(const Dataflow& flow, const GangLayout& gang) {
+    if (!gang.inputs.empty())
+        return std::ranges::all_of(gang.inputs, [&](int link) { return flow.links[link].constant; })
+                   ? 1
+                   : endless;
+    const Node& source = flow.nodes[gang.first_node];
+    const int count = gang.loop == none ? source.count : flow.loops[gang.loop].firings;
+    if (count != none) return as_integer(flow.settings[count].value);
+    return source.stream ? endless : 1;
+}
+
+}  // namespace
+
+DemandGraph::DemandGraph(const Layout& layout) : layout_(layout), watchers_(layout.flow().links.size()) {
+    const auto gangs = static_cast<int>(layout.gangs().size());
+    const std::vector<bool> all_open(watchers_.size());
+    for (int gang = 0; gang < gangs; gang++) downstream_.push_back(downstream_of(gang, all_open));
+    for (int gang = 0; gang < gangs; gang++) {
+        self_driven_.push_back(is_self_driven(gang));
+        seen_.push_back(is_seen(gang));
+        const long declared = declared_firings(layout.flow(), layout.gangs()[gang]);
+        const std::optional<Trial>& trial = layout.program().trial;
+        firing_limits_.push_back(trial && self_driven_[gang] ? std::min(declared, trial->tokens) : declared);
+    }
+    for (int gang = 0; gang < gangs; gang++) {
+        watches_.push_back(needs_watching(gang));
+        for (int other = 0; watches_[gang] && other < gangs; other++) {
+            if (!downstream_[gang][other]) continue;
+            for (const int link : layout.gangs()[other].outputs) watchers_[link].push_back(gang);
+        }
+    }
+}
+
+std::vector<bool> DemandGraph::downstream_of(int gang, const std::vector<bool>& closed_links) const {
+    std::vector<bool> reached(layout_.gangs().size());
+    reached[gang] = true;
+    for (std::vector<int> pending = {gang}; !pending.empty();) {
+        const GangLayout& producer = layout_.gangs()[pending.back()];
+        pending.pop_back();
+        for (const int link : producer.outputs) {
+            const int consumer = layout_.gang_index(layout_.flow().links[link].to.node);
+            if (closed_links[link] || reached[consumer]) continue;
+            reached[consumer] = true;
+            pending.push_back(consumer);
+        }
+    }
+    return reached;
+}
+
+bool DemandGraph::in_one_cycle(int gang, int other) const {
+    return downstream_[gang][other] && downstream_[other][gang];
+}
+
+bool DemandGraph::is_self_driven(int gang) const {
+    return std::ranges::none_of(layout_.flow().links, [&](const Link& link) {
+        return !link.constant && in_one_cycle(gang, layout_.gang_index(link.to.node)) &&
+               !in_one_cycle(gang, layout_.gang_index(link.from.node));
+    });
+}
+
+// A gang that nothing follows counts too: its kernels can only be there for what they print or write.
+bool DemandGraph::is_seen(int gang) const {
+    const GangLayout& members = layout_.gangs()[gang];
+    for (int index = members.first_node; index < members.end_node; index++) {
+        const Node& node = layout_.flow().nodes[index];
+        if (node.effects || node.outputs.empty()) return true;
+    }
+    for (int other = 0; other < std::ssize(downstream_); other++)
+        if (downstream_[gang][other] && !downstream_[other][gang]) return false;
+    return true;
+}
+
+bool DemandGraph::needs_watching(int gang) const {
+    const GangLayout& members = layout_.gangs()[gang];
+    if (members.loop != none && layout_.flow().loops[members.loop].every != none && !seen_[gang]) return true;
+    if (!self_driven_[gang] || firing_limits_[gang] <= 1) return false;
+    if (!members.outputs.empty()) return true;
+    // With no consumer to wait for, only an endless stream that does nothing else is cut short.
+    const Node& source = layout_.flow().nodes[members.first_node];
+    return firing_limits_[gang] == endless && !source.effects && !source.outputs.empty();
+}
+
+bool DemandGraph::is_wanted(int gang, const std::vector<bool>& closed_links) const {
+    const std::vector<bool> reached = downstream_of(gang, closed_links);
+    for (int other = 0; other < std::ssize(reached); other++) {
+        const bool keeps_itself_going = self_driven_[gang] && in_one_cycle(gang, other);
+        if (reached[other] && seen_[other] && !keeps_itself_going) return true;
+    }
+    return false;
+}
+
+}  // namespace udop

@@ -1,0 +1,91 @@
+#include "runtime/footprint.hpp"
+
+#include <algorithm>
+
+namespace udop {
+namespace {
+
+long divide_down(long dividend, long divisor) {
+    return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
+}
+long divide_up(long dividend, long divisor) { return -divide_down(-dividend, divisor); }
+
+bool has_first_worker(const Box& shares) { return shares.begin == Point::filled(shares.rank(), 0); }
+
+Box cut(const Node& node, const Point& parts, const Port& port, const Box& shares, const Point& shape) {
+    Box box = Box::of_shape(shape);
+    for (int index = 0; index < shape.rank(); index++) {
+        const Axis& axis = port.axes[index];
+        const int split = axis.split_axis;
+        if (split == none) continue;
+        // A producer cannot know a scaled dimension's run-time extent, so then that axis stays whole.
+        const std::optional<long> extent =
+            axis.scale ? node.dimensions[node.split[split]].extent : shape[index];
+        if (!extent) continue;
+
+        const long begin = share_begin(*extent, parts[split], shares.begin[split]);
+        const long end = share_begin(*extent, parts[split], shares.end[split]);
+        const Scale scale = axis.scale.value_or(Scale{});
+        box.begin[index] = divide_down(begin * scale.numerator, scale.denominator) + scale.offset;
+        box.end[index] = begin == end ? box.begin[index]
+                                      : divide_up(end * scale.numerator, scale.denominator) + scale.offset;
+    }
+    return box;
+}
+
+}  // namespace
+
+Box written_box(const Program& program, PortRef output, const Box& shares, const Point& shape) {
+    const Node& node = program.flow.nodes[output.node];
+    const Port& port = node.outputs[output.port];
+    if (port.reduction) return Box::of_shape(shape);
+    return cut(node, program.stages[output.node].parts, port, shares, shape);
+}
+
+Box centre_box(const Program& program, PortRef input, const Box& shares, const Point& shape) {
+    const Node& node = program.flow.nodes[input.node];
+    const Stage& stage = program.stages[input.node];
+    const Box box = cut(node, stage.parts, node.inputs[input.port], shares, shape);
+    // The first worker calls SHAPE for all, and its answer must not depend on the plan.
+    const bool read_by_shape =
+        std::ranges::count(stage.shape_inputs, input.port) > 0 && has_first_worker(shares);
+    return read_by_shape ? hull(Box::of_shape(shape), box) : box;
+}
+
+Box read_box(const Program& program, PortRef input, const Box& shares, const Point& shape) {
+    Box box = centre_box(program, input, shares, shape);
+    if (box.empty()) return box;
+    const Port& port = program.flow.nodes[input.node].inputs[input.port];
+    for (int index = 0; index < shape.rank(); index++) {
+        const Axis& axis = port.axes[index];
+        box.begin[index] -= axis.halo;
+        box.end[index] += axis.halo;
+        if (axis.boundary != Boundary::closed) continue;
+        box.begin[index] = std::clamp(box.begin[index], 0L, shape[index]);
+        box.end[index] = std::clamp(box.end[index], 0L, shape[index]);
+    }
+    return box;
+}
+
+Point rim_widths(const Node& node) {
+    Point widths = Point::filled(static_cast<int>(node.split.size()), 0);
+    for (const Port& output : node.outputs) {
+        if (output.border == none) continue;
+        for (const Axis& axis : node.inputs[output.border].axes)
+            if (axis.split_axis != none) widths[axis.split_axis] = axis.halo;
+    }
+    return widths;
+}
+
+Box project(const Box& split_box, const Port& port, const Point& shape) {
+    Box box = Box::of_shape(shape);
+    for (int index = 0; index < shape.rank(); index++) {
+        const int split = port.axes[index].split_axis;
+        if (split == none) continue;
+        box.begin[index] = split_box.begin[split];
+        box.end[index] = split_box.end[split];
+    }
+    return box;
+}
+
+}  // namespace udop

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/program.hpp"
+
+// Which points of a token some of a node's workers write or read. `shares` is their box in the grid of
+// parts. Each answer follows from the token's own shape, so a producer can work out what its consumers need.
+namespace udop {
+
+/// What they write of an output. All of a reduction belongs to the first worker, once it is combined.
+Box written_box(const Program& program, PortRef output, const Box& shares, const Point& shape);
+
+/// What they read of an input, without its halo.
+Box centre_box(const Program& program, PortRef input, const Box& shares, const Point& shape);
+
+/// What they read of an input. It reaches past the array's edge on axes that have a boundary mode.
+Box read_box(const Program& program, PortRef input, const Box& shares, const Point& shape);
+
+/// The width of the rim that `border` leaves out of the kernel's box, along each split dimension.
+Point rim_widths(const Node& node);
+
+/// The points of a port that lie in a box of the split dimensions.
+Box project(const Box& split_box, const Port& port, const Point& shape);
+
+}  // namespace udop

@@ -1,0 +1,183 @@
+#include "runtime/host.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "runtime/affinity.hpp"
+#include "runtime/gang.hpp"
+#include "runtime/local_stage.hpp"
+#include "runtime/npy_kernels.hpp"
+#include "runtime/rate_changer.hpp"
+
+namespace udop {
+namespace {
+
+// Waking a thread takes tens of microseconds, so it pays to spin through a wait for a neighbour's sweep.
+constexpr std::chrono::microseconds spin_with_own_processor{2000};
+constexpr std::chrono::microseconds spin_with_shared_processor{100};
+
+void merge(StageTiming& total, const StageTiming& part) {
+    total.firings += part.firings;
+    total.iterations += part.iterations;
+    total.flops += part.flops;
+    total.seconds = std::max(total.seconds, part.seconds);
+    total.calc_seconds = std::max(total.calc_seconds, part.calc_seconds);
+    total.samples.insert(total.samples.end(), part.samples.begin(), part.samples.end());
+}
+
+class Host {
+public:
+    Host(const Program& program, std::vector<KernelCode> kernels, const HostServices& services)
+        : services_(services),
+          number_(services.transport != nullptr ? services.transport->host() : 0),
+          layout_(program),
+          demand_(layout_),
+          kernels_(std::move(kernels)),
+          affinity_(plan_affinity(program, number_, allowed_processors())),
+          executor_(executor_options()),
+          post_(services.transport, memories_[none]),
+          site_{number_, layout_, demand_, kernels_, executor_, post_, memories_, services.warn} {}
+
+    Timings run() {
+        try {
+            open_gpus();
+            add_builtin_kernels();
+            add_actors();
+        } catch (...) {
+            executor_.fail(std::current_exception());
+        }
+        post_.start([this](const std::exception_ptr& failure) { executor_.fail(failure); });
+        executor_.run();
+
+        Timings timings = own_timings();
+        if (services_.transport == nullptr) return timings;
+        executor_.spawn(affinity_.cores.front(), meet(timings));
+        executor_.run();
+        post_.stop();
+        services_.transport->close(site_.host_memory());
+        return timings;
+    }
+
+private:
+    struct Assignment {
+        const GangLayout& gang;
+        int lane;
+        std::unique_ptr<Actor> actor;
+    };
+
+    Executor::Options executor_options() {
+        Executor::Options options{.cores = affinity_.cores};
+        options.idling.spin = affinity_.oversubscribed ? spin_with_shared_processor : spin_with_own_processor;
+        if (services_.transport != nullptr) options.idling.poll = [this] { post_.poll(); };
+        options.on_thread_start = [this](int core) {
+            if (affinity_.processors.contains(core)) pin_this_thread(affinity_.processors.at(core));
+            if (services_.on_thread_start) services_.on_thread_start();
+        };
+        options.on_failure = [this](const std::exception_ptr& failure) {
+            if (services_.on_failure) services_.on_failure(failure);
+            post_.abort();
+            if (services_.after_abort) services_.after_abort();
+        };
+        return options;
+    }
+
+    void open_gpus() {
+        for (int node = 0; node < std::ssize(kernels_); node++) {
+            for (const Worker& worker : site_.program().stages[node].workers) {
+                if (worker.host != number_ || memories_.contains(worker.gpu) ||
+                    is_idle(site_.program(), node))
+                    continue;
+                if (!services_.open_gpu)
+                    throw std::logic_error("the plan uses a GPU, but no backend is linked");
+                memories_.try_emplace(worker.gpu, services_.open_gpu(worker.gpu));
+            }
+        }
+    }
+
+    void add_builtin_kernels() {
+        for (std::size_t index = 0; index < kernels_.size(); index++) {
+            const Node& node = site_.flow().nodes[index];
+            if (node.builtin == Builtin::read_npy) kernels_[index] = make_npy_reader(site_.flow(), node);
+            if (node.builtin == Builtin::write_npy)
+                kernels_[index] = make_npy_writer(site_.flow(), node, site_.warn);
+        }
+    }
+
+    void add_actors() {
+        for (int index = 0; index < std::ssize(layout_.gangs()); index++) {
+            const GangLayout& gang = layout_.gangs()[index];
+            for (int lane = 0; lane < gang.lanes(); lane++) {
+                if (std::ranges::count(gang.lane_hosts[lane], number_) == 0) continue;
+                const bool has_kernel = !changes_rate(site_.flow().nodes[gang.first_node]);
+                actors_.push_back(
+                    {gang, lane,
+                     has_kernel ? make_gang(site_, index, lane) : make_rate_changer(site_, gang.first_node)});
+                executor_.spawn(layout_.steering_core(gang, lane, number_), actors_.back().actor->run());
+            }
+        }
+    }
+
+    [[nodiscard]] Timings own_timings() const {
+        Timings timings{.bytes_between_hosts = post_.bytes_sent()};
+        for (const Node& node : site_.flow().nodes) timings.stages.push_back({.node = node.name});
+        for (const auto& [gang, lane, actor] : actors_) {
+            int node = gang.first_node;
+            for (StageTiming& part : actor->timings()) {
+                const std::vector<int> hosts = hosts_of(layout_.teams(node, lane));
+                // Every host of the gang has counted the same firings.
+                if (hosts.front() != number_)
+                    part = {.seconds = part.seconds, .calc_seconds = part.calc_seconds};
+                if (std::ranges::count(hosts, number_) > 0) merge(timings.stages[node], part);
+                node++;
+            }
+        }
+        return timings;
+    }
+
+    // No host may leave before all have finished, since others may still need its credits.
+    Task<> meet(Timings& timings) {
+        const auto reports_to = [this](int host) -> Pipe& {
+            return post_.pipe({layout_.report_channel(), {0, host}, {}});
+        };
+        const int hosts = services_.transport->host_count();
+        if (number_ != 0) reports_to(0).put({.label = to_json(timings).dump()});
+        for (int awaited = number_ == 0 ? hosts - 1 : 1; awaited > 0; awaited--) {
+            const Token report = co_await reports_to(number_).next();
+            if (number_ == 0) add_report(timings, timings_from_json(Json::parse(report.label)));
+        }
+        for (int host = 1; number_ == 0 && host < hosts; host++) reports_to(host).put({});
+    }
+
+    static void add_report(Timings& total, const Timings& report) {
+        total.bytes_between_hosts += report.bytes_between_hosts;
+        for (std::size_t node = 0; node < total.stages.size(); node++)
+            merge(total.stages[node], report.stages[node]);
+    }
+
+    const HostServices& services_;
+    int number_;
+    Layout layout_;
+    DemandGraph demand_;
+    std::vector<KernelCode> kernels_;
+    Affinity affinity_;
+    // In this order: buffers go back to their memories, and the post's thread wakes the executor's cores.
+    std::map<int, Memory> memories_;
+    Executor executor_;
+    Post post_;
+    Site site_;
+    std::vector<Assignment> actors_;
+};
+
+}  // namespace
+
+Timings run_host(const Program& program, std::vector<KernelCode> kernels, const HostServices& services) {
+    const int started = services.transport != nullptr ? services.transport->host_count() : 1;
+    if (started != std::ssize(program.hosts)) {
+        throw Error("the plan has " + std::to_string(program.hosts.size()) +
+                    " hosts, but this process is one of " + std::to_string(started) +
+                    "; start it with launch.sh, and with the MPI that it was built with");
+    }
+    return Host(program, std::move(kernels), services).run();
+}
+
+}  // namespace udop

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/program.hpp"
+#include "base/timings.hpp"
+#include "runtime/device.hpp"
+#include "runtime/kernel_code.hpp"
+#include "runtime/transport.hpp"
+
+namespace udop {
+
+/// What a host gets from the process that it runs in.
+struct HostServices {
+    Transport* transport = nullptr;  ///< Needed for a program with several hosts.
+    std::function<std::unique_ptr<Device>(int gpu)> open_gpu;
+    std::function<void(const std::string&)> warn = [](const std::string&) {};
+    /// Runs first on each thread that may call kernels.
+    std::function<void()> on_thread_start;
+    /// Told of the first failure at once, before the other hosts are.
+    std::function<void(const std::exception_ptr&)> on_failure;
+    /// Runs after that. It may end the process, rather than wait for the kernels that still run.
+    std::function<void()> after_abort;
+};
+
+/// Runs this host's part of the program, and returns when every host has finished. `kernels` has an entry for
+/// each node, which may be empty for those that are built in or run elsewhere. Host 0 gets all hosts' timings.
+/// Throws Error.
+Timings run_host(const Program& program, std::vector<KernelCode> kernels, const HostServices& services);
+
+}  // namespace udop

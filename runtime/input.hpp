@@ -1,0 +1,58 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "base/dataflow.hpp"
+#include "runtime/token.hpp"
+
+namespace udop {
+
+/// Tokens with equal rims have the same points that near the edges. A `border` output inherits its input's,
+/// which lets a loop skip copying the rim into a buffer that has held it before.
+struct Rim {
+    ContentTag identity = untagged;
+    Point widths;
+};
+
+/// A token at a node's input. It is assembled once, however many firings read it.
+struct Input {
+    Token token;
+    Rim rim;
+    /// Set for a delay's initial token, which gets its shape and points when the node fires.
+    const Value* initial = nullptr;
+    /// Once it is assembled: one for each of the node's teams on this host.
+    std::vector<BlockPtr> blocks;
+};
+
+using InputPtr = std::shared_ptr<Input>;
+
+inline InputPtr make_input(Token token, const Rim& rim = {}) {
+    return std::make_shared<Input>(Input{.token = std::move(token), .rim = rim});
+}
+
+/// The last `delay` tokens of a link, which starts full of initial ones.
+class DelayLine {
+public:
+    explicit DelayLine(const Link& link)
+        : delay_(link.delay), initial_(std::make_shared<Input>(Input{.initial = &link.initial})) {}
+
+    [[nodiscard]] const InputPtr& oldest() const {
+        return std::ssize(tokens_) < delay_ ? initial_ : tokens_.front();
+    }
+
+    /// Adds a token and drops the oldest. In place of a gap, given as null, the oldest goes round again.
+    const InputPtr& shift(InputPtr token) {
+        tokens_.push_back(token ? std::move(token) : oldest());
+        if (std::ssize(tokens_) > delay_) tokens_.pop_front();
+        return tokens_.back();
+    }
+
+private:
+    long delay_;
+    InputPtr initial_;
+    std::deque<InputPtr> tokens_;
+};
+
+}  // namespace udop

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "base/program.hpp"
+#include "runtime/firing.hpp"
+#include "runtime/kernel_code.hpp"
+
+namespace udop {
+
+/// Calls a node's kernel for one worker: it holds that worker's state, fills in the `udop_call`, times the
+/// call, and turns the status into a kind of token or an Error.
+class KernelCaller {
+public:
+    KernelCaller(const Program& program, int node, const KernelCode& code, Device* device);
+
+    void setup();
+    void finish();
+
+    /// Must come before `choose_shape` and `fire`. The blocks and shapes must stay until those return.
+    void set_input(int input, const Block& block, const Point& shape);
+    void set_output(int output, const Block& block, const Point& shape);
+
+    /// Afterwards `extents` and `label` have what the SHAPE function chose.
+    Token::Kind choose_shape(const Firing& firing);
+    Token::Kind fire(const Firing& firing, const Box& box);
+
+    [[nodiscard]] const std::vector<long>& extents() const { return extents_; }
+    [[nodiscard]] std::string label() const;
+    /// On a GPU, this is up to date after the device's `synchronize`.
+    [[nodiscard]] double seconds() const { return seconds_; }
+
+private:
+    void call_once_at_a_time(const KernelCode::Function& function, const char* phase);
+    Token::Kind call_for(const Firing& firing, const KernelCode::Function& function, const Box& box);
+    int call(const KernelCode::Function& function, udop_call& arguments, double* seconds);
+    [[nodiscard]] udop_call common_arguments(const Box& box);
+
+    const Node& node_;
+    const Stage& stage_;
+    const KernelCode& code_;
+    Device* device_;
+
+    std::vector<udop_parameter> parameters_;
+    std::vector<udop_array> inputs_;
+    std::vector<udop_array> outputs_;
+    std::vector<long> extents_;
+    std::array<char, UDOP_LABEL_SIZE> label_{};
+    std::array<char, UDOP_MESSAGE_SIZE> message_{};
+    void* state_ = nullptr;
+    double seconds_ = 0;
+};
+
+}  // namespace udop

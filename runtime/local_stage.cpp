@@ -1,0 +1,125 @@
+#include "runtime/local_stage.hpp"
+
+#include <algorithm>
+
+#include "runtime/reduction.hpp"
+
+namespace udop {
+
+bool is_idle(const Program& program, int node) {
+    const Node& declared = program.flow.nodes[node];
+    const bool has_code = declared.builtin || !program.stages[node].kernel.empty();
+    return program.trial && (declared.effects || declared.outputs.empty() || !has_code);
+}
+
+bool writes_label(const Node& node, const Stage& stage) {
+    return stage.writes_label || node.builtin == Builtin::read_npy;
+}
+
+LocalStage::LocalStage(const Site& site, int node, int lane)
+    : site_(site), node_(site.flow().nodes[node]), stage_(site.program().stages[node]) {
+    if (is_idle(site.program(), node)) return;
+    for (const Team& team : site.layout.teams(node, lane))
+        if (team.host == site.host)
+            teams_.emplace_back(site, node, lane, team, static_cast<int>(teams_.size()));
+    if (!teams_.empty() && !site.kernels[node].fire)
+        throw Error("this program lacks kernel " + stage_.kernel + " of node '" + node_.name + "'");
+    firing_jobs_ =
+        jobs_for([this](TeamRunner& team, TeamRunner::Member& member) { team.compute(member, *firing_); });
+}
+
+std::vector<Job> LocalStage::jobs_for(const Work& work) {
+    std::vector<Job> jobs;
+    for (TeamRunner& team : teams_) {
+        for (TeamRunner::Member& member : team.members())
+            jobs.push_back({.core = &member.core, .work = [work, &team, &member] { work(team, member); }});
+    }
+    return jobs;
+}
+
+void LocalStage::setup() {
+    std::vector<Job> jobs = jobs_for([](TeamRunner&, TeamRunner::Member& member) { member.caller.setup(); });
+    Core::current().run_all(jobs);
+}
+
+void LocalStage::finish() {
+    std::vector<Job> jobs = jobs_for([](TeamRunner&, TeamRunner::Member& member) { member.caller.finish(); });
+    Core::current().run_all(jobs);
+}
+
+void LocalStage::prepare_inputs(Firing& firing) {
+    for (int index = 0; index < std::ssize(firing.inputs); index++) {
+        InputPtr& input = firing.inputs[index];
+        if (const Value* initial = input->initial) {
+            input = make_input({.shape = initial_shape(node_, index, firing.extents)});
+            for (const TeamRunner& team : teams_) team.fill_initial(index, *initial, input->token);
+        }
+        if (!input->blocks.empty()) continue;
+        for (const TeamRunner& team : teams_)
+            input->blocks.push_back(team.assemble_input(index, input->token));
+        input->token.pieces.clear();
+    }
+    for (TeamRunner& team : teams_) team.bind_inputs(firing);
+}
+
+Token::Kind LocalStage::choose_shape(Firing& firing) {
+    TeamRunner::Member& first = teams_.front().members().front();
+    Token::Kind kind = Token::Kind::data;
+    Job job{.core = &first.core, .work = [&] { kind = first.caller.choose_shape(firing); }};
+    Core::current().run_all({&job, 1});
+
+    for (std::size_t dimension = 0; dimension < firing.extents.size(); dimension++)
+        if (firing.extents[dimension] < 0) firing.extents[dimension] = first.caller.extents()[dimension];
+    if (stage_.writes_label) firing.label = first.caller.label();
+    return kind;
+}
+
+Token::Kind LocalStage::fire(Firing& firing, const std::vector<Rim>& rims, std::vector<Token>& outputs) {
+    for (TeamRunner& team : teams_) team.bind_outputs(firing, rims);
+    firing_ = &firing;
+    Core::current().run_all(firing_jobs_);
+
+    verdict_.reset();
+    for (TeamRunner& team : teams_) {
+        for (const TeamRunner::Member& member : team.members()) {
+            if (!verdict_ && member.verdict && writes_label(node_, stage_))
+                firing.label = member.caller.label();
+            verdict_ = std::max(verdict_, member.verdict);
+        }
+        for (int output = 0; output < std::ssize(outputs); output++)
+            if (!node_.outputs[output].reduction) outputs[output].pieces.push_back(team.take_output(output));
+    }
+    return verdict_.value_or(Token::Kind::data);
+}
+
+BlockPtr LocalStage::reduce(int output, const Point& shape) const {
+    const Port& port = node_.outputs[output];
+    BlockPtr total;
+    for (const TeamRunner& team : teams_) {
+        for (const TeamRunner::Member& member : team.members()) {
+            const BlockPtr part = allocate_block(site_.host_memory(), port.type, Box::of_shape(shape));
+            copy_box(*member.partials[output], *part, part->box());
+            if (total) {
+                combine(*port.reduction, *total, *part);
+            } else {
+                total = part;
+            }
+        }
+    }
+    return total;
+}
+
+void LocalStage::synchronize() const {
+    for (const TeamRunner& team : teams_)
+        if (Device* device = team.memory().device()) device->synchronize();
+}
+
+double LocalStage::calc_seconds() const {
+    double slowest = 0;
+    for (const TeamRunner& team : teams_)
+        for (const TeamRunner::Member& member : team.members())
+            slowest = std::max(slowest, member.caller.seconds());
+    return slowest;
+}
+
+}  // namespace udop

@@ -1,0 +1,158 @@
+#include "runtime/loop_runner.hpp"
+
+#include <algorithm>
+
+#include "runtime/stopwatch.hpp"
+
+namespace udop {
+namespace {
+
+/// The loop directly inside `loop` that holds the node, if there is one.
+int child_loop_around(const Dataflow& flow, int node, int loop) {
+    int child = none;
+    for (int around = flow.nodes[node].loop; around != loop; around = flow.loops[around].parent)
+        child = around;
+    return child;
+}
+
+bool evaluate_until(const Loop& loop, const std::vector<Value>& variables, long iteration) {
+    const Lookup lookup = [&](std::string_view name) -> std::optional<Value> {
+        const auto found = std::ranges::find(loop.variables, name, &LoopVariable::name);
+        if (found != loop.variables.end()) return variables[found - loop.variables.begin()];
+        return name == "iteration" ? std::optional<Value>(iteration) : std::nullopt;
+    };
+    try {
+        return as_bool(loop.until->evaluate(lookup));
+    } catch (const Error& error) {
+        throw Error("loop '" + loop.name + "' cannot test its until condition after iteration " +
+                    std::to_string(iteration) + ": " + error.what());
+    }
+}
+
+}  // namespace
+
+LoopRunner::LoopRunner(const Site& site, Crew& crew, NodeRunners& nodes, int loop, int lane)
+    : site_(site), crew_(crew), nodes_(nodes), index_(loop), loop_(site.flow().loops[loop]) {
+    add_steps(lane);
+    add_transfers(lane);
+}
+
+void LoopRunner::add_steps(int lane) {
+    for (int node = loop_.first_node; node < loop_.end_node; node = steps_.back().end_node) {
+        Step& step = steps_.emplace_back(Step{.first_node = node, .end_node = node + 1});
+        const int child = child_loop_around(site_.flow(), node, index_);
+        if (child == none) continue;
+        step.end_node = site_.flow().loops[child].end_node;
+        step.inner_loop = std::make_unique<LoopRunner>(site_, crew_, nodes_, child, lane);
+    }
+}
+
+void LoopRunner::add_transfers(int lane) {
+    for (Step& step : steps_) {
+        for (int node = step.first_node; node < step.end_node; node++) {
+            for (const int index : site_.layout.links_from(node)) {
+                const Link& link = site_.flow().links[index];
+                if (link.loop != index_) continue;
+                (link.carry ? carries_ : step.transfers)
+                    .push_back({link, {site_.layout, index, lane, lane, site_.host}});
+            }
+        }
+    }
+}
+
+Task<Token::Kind> LoopRunner::run(long firing, const Snapshot& snapshot) {
+    Token::Kind kind = Token::Kind::data;
+    for (long iteration = 0;; iteration++) {
+        kind = co_await iterate(firing, iteration);
+        tell_feeds(&Feed::end_iteration);
+        if (kind != Token::Kind::data) break;
+        const bool last = co_await is_last(firing, iteration);
+        if (last) break;
+
+        if (loop_.every != none && (iteration + 1) % setting(loop_.every) == 0) {
+            const bool wanted = co_await snapshot();
+            if (!wanted) co_return Token::Kind::end;
+        }
+        co_await move_tokens(carries_);
+        co_await Core::current().take_turns();
+    }
+    tell_feeds(&Feed::end_loop);
+    co_return kind;
+}
+
+Task<Token::Kind> LoopRunner::iterate(long firing, long iteration) {
+    const Snapshot no_snapshot;
+    for (Step& step : steps_) {
+        Task<Token::Kind> work = step.inner_loop ? step.inner_loop->run(firing, no_snapshot)
+                                                 : nodes_.at(step.first_node).fire(firing, iteration);
+        const Token::Kind kind = co_await work;
+        if (kind != Token::Kind::data) co_return kind;
+        co_await move_tokens(step.transfers);
+    }
+    co_return Token::Kind::data;
+}
+
+Task<> LoopRunner::move_tokens(std::vector<Transfer>& transfers) {
+    std::vector<Transfer*> due;
+    for (Transfer& transfer : transfers) {
+        const Link& link = transfer.link;
+        if (!link.carry && !nodes_.at(link.to.node).feed(link.to.port).wants_token()) continue;
+        co_await nodes_.at(link.from.node).settle(link.from.port);
+        due.push_back(&transfer);
+    }
+
+    const Stopwatch stopwatch;
+    for (Transfer* transfer : due) {
+        const PortRef from = transfer->link.from;
+        co_await crew_.send_pieces(transfer->router, nodes_.at(from.node).output(from.port));
+    }
+    for (Transfer* transfer : due) {
+        const Link& link = transfer->link;
+        const NodeRunner& producer = nodes_.at(link.from.node);
+        Token token = co_await crew_.receive_pieces(transfer->router, producer.output(link.from.port));
+        InputPtr input = make_input(std::move(token), producer.rim(link.from.port));
+        Feed& feed = nodes_.at(link.to.node).feed(link.to.port);
+        link.carry ? feed.carry(index_, std::move(input)) : feed.put(std::move(input));
+    }
+    const double seconds = stopwatch.seconds();
+    for (const Transfer* transfer : due)
+        nodes_.at(transfer->link.to.node).charge(seconds / static_cast<double>(due.size()));
+}
+
+Task<bool> LoopRunner::is_last(long firing, long iteration) {
+    bool converged = false;
+    if (loop_.until) converged = co_await has_converged(iteration);
+    const std::optional<Trial>& trial = site_.program().trial;
+    if (converged || (trial && iteration + 1 >= trial->iterations)) co_return true;
+    if (loop_.count == none || iteration + 1 < setting(loop_.count)) co_return false;
+
+    if (loop_.until && !trial && site_.host == crew_.leader() && !std::exchange(warned_, true)) {
+        site_.warn("loop '" + loop_.name + "' reached its count of " + std::to_string(iteration + 1) +
+                   " in firing " + std::to_string(firing) +
+                   " with its until condition unmet: " + loop_.until->text());
+    }
+    co_return true;
+}
+
+Task<bool> LoopRunner::has_converged(long iteration) {
+    std::vector<Value> values;
+    for (const LoopVariable& variable : loop_.variables) {
+        Value value;
+        if (variable.setting != none) {
+            value = site_.flow().settings[variable.setting].value;
+        } else {
+            value = co_await nodes_.at(variable.port.node).scalar(variable.port.port, variable.is_input);
+        }
+        values.push_back(std::move(value));
+    }
+    co_return evaluate_until(loop_, values, iteration);
+}
+
+long LoopRunner::setting(int index) const { return as_integer(site_.flow().settings[index].value); }
+
+void LoopRunner::tell_feeds(void (Feed::*event)(int)) {
+    for (int node = loop_.first_node; node < loop_.end_node; node++)
+        for (Feed& feed : nodes_.at(node).feeds()) (feed.*event)(index_);
+}
+
+}  // namespace udop

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "runtime/node_runner.hpp"
+
+namespace udop {
+
+/// The nodes of one gang, by their index in the graph.
+using NodeRunners = std::map<int, NodeRunner>;
+
+/// Repeats a loop's body. Fields stay where they are: after each step, only what another host reads moves.
+class LoopRunner {
+public:
+    /// Emits the outputs of an iteration that is not the last. Its result says whether to go on.
+    using Snapshot = std::function<Task<bool>()>;
+
+    LoopRunner(const Site& site, Crew& crew, NodeRunners& nodes, int loop, int lane);
+
+    /// Leaves the last iteration's outputs in the nodes, unless it ends with a gap or the stream's end.
+    Task<Token::Kind> run(long firing, const Snapshot& snapshot);
+
+private:
+    struct Transfer {
+        const Link& link;
+        Router router;
+    };
+    struct Step {
+        int first_node = 0;
+        int end_node = 0;
+        std::unique_ptr<LoopRunner> inner_loop;
+        std::vector<Transfer> transfers;
+    };
+
+    void add_steps(int lane);
+    void add_transfers(int lane);
+    Task<Token::Kind> iterate(long firing, long iteration);
+    Task<> move_tokens(std::vector<Transfer>& transfers);
+    Task<bool> is_last(long firing, long iteration);
+    Task<bool> has_converged(long iteration);
+    [[nodiscard]] long setting(int index) const;
+    void tell_feeds(void (Feed::*event)(int));
+
+    const Site& site_;
+    Crew& crew_;
+    NodeRunners& nodes_;
+    int index_;
+    const Loop& loop_;
+    std::vector<Step> steps_;
+    std::vector<Transfer> carries_;
+    bool warned_ = false;
+};
+
+}  // namespace udop

@@ -1,0 +1,199 @@
+#include "runtime/node_runner.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/stopwatch.hpp"
+
+namespace udop {
+namespace {
+
+Token token_of_extents(const Firing& firing, Token::Kind kind, Memory& memory) {
+    const BlockPtr block =
+        allocate_block(memory, ElementType::int64, Box::of_shape({std::ssize(firing.extents)}));
+    std::ranges::copy(firing.extents, reinterpret_cast<long*>(block->data()));
+    Token token = Token::whole(block, firing.label);
+    token.kind = kind;
+    return token;
+}
+
+Value value_in(const Block& scalar, Memory& host_memory) {
+    const BlockPtr copy = allocate_block(host_memory, scalar.type(), {});
+    copy_box(scalar, *copy, {});
+    return visit_element(scalar.type(), [&]<class Element>(Element element) -> Value {
+        std::memcpy(&element, copy->data(), sizeof element);
+        if constexpr (std::is_integral_v<Element>) {
+            return static_cast<std::int64_t>(element);
+        } else if constexpr (std::is_floating_point_v<Element>) {
+            return double{element};
+        } else {
+            return double{std::abs(element)};
+        }
+    });
+}
+
+}  // namespace
+
+NodeRunner::NodeRunner(const Site& site, Crew& crew, int node, int lane)
+    : site_(site),
+      crew_(crew),
+      node_(site.flow().nodes[node]),
+      stage_(site.program().stages[node]),
+      hosts_(hosts_of(site.layout.teams(node, lane))),
+      idle_(is_idle(site.program(), node)),
+      fires_once_(node_.loop != none && !node_.inputs.empty()),
+      local_(site, node, lane),
+      outputs_(node_.outputs.size()),
+      rims_(node_.outputs.size()),
+      timing_{.node = node_.name} {
+    std::vector<const Link*> links(node_.inputs.size());
+    for (const int index : site.layout.links_to(node)) {
+        const Link& link = site.flow().links[index];
+        if (!link.carry) links[link.to.port] = &link;
+        if (!link.constant || link.loop != node_.loop) fires_once_ = false;
+    }
+    for (const Link* link : links) feeds_.emplace_back(site.flow(), *link);
+}
+
+Task<Token::Kind> NodeRunner::fire(long firing, long iteration) {
+    if (idle_) co_return node_.outputs.empty() ? Token::Kind::data : Token::Kind::gap;
+    if (fires_once_ && last_kind_) co_return *last_kind_;
+    firing_.index = firing;
+    firing_.iteration = iteration;
+
+    const std::optional<Trial>& trial = site_.program().trial;
+    const long repeats = trial && node_.pure && node_.loop == none ? std::max(trial->repeats, 1L) : 1;
+    for (long repeat = 0; repeat < repeats; repeat++) {
+        const Stopwatch stopwatch;
+        try {
+            last_kind_ = co_await fire_once();
+            if (trial) local_.synchronize();
+        } catch (const Error& error) {
+            throw failure_in(node_, firing_, error.what());
+        }
+        if (last_kind_ == Token::Kind::end) co_return Token::Kind::end;
+
+        const double seconds = stopwatch.seconds();
+        if (trial) timing_.samples.push_back(seconds);
+        timing_.seconds += seconds;
+        timing_.flops += firing_.shapes.flops;
+        timing_.iterations++;
+    }
+    fired_ = true;
+    // A node without outputs has nowhere to leave a gap.
+    co_return node_.outputs.empty() ? Token::Kind::data : *last_kind_;
+}
+
+Task<Token::Kind> NodeRunner::fire_once() {
+    // Letting go of the last firing's tokens first lets this one reuse their buffers.
+    for (Token& output : outputs_) output.pieces.clear();
+    firing_.inputs.clear();
+    for (const Feed& feed : feeds_) firing_.inputs.push_back(feed.current());
+    firing_.label = firing_.inputs.empty() ? "" : firing_.inputs.front()->token.label;
+    bind_extents(node_, firing_);
+    local_.prepare_inputs(firing_);
+
+    Token::Kind kind = Token::Kind::data;
+    if (stage_.has_shape) kind = co_await agree_on_shape();
+    if (kind != Token::Kind::data) co_return kind;
+    if (resolved_extents_ != firing_.extents) {
+        firing_.shapes = resolve_shapes(node_, firing_.extents);
+        resolved_extents_ = firing_.extents;
+    }
+    check_inputs(node_, firing_);
+
+    begin_outputs();
+    kind = local_.fire(firing_, rims_, outputs_);
+    const bool may_surprise =
+        writes_label(node_, stage_) || (stage_.returns_status && (node_.split.empty() || feeds_.empty()));
+    if (may_surprise && !crew_.is_alone()) co_await agree_on_outcome(kind);
+    for (Token& output : outputs_) output.label = firing_.label;
+    co_return kind;
+}
+
+Task<Token::Kind> NodeRunner::agree_on_shape() {
+    Token::Kind kind = Token::Kind::data;
+    if (site_.host == hosts_.front()) kind = local_.choose_shape(firing_);
+    if (crew_.is_alone()) co_return kind;
+
+    Token choice = token_of_extents(firing_, kind, site_.host_memory());
+    co_await crew_.broadcast(choice, hosts_.front());
+    std::copy_n(reinterpret_cast<const long*>(choice.pieces.front().block->data()), firing_.extents.size(),
+                firing_.extents.begin());
+    firing_.label = choice.label;
+    co_return choice.kind;
+}
+
+Task<> NodeRunner::agree_on_outcome(Token::Kind& kind) {
+    Token outcome = Token::marker(kind);
+    if (local_.has_computed()) outcome.label = firing_.label;
+    co_await crew_.gather_outcome(outcome, hosts_);
+    co_await crew_.broadcast(outcome, hosts_.front());
+    kind = outcome.kind;
+    if (!outcome.label.empty()) firing_.label = outcome.label;
+}
+
+void NodeRunner::begin_outputs() {
+    settled_.assign(outputs_.size(), false);
+    for (std::size_t output = 0; output < outputs_.size(); output++) {
+        outputs_[output].shape = firing_.shapes.outputs[output];
+        const int border = node_.outputs[output].border;
+        if (border == none) continue;
+
+        Point widths;
+        for (const Axis& axis : node_.inputs[border].axes) widths.push_back(axis.halo);
+        Rim& rim = firing_.inputs[border]->rim;
+        if (rim.identity == untagged || rim.widths != widths) rim = {fresh_tag(), widths};
+        rims_[output] = rim;
+    }
+}
+
+Task<> NodeRunner::settle(int output) {
+    const std::optional<Reduction>& reduction = node_.outputs[output].reduction;
+    if (!reduction || settled_[output]) co_return;
+    settled_[output] = true;
+
+    const Stopwatch stopwatch;
+    const BlockPtr total = local_.reduce(output, outputs_[output].shape);
+    if (total) co_await crew_.reduce(*reduction, total, hosts_);
+    if (site_.host == hosts_.front()) outputs_[output].pieces.push_back({total, total->box()});
+    charge(stopwatch.seconds());
+}
+
+Task<Value> NodeRunner::scalar(int port, bool is_input) {
+    Token token;
+    if (!is_input) co_await settle(port);
+    if (site_.host == hosts_.front())
+        token = Token::whole(is_input ? firing_.inputs[port]->blocks.front()
+                                      : outputs_[port].pieces.front().block);
+    co_await crew_.broadcast(token, hosts_.front());
+    co_return value_in(*token.pieces.front().block, site_.host_memory());
+}
+
+void NodeRunner::wait_for_devices() {
+    const Stopwatch stopwatch;
+    try {
+        local_.synchronize();
+    } catch (const Error& error) {
+        throw failure_in(node_, firing_, error.what());
+    }
+    charge(stopwatch.seconds());
+}
+
+void NodeRunner::end_firing() {
+    if (std::exchange(fired_, false)) timing_.firings++;
+    for (Feed& feed : feeds_) feed.end_firing();
+    if (fires_once_) return;
+    firing_.inputs.clear();
+    for (Token& output : outputs_) output.pieces.clear();
+}
+
+StageTiming NodeRunner::timing() const {
+    StageTiming timing = timing_;
+    timing.calc_seconds = local_.calc_seconds();
+    // Time on a GPU may have been waited for by a neighbour.
+    timing.seconds = std::max(timing.seconds, timing.calc_seconds);
+    return timing;
+}
+
+}  // namespace udop

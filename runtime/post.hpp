@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <set>
+#include <thread>
+#include <utility>
+
+#include "runtime/pipe.hpp"
+#include "runtime/transport.hpp"
+
+namespace udop {
+
+/// One host's ends of all pipes, and their traffic with other hosts. Any thread may use it.
+class Post : private Courier {
+public:
+    /// Without a transport this is the only host.
+    Post(Transport* transport, Memory& host_memory);
+
+    [[nodiscard]] int host() const { return host_; }
+    [[nodiscard]] long bytes_sent() const { return bytes_sent_; }
+
+    /// Pipes are made on first use, and stay where they are.
+    Pipe& pipe(const PipeId& id, long capacity = unbounded);
+    /// Closes every pipe of the channel that leads to this lane, also those that nobody has used yet.
+    void close(int channel, int lane);
+
+    /// Starts a thread that keeps messages moving while the cores compute or sleep.
+    void start(std::function<void(const std::exception_ptr&)> on_failure);
+    /// Delivers what has arrived, unless another thread is doing so. Tells whether there is traffic.
+    bool poll();
+    /// Ends that thread.
+    void stop();
+    /// Ends the run on every host.
+    void abort();
+
+private:
+    void send_token(const PipeId& pipe, const Token& token) override;
+    void send_credit(const PipeId& pipe, long tokens) override;
+    void send(int to_host, Message message);
+    bool deliver_arrivals();
+    Pipe& find_or_make(const PipeId& id);
+
+    Transport* const transport_;
+    Memory& memory_;
+    const int host_;
+    std::atomic<long> bytes_sent_ = 0;
+    std::function<void(const std::exception_ptr&)> on_failure_;
+
+    std::mutex pipes_mutex_;
+    std::map<PipeId, Pipe> pipes_;
+    std::set<std::pair<int, int>> closed_lanes_;
+
+    std::mutex delivery_mutex_;  // Held from receiving a message to delivering it, which keeps their order.
+    std::mutex transport_mutex_;
+    std::jthread progress_;
+};
+
+}  // namespace udop

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "runtime/actor.hpp"
+#include "runtime/site.hpp"
+
+namespace udop {
+
+/// Whether the node is Deal, Merge, Window, Collect, Every or Take.
+bool changes_rate(const Node& node);
+
+/// The actor for such a node. It has one worker.
+std::unique_ptr<Actor> make_rate_changer(const Site& site, int node);
+
+}  // namespace udop

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/demand.hpp"
+#include "runtime/executor.hpp"
+#include "runtime/kernel_code.hpp"
+#include "runtime/layout.hpp"
+#include "runtime/memory.hpp"
+#include "runtime/post.hpp"
+
+namespace udop {
+
+/// What the gangs on one host share.
+struct Site {
+    int host;
+    const Layout& layout;
+    const DemandGraph& demand;
+    const std::vector<KernelCode>& kernels;  ///< One for each node.
+    Executor& executor;
+    Post& post;
+    std::map<int, Memory>& memories;  ///< By GPU. The host's own is at `none`.
+    std::function<void(const std::string&)> warn;
+
+    [[nodiscard]] const Program& program() const { return layout.program(); }
+    [[nodiscard]] const Dataflow& flow() const { return layout.flow(); }
+    [[nodiscard]] Memory& host_memory() const { return memories.at(none); }
+};
+
+}  // namespace udop

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "runtime/input.hpp"
+#include "runtime/router.hpp"
+#include "runtime/site.hpp"
+
+// The two ends of a link between gangs. Token i goes from lane i of the producer to lane i of the consumer,
+// each modulo their number. Every consuming host has one producing host as its herald, which tells it of
+// each token, gap and end. From the shape it then knows which others have pieces for it.
+namespace udop {
+
+/// The pipes of one link between this host and the hosts of one lane at its other end.
+class Connection {
+public:
+    enum class Side { producer, consumer };
+    Connection(const Site& site, int link, int from_lane, int to_lane, Side side);
+
+    Task<> send(const Token& token);
+    Task<Token> receive();
+
+private:
+    Pipe& pipe_with(int host);
+
+    const Site& site_;
+    Router router_;
+    PipeId id_;
+    Side side_;
+    long capacity_;
+    std::vector<int> heralds_;  // This host's herald, or the hosts whose herald it is.
+    std::map<int, Pipe*> pipes_;
+};
+
+class Outlet {
+public:
+    Outlet(const Site& site, int link, int lane);
+
+    [[nodiscard]] const Link& link() const { return link_; }
+    /// Sends this lane's next token, gap or end, and waits while the link is full.
+    Task<> send(const Token& token);
+
+private:
+    const Link& link_;
+    std::vector<Connection> consumers_;
+    long next_index_;
+    long lanes_;
+};
+
+class Inlet {
+public:
+    Inlet(const Site& site, int link, int lane);
+
+    [[nodiscard]] const Link& link() const { return link_; }
+    /// This lane's next token, gap or end, after any delay, or the constant again.
+    Task<InputPtr> receive();
+    /// Drops whatever still comes, and tells the sources that watch this link.
+    void close();
+
+private:
+    Task<InputPtr> receive_delayed(long index);
+    Connection& producer_of(long index) { return producers_[index % std::ssize(producers_)]; }
+
+    const Site& site_;
+    int link_index_;
+    const Link& link_;
+    int lane_;
+    std::vector<Connection> producers_;
+    long next_index_;
+    long lanes_;
+    InputPtr constant_;
+    std::optional<DelayLine> delivered_;
+    long taken_ = 0;
+    bool closed_ = false;
+};
+
+/// Hears of closed links on behalf of a gang that watches for them.
+class DemandWatch {
+public:
+    DemandWatch(const Site& site, int gang, int lane);
+
+    bool is_wanted();
+
+private:
+    const Site& site_;
+    int gang_;
+    Pipe& notices_;
+    std::vector<int> closed_lanes_;
+    std::vector<bool> closed_links_;
+    bool wanted_;
+};
+
+}  // namespace udop

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "base/program.hpp"
+
+namespace udop {
+
+/// Workers of one node that share their arrays: they use one memory, and their shares form a box.
+/// Halos only ever move between teams.
+struct Team {
+    int host = 0;
+    int gpu = none;
+    Box shares;                ///< In the grid of `Stage::parts`.
+    std::vector<int> workers;  ///< Indices in `Stage::workers`.
+};
+
+/// The teams of each copy of the node. The first team has the copy's first worker.
+std::vector<std::vector<Team>> form_teams(const Stage& stage);
+
+/// The teams' hosts, each once, in order.
+std::vector<int> hosts_of(const std::vector<Team>& teams);
+
+/// The box of the grid of parts that holds just this worker's share.
+Box shares_of_worker(const Stage& stage, int worker);
+
+}  // namespace udop

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "runtime/pipe.hpp"
+#include "runtime/token.hpp"
+#include "runtime/transport.hpp"
+
+namespace udop {
+
+/// What one message between hosts says: credits for a pipe's writer, or else a token for its reader.
+struct Letter {
+    PipeId pipe;
+    long credits = 0;
+    Token token;
+};
+
+/// Packs the token's pieces, from any memory, behind a header. All hosts have one byte order.
+Message encode(const PipeId& pipe, long credits, const Token& token, Memory& host_memory);
+
+/// The pieces point into the message's buffer.
+Letter decode(const Message& message);
+
+}  // namespace udop
