@@ -5,22 +5,63 @@
 namespace udop {
 namespace {
 
-double bytes_at(const Problem& problem, const std::vector<Layout>& layouts, int node, const Site& site) {
-    const Node& subject = problem.flow.nodes[node];
-    const Layout& layout = layouts[node];
-    const auto tokens = static_cast<double>(layout.pattern->is_split() ? 1 : site.workers);
+/// Some bytes in one memory, from when a node starts until the node before `until` has ended.
+struct Holding {
+    long memory = 0;
     double bytes = 0;
-    for (std::size_t port = 0; port < subject.outputs.size(); port++)
-        bytes += tokens * problem.nodes[node].known_output_bytes[port] *
-                 fraction_held(subject.outputs[port], layout, site);
-    for (const int link : problem.nodes[node].links_in) {
-        const Link& ends = problem.flow.links[link];
-        if (ends.carry || supply_of(problem, layouts, link, site, Halos::left_out).from_other_memories() == 0)
-            continue;
-        bytes += (ends.constant ? 1 : tokens) * problem.links[link].known_bytes *
-                 fraction_held(subject.inputs[ends.to.port], layout, site);
+    int until = 0;
+};
+
+int end_of_use(const Problem& problem, PortRef output) {
+    int end = problem.nodes[output.node].end_of_gang;
+    for (const int link : problem.nodes[output.node].links_out)
+        if (const Link& ends = problem.flow.links[link]; ends.from == output)
+            end = std::max(end, problem.nodes[ends.to.node].end_of_gang);
+    return end;
+}
+
+/// Calls `visit` with each of the node's outputs, and each input that it must copy, at each of its sites.
+template <class Visitor>
+void for_each_holding(const Problem& problem, const std::vector<Layout>& layouts, int node,
+                      const Visitor& visit) {
+    const Node& subject = problem.flow.nodes[node];
+    const NodeFacts& facts = problem.nodes[node];
+    const Layout& layout = layouts[node];
+    for (const Site& site : layout.sites) {
+        const long memory = problem.hardware.memory_index(site.host, site.gpu);
+        const auto tokens = static_cast<double>(layout.pattern->is_split() ? 1 : site.workers);
+        for (int port = 0; port < std::ssize(subject.outputs); port++) {
+            const double bytes =
+                facts.known_output_bytes[port] * fraction_held(subject.outputs[port], layout, site);
+            visit(Holding{memory, tokens * bytes, end_of_use(problem, {node, port})});
+        }
+        for (const int link : facts.links_in) {
+            const Link& ends = problem.flow.links[link];
+            if (ends.carry ||
+                supply_of(problem, layouts, link, site, Halos::left_out).from_other_memories() == 0)
+                continue;
+            const double bytes =
+                problem.links[link].known_bytes * fraction_held(subject.inputs[ends.to.port], layout, site);
+            visit(Holding{memory, (ends.constant ? 1 : tokens) * bytes, facts.end_of_gang});
+        }
     }
-    return bytes;
+}
+
+/// The most bytes in each memory. In a stream all nodes hold their tokens at once, but a single token's arrays
+/// are freed after their last use.
+std::vector<double> peak_use(const Problem& problem, const std::vector<Layout>& layouts) {
+    const bool single_token = problem.most_firings <= 1;
+    std::vector<double> use(problem.hardware.memory_count());
+    std::vector<double> peak = use;
+    std::vector<std::vector<Holding>> freed_before(layouts.size() + 1);
+    for (int node = 0; node < problem.node_count(); node++) {
+        for (const Holding& holding : freed_before[node]) use[holding.memory] -= holding.bytes;
+        for_each_holding(problem, layouts, node, [&](const Holding& holding) {
+            peak[holding.memory] = std::max(peak[holding.memory], use[holding.memory] += holding.bytes);
+            if (single_token) freed_before[holding.until].push_back(holding);
+        });
+    }
+    return peak;
 }
 
 struct Overflow {
@@ -32,7 +73,7 @@ struct Overflow {
 
 std::vector<Overflow> overflows(const Problem& problem, const std::vector<Layout>& layouts) {
     const Hardware& hardware = problem.hardware;
-    const std::vector<double> use = memory_use(problem, layouts);
+    const std::vector<double> use = peak_use(problem, layouts);
     std::vector<Overflow> found;
     for (int host = 0; host < std::ssize(hardware.hosts); host++) {
         for (int gpu = none; gpu < hardware.hosts[host].gpus(); gpu++) {
@@ -46,22 +87,15 @@ std::vector<Overflow> overflows(const Problem& problem, const std::vector<Layout
 
 int largest_user(const Problem& problem, const std::vector<Layout>& layouts, const Overflow& overflow) {
     std::vector<double> bytes(layouts.size());
+    const long memory = problem.hardware.memory_index(overflow.host, overflow.gpu);
     for (int node = 0; node < problem.node_count(); node++)
-        for (const Site& site : layouts[node].sites)
-            if (site.host == overflow.host && site.gpu == overflow.gpu)
-                bytes[node] += bytes_at(problem, layouts, node, site);
+        for_each_holding(problem, layouts, node, [&](const Holding& holding) {
+            if (holding.memory == memory) bytes[node] += holding.bytes;
+        });
     return static_cast<int>(std::ranges::max_element(bytes) - bytes.begin());
 }
 
 }  // namespace
-
-std::vector<double> memory_use(const Problem& problem, const std::vector<Layout>& layouts) {
-    std::vector<double> use(problem.hardware.memory_count());
-    for (int node = 0; node < problem.node_count(); node++)
-        for (const Site& site : layouts[node].sites)
-            use[problem.hardware.memory_index(site.host, site.gpu)] += bytes_at(problem, layouts, node, site);
-    return use;
-}
 
 double memory_excess(const Problem& problem, const std::vector<Layout>& layouts) {
     double excess = 0;

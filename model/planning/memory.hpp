@@ -4,11 +4,9 @@
 
 #include "model/planning/layout.hpp"
 
+// Memory is counted for one token on each link, and once where it is made in place. A token whose shape is
+// fixed only at run time does not count.
 namespace udop {
-
-/// The bytes in each memory, by `Hardware::memory_index`, when each link holds one token. A token that is
-/// made where it is used counts once. One whose shape is fixed only at run time does not count.
-std::vector<double> memory_use(const Problem& problem, const std::vector<Layout>& layouts);
 
 /// By how many bytes the memories overflow, in all.
 double memory_excess(const Problem& problem, const std::vector<Layout>& layouts);
