@@ -95,9 +95,10 @@ int display_width(char32_t character) {
 
 std::string to_plain_utf8(std::string_view bytes) {
     std::string text;
+    char previous = 0;
     for (const char byte : without_byte_order_mark(bytes)) {
-        if (byte == '\n' && text.ends_with('\r')) text.pop_back();
-        text += byte;
+        if (byte != '\n' || previous != '\r') text += byte == '\r' ? '\n' : byte;
+        previous = byte;
     }
     return text;
 }

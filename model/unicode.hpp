@@ -14,7 +14,7 @@ void append_utf8(std::string& text, char32_t character);
 /// The cells that a printable character takes in a terminal: 0, 1 or 2.
 int display_width(char32_t character);
 
-/// A file's bytes as UTF-8 without a byte-order mark, with "\n" for each CRLF. UTF-16 is known by its mark.
+/// A file's bytes as UTF-8 without a byte-order mark, with "\n" for CRLF and CR. UTF-16 needs its mark.
 std::string to_plain_utf8(std::string_view bytes);
 
 }  // namespace udop
