@@ -1,0 +1,222 @@
+#include "model/graph/inference.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "model/graph/builtin_nodes.hpp"
+
+namespace udop {
+namespace {
+
+int dimension_named(std::string_view name, const Udop& udop) {
+    const auto found = std::ranges::find(udop.dimensions, name);
+    return found == udop.dimensions.end() ? none : static_cast<int>(found - udop.dimensions.begin());
+}
+
+/// Visits each link, and again whenever a visit has taught its producer something. The consumers' order is
+/// the nodes', so a graph without feedback takes one sweep, and a carry speaks after the edge beside it.
+template <class Teach>
+void propagate(const Dataflow& flow, Teach teach_consumer) {
+    const auto rank = [&](int link) {
+        const Link& self = flow.links[link];
+        return std::tuple(self.to.node, self.carry || self.delay > 0, self.to.port, link);
+    };
+    std::vector<std::vector<int>> links_out_of(flow.nodes.size());
+    std::set<decltype(rank(0))> pending;
+    for (int link = 0; link < std::ssize(flow.links); link++) {
+        links_out_of[flow.links[link].from.node].push_back(link);
+        pending.insert(rank(link));
+    }
+    while (!pending.empty()) {
+        const Link& link = flow.links[std::get<3>(pending.extract(pending.begin()).value())];
+        if (teach_consumer(link))
+            for (const int next : links_out_of[link.to.node]) pending.insert(rank(next));
+    }
+}
+
+/// Within one attempt an extent only moves from unknown to open to a number, so the attempt ends. Where it
+/// took a number for a dimension that turns out to vary, the next attempt holds that dimension open.
+class ExtentSolver {
+public:
+    explicit ExtentSolver(const Draft& draft) : draft_(draft) {}
+
+    Extents run() {
+        do attempt();
+        while (find_varying());
+        return std::move(extents_);
+    }
+
+private:
+    void attempt() {
+        extents_.assign(draft_.nodes.size(), {});
+        for (int node = 0; node < std::ssize(draft_.nodes); node++)
+            for (int dimension = 0; dimension < std::ssize(draft_.flow.nodes[node].dimensions); dimension++)
+                extents_[node].push_back(first_extent(node, dimension));
+        const auto teach = [&](const Link& link) { return teach_consumer(link); };
+        propagate(draft_.flow, teach);
+        if (take_defaults()) propagate(draft_.flow, teach);
+    }
+
+    [[nodiscard]] std::optional<long> default_extent(int node, int dimension) const {
+        const Udop& udop = draft_.nodes[node].udop;
+        const auto parameter =
+            std::ranges::find(udop.parameters, udop.dimensions[dimension], &ParameterDeclaration::name);
+        if (parameter == udop.parameters.end() || !parameter->default_value) return std::nullopt;
+        const long extent = as_integer(*parameter->default_value);
+        return extent < 0 ? std::nullopt : std::optional(extent);
+    }
+
+    [[nodiscard]] long first_extent(int node, int dimension) const {
+        const NodeDraft& self = draft_.nodes[node];
+        const auto& [name, given] = draft_.flow.nodes[node].dimensions[dimension];
+        if (given || self.given.contains(name)) return given.value_or(unknown_extent);
+        if (has_input(self.udop, dimension)) return unknown_extent;
+        return default_extent(node, dimension).value_or(open_extent);
+    }
+
+    /// A default gives way to an input, so it counts only where feedback alone carries the dimension.
+    bool take_defaults() {
+        bool taken = false;
+        for (int node = 0; node < std::ssize(extents_); node++)
+            for (int dimension = 0; dimension < std::ssize(extents_[node]); dimension++)
+                if (long& extent = extents_[node][dimension]; extent == unknown_extent) {
+                    extent = default_extent(node, dimension).value_or(extent);
+                    taken = taken || extent != unknown_extent;
+                }
+        return taken;
+    }
+
+    /// Calls `visit(dimension, extent)` for each dimension that the link's input carries.
+    template <class Visitor>
+    void for_each_carried(const Link& link, Visitor visit) const {
+        const Udop& consumer = draft_.nodes[link.to.node].udop;
+        const std::vector<AxisDeclaration>& axes = consumer.inputs[link.to.port].axes;
+        const std::vector<long> shape = shape_of(draft_.nodes[link.from.node].udop.outputs[link.from.port],
+                                                 draft_, link.from.node, extents_);
+        if (shape.size() != axes.size()) return;
+        for (std::size_t axis = 0; axis < axes.size(); axis++)
+            if (const int dimension = carried_dimension(axes[axis], consumer); dimension != none)
+                visit(dimension, shape[axis]);
+    }
+
+    bool teach_consumer(const Link& link) {
+        bool learnt = false;
+        for_each_carried(link, [&](int dimension, long offered) {
+            if (varying_.contains({link.to.node, dimension})) offered = std::min(offered, open_extent);
+            long& extent = extents_[link.to.node][dimension];
+            if (extent >= 0 || offered <= extent) return;
+            extent = offered;
+            learnt = true;
+        });
+        return learnt;
+    }
+
+    /// A Merge of unlike shapes varies, and so does an input that is carried an open extent.
+    bool find_varying() {
+        const std::size_t known = varying_.size();
+        for (const Link& link : draft_.flow.links) {
+            const Node& consumer = draft_.flow.nodes[link.to.node];
+            const bool merges = consumer.builtin == Builtin::merge;
+            if (!merges && !link.carry) continue;
+            for_each_carried(link, [&](int dimension, long offered) {
+                const long extent = extents_[link.to.node][dimension];
+                if (extent >= 0 && (offered == open_extent || (merges && offered >= 0 && offered != extent)))
+                    varying_.insert({link.to.node, dimension});
+            });
+        }
+        return varying_.size() > known;
+    }
+
+    const Draft& draft_;
+    Extents extents_;
+    std::set<std::pair<int, int>> varying_;  ///< Node and dimension.
+};
+
+}  // namespace
+
+void infer_types(Draft& draft) {
+    propagate(draft.flow, [&](const Link& link) {
+        const NodeDraft& producer = draft.nodes[link.from.node];
+        NodeDraft& consumer = draft.nodes[link.to.node];
+        const PortDeclaration& output = producer.udop.outputs[link.from.port];
+        const bool learns_rank = lacks_axes(consumer.udop) && !output.any_shape;
+        if (learns_rank) give_axes(draft, link.to.node, static_cast<int>(output.axes.size()));
+
+        const std::optional<ElementType> type = type_of(output, producer);
+        const auto variable = std::ranges::find(
+            consumer.udop.types, consumer.udop.inputs[link.to.port].type_variable, &TypeVariable::name);
+        if (!type || variable == consumer.udop.types.end() ||
+            std::ranges::count(variable->choices, *type) == 0)
+            return learns_rank;
+        return consumer.origin.types.emplace(variable->name, *type).second || learns_rank;
+    });
+}
+
+Extents infer_extents(const Draft& draft) { return ExtentSolver(draft).run(); }
+
+std::optional<ElementType> type_of(const PortDeclaration& port, const NodeDraft& node) {
+    const auto found = node.origin.types.find(port.type_variable);
+    return found == node.origin.types.end() ? port.type : found->second;
+}
+
+int carried_dimension(const AxisDeclaration& axis, const Udop& udop) {
+    const std::optional<std::string_view> name = axis.extent.as_name();
+    return name ? dimension_named(*name, udop) : none;
+}
+
+bool carries(const PortDeclaration& port, std::string_view dimension) {
+    return std::ranges::any_of(port.axes,
+                               [&](const auto& axis) { return axis.extent.as_name() == dimension; });
+}
+
+bool has_input(const Udop& udop, int dimension) {
+    return std::ranges::any_of(udop.inputs,
+                               [&](const auto& input) { return carries(input, udop.dimensions[dimension]); });
+}
+
+Expression over_dimensions(const Expression& expression, const Draft& draft, int node) {
+    return expression.substitute([&](std::string_view name) {
+        return dimension_named(name, draft.nodes[node].udop) == none ? draft.value_of(node, name)
+                                                                     : std::nullopt;
+    });
+}
+
+long extent_of(const Expression& expression, const Draft& draft, int node, const Extents& extents) {
+    const Lookup lookup = [&](std::string_view name) {
+        const int dimension = dimension_named(name, draft.nodes[node].udop);
+        return dimension == none ? draft.value_of(node, name) : extents[node][dimension];
+    };
+    long vaguest = 0;
+    for (const std::string& name : expression.names()) {
+        const int dimension = dimension_named(name, draft.nodes[node].udop);
+        if (dimension != none) vaguest = std::min(vaguest, extents[node][dimension]);
+        if (!lookup(name)) vaguest = unknown_extent;
+    }
+    if (vaguest < 0) return vaguest;
+    const long extent = as_integer(expression.evaluate(lookup));
+    if (extent < 0) throw Error(fmt::format("it is {}, which is negative", extent));
+    return extent;
+}
+
+std::vector<long> shape_of(const PortDeclaration& port, const Draft& draft, int node,
+                           const Extents& extents) {
+    std::vector<long> shape;
+    for (const AxisDeclaration& axis : port.axes) {
+        try {
+            shape.push_back(extent_of(axis.extent, draft, node, extents));
+        } catch (const Error&) {
+            shape.push_back(unknown_extent);  // Reported when the port is resolved.
+        }
+    }
+    return shape;
+}
+
+std::vector<std::vector<int>> links_into(const Dataflow& flow) {
+    std::vector<std::vector<int>> links(flow.nodes.size());
+    for (int link = 0; link < std::ssize(flow.links); link++) links[flow.links[link].to.node].push_back(link);
+    return links;
+}
+
+}  // namespace udop

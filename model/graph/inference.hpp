@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "model/graph/draft.hpp"
+
+namespace udop {
+
+/// The extents that are not a number.
+inline constexpr long open_extent = -1;  ///< Each token has its own.
+inline constexpr long unknown_extent = -2;
+
+/// For each node, the extent of each of its dimensions.
+using Extents = std::vector<std::vector<long>>;
+
+/// Passes element types, and the ranks of built-in nodes, along the links until nothing changes.
+/// It only learns: `check_links` reports what disagrees.
+void infer_types(Draft& draft);
+
+/// The same for extents. A dimension is open if it differs from token to token.
+Extents infer_extents(const Draft& draft);
+
+/// The element type of one of the node's ports, if it is known.
+std::optional<ElementType> type_of(const PortDeclaration& port, const NodeDraft& node);
+
+/// The dimension that the axis is the bare name of, or `none`.
+int carried_dimension(const AxisDeclaration& axis, const Udop& udop);
+
+bool carries(const PortDeclaration& port, std::string_view dimension);
+/// Whether any input carries the dimension.
+bool has_input(const Udop& udop, int dimension);
+
+/// The expression with the node's parameters replaced by their values. Dimensions stay.
+Expression over_dimensions(const Expression& expression, const Draft& draft, int node);
+
+/// Evaluates an expression over a node's parameters and dimensions. Throws Error, also if it is negative.
+long extent_of(const Expression& expression, const Draft& draft, int node, const Extents& extents);
+
+/// The extent of each axis, where a faulty one is unknown.
+std::vector<long> shape_of(const PortDeclaration& port, const Draft& draft, int node, const Extents& extents);
+
+/// The links that end at each node.
+std::vector<std::vector<int>> links_into(const Dataflow& flow);
+
+}  // namespace udop

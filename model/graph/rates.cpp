@@ -1,0 +1,115 @@
+#include "model/graph/rates.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "model/graph/buffers.hpp"
+
+namespace udop {
+namespace {
+
+/// Guesses for the planner, where only the run can tell.
+constexpr double typical_iterations = 100;
+constexpr double typical_stream_length = 1000;
+
+std::vector<long> expected_steps(const Network& network) {
+    std::vector<long> limits;
+    for (const Actor& actor : network.actors)
+        limits.push_back(std::min(actor.most_steps, actor.source_count));
+    return network.most_steps(limits);
+}
+
+/// Each actor's steps for one step of the source that feeds it, by its slowest input.
+std::vector<double> relative_rates(const Network& network, const std::vector<long>& steps) {
+    std::vector<std::optional<double>> rates(network.actors.size());
+    const auto supply = [&](int index) {
+        const Stream& stream = network.streams[index];
+        const auto [from, to] = network.graph.arcs[index];
+        const bool just_one = network.actors[from].pace == Pace::at_end ||
+                              (stream.constant && network.actors[to].most_steps == 1);
+        if (just_one)
+            return *rates[from] /
+                   (steps[from] == endless ? typical_stream_length : std::max(steps[from], 1L));
+        return *rates[from] * (stream.take.period / stream.put.period).approximate();
+    };
+    std::vector<double> result(rates.size());
+    for (const StrongComponent& component : strong_components(network.graph))
+        for (const int actor : component.vertices) {
+            std::optional<double> slowest;
+            for (const int input : network.graph.arcs_into[actor])
+                if (rates[network.graph.arcs[input].from] &&
+                    (!network.streams[input].constant || network.actors[actor].most_steps == 1))
+                    slowest = std::min(supply(input), slowest.value_or(supply(input)));
+            rates[actor] = result[actor] = slowest.value_or(1);
+        }
+    return result;
+}
+
+double iterations_of(const Dataflow& flow, int node) {
+    double product = 1;
+    for (int loop = flow.nodes[node].loop; loop != none; loop = flow.loops[loop].parent) {
+        const int count = flow.loops[loop].count;
+        product *= count == none ? typical_iterations : as_real(flow.settings[count].value);
+    }
+    return product;
+}
+
+void record_estimates(Draft& draft, const Network& network, const std::vector<long>& steps) {
+    const std::vector<double> rates = relative_rates(network, steps);
+    for (int actor = 0; actor < network.graph.size(); actor++)
+        for (int node = network.actors[actor].node; node < network.actors[actor].end_node; node++) {
+            NodeOrigin& origin = draft.nodes[node].origin;
+            origin.iterations = iterations_of(draft.flow, node);
+            origin.rate = rates[actor];
+            if (steps[actor] != endless) origin.tokens = steps[actor];
+        }
+}
+
+void warn_of_idle_sources(const Network& network, const Draft& draft, Diagnostics& diagnostics) {
+    std::vector<int> sinks;
+    for (int actor = 0; actor < network.graph.size(); actor++) {
+        const auto nodes = draft.flow.nodes.begin();
+        if (std::any_of(nodes + network.actors[actor].node, nodes + network.actors[actor].end_node,
+                        [](const Node& node) { return node.outputs.empty() || node.effects; }))
+            sinks.push_back(actor);
+    }
+    const Upstream useful(network.graph, sinks);
+    for (int actor = 0; actor < network.graph.size(); actor++)
+        if (network.graph.arcs_into[actor].empty() && !useful.contains(actor))
+            diagnostics.add(as_warning(draft.about_node(
+                network.actors[actor].node,
+                fmt::format("{} has no effect, so it stops at once", network.actors[actor].name),
+                "no path leads from it to a node without outputs, or to one with EFFECTS")));
+}
+
+/// A deadlock is a ring of actors that wait for one another, so each block can be solved on its own, and a
+/// stream that is in none needs room for one token only.
+void solve_block(const Network& block, Draft& draft, Diagnostics& diagnostics) try {
+    if (!check_collects(block, draft, diagnostics)) return;
+    if (const std::optional<Timing> timing = balance(block, draft, diagnostics))
+        size_buffers(block, *timing, draft, diagnostics);
+} catch (const std::overflow_error&) {
+    diagnostics.add(
+        draft.about_node(block.actors.back().node,
+                         fmt::format("the rates on the paths to {} are too extreme to compare exactly",
+                                     block.actors.back().name),
+                         "use fewer or smaller rate changes between a fork and its join"));
+}
+
+}  // namespace
+
+void solve_rates(Draft& draft, Diagnostics& diagnostics) {
+    Network network = make_network(draft);
+    const std::vector<long> steps = expected_steps(network);
+    for (int stream = 0; stream < std::ssize(network.streams); stream++)
+        network.streams[stream].expected =
+            network.tokens_after(stream, steps[network.graph.arcs[stream].from]);
+    record_estimates(draft, network, steps);
+    warn_of_idle_sources(network, draft, diagnostics);
+    for (const std::vector<int>& streams : cyclic_blocks(network.graph))
+        solve_block(network.part(streams), draft, diagnostics);
+}
+
+}  // namespace udop
