@@ -44,15 +44,6 @@ CopyLoops plan_copy(const Block& from, const Block& to, const Box& box) {
     return loops;
 }
 
-void copy_on_host(const StridedCopy& copy) {
-    for (long plane = 0; plane < copy.planes; plane++) {
-        for (long row = 0; row < copy.rows; row++) {
-            std::memcpy(copy.to + plane * copy.to_plane_pitch + row * copy.to_row_pitch,
-                        copy.from + plane * copy.from_plane_pitch + row * copy.from_row_pitch, copy.width);
-        }
-    }
-}
-
 template <class Element>
 Element convert(const Value& value) {
     if (const bool* flag = std::get_if<bool>(&value)) return static_cast<Element>(*flag);
@@ -120,6 +111,15 @@ BlockPtr filled_block(Memory& host_memory, ElementType type, const Box& box, con
         std::fill_n(reinterpret_cast<Element*>(block->data()), box.volume(), convert<Element>(value));
     });
     return block;
+}
+
+void copy_on_host(const StridedCopy& copy) {
+    for (long plane = 0; plane < copy.planes; plane++) {
+        for (long row = 0; row < copy.rows; row++) {
+            std::memcpy(copy.to + plane * copy.to_plane_pitch + row * copy.to_row_pitch,
+                        copy.from + plane * copy.from_plane_pitch + row * copy.from_row_pitch, copy.width);
+        }
+    }
 }
 
 void copy_box(const Block& from, Block& to, const Box& box, const Point& offset) {

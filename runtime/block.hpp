@@ -53,6 +53,8 @@ BlockPtr allocate_block(Memory& memory, ElementType type, const Box& box, int st
 /// A dense block in the host's memory with every element set to `value`.
 BlockPtr filled_block(Memory& host_memory, ElementType type, const Box& box, const Value& value);
 
+void copy_on_host(const StridedCopy& copy);
+
 /// Copies the points `box + offset` of `from` to the points `box` of `to`, between any two memories.
 /// Within one device the copy is queued; otherwise it is complete on return.
 void copy_box(const Block& from, Block& to, const Box& box, const Point& offset);

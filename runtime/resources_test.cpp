@@ -1,0 +1,58 @@
+#include <gtest/gtest.h>
+
+#include "base/error_testing.hpp"
+#include "runtime/affinity.hpp"
+#include "runtime/block.hpp"
+#include "runtime/team.hpp"
+
+namespace udop {
+namespace {
+
+TEST(Memory, ABufferComesBackWithItsTagOnlyForWhoeverAsksForIt) {
+    Memory memory;
+    const ContentTag tag = fresh_tag();
+    memory.acquire(1 << 16)->set_tag(tag);
+    EXPECT_EQ(memory.acquire(1 << 16, tag)->tag(), tag);
+    EXPECT_EQ(memory.acquire(1 << 16)->tag(), untagged);
+    EXPECT_EQ(memory.acquire(1 << 16, tag)->tag(), untagged);
+}
+
+TEST(Memory, LargeFieldsAreAlignedButNotAlike) {
+    Memory memory;
+    const BlockPtr stacked = allocate_block(memory, ElementType::float32, Box::of_shape({2, 1024, 1024}), 1);
+    const BlockPtr single = allocate_block(memory, ElementType::float32, Box::of_shape({1024, 1024}));
+    std::set<std::uintptr_t> page_offsets;
+    for (const std::byte* field :
+         {stacked->address({0, 0, 0}), stacked->address({1, 0, 0}), single->data()}) {
+        EXPECT_EQ(reinterpret_cast<std::uintptr_t>(field) % Memory::alignment, 0U);
+        page_offsets.insert(reinterpret_cast<std::uintptr_t>(field) % 4096);
+    }
+    EXPECT_EQ(page_offsets.size(), 3U);
+}
+
+TEST(Memory, ASizeThatOverflowsIsAnError) {
+    Memory memory;
+    EXPECT_EQ(fault_of([&] {
+                  return allocate_block(memory, ElementType::int8, Box::of_shape({1L << 32, 1L << 32}));
+              }),
+              "an array of int8[4294967296][4294967296] is too large");
+}
+
+TEST(Teams, AHostsWorkersShareArraysAsFarAsTheyFormBoxes) {
+    const Stage stage{.parts = {3, 2}, .workers = {{0, 0}, {0, 1}, {0, 2}, {1, 0}, {1, 1}, {1, 2}}};
+    const std::vector<Team> teams = form_teams(stage).front();
+    std::vector<std::vector<int>> members;
+    for (const Team& team : teams) members.push_back(team.workers);
+    EXPECT_EQ(members, (std::vector<std::vector<int>>{{0, 1}, {2}, {3, 5}, {4}}));
+}
+
+TEST(Affinity, StandInHostsGetProcessorsOfTheirOwnInsideTheMask) {
+    const Program program{.stages = {{.workers = {{0, 0}, {1, 0}, {1, 3}}}},
+                          .hosts = {"localhost", "localhost"}};
+    EXPECT_EQ(plan_affinity(program, 1, {4, 5, 8, 9}).processors, (std::map<int, int>{{0, 5}, {3, 8}}));
+    EXPECT_TRUE(plan_affinity(program, 1, {0, 1, 2, 3, 4, 5}).processors.empty());
+    EXPECT_TRUE(plan_affinity(program, 1, {0, 1}).oversubscribed);
+}
+
+}  // namespace
+}  // namespace udop
