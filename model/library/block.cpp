@@ -105,7 +105,8 @@ Expression Block::expression_over(std::string_view piece, const std::vector<std:
     Expression parsed = expression(piece);
     for (const std::string& used : parsed.names())
         if (!contains(known, used))
-            fail(piece, fmt::format("'{}' is not {}", used, what), spelling_hint(used, known, "there are"));
+            fail(piece, fmt::format("'{}' is not {}", used, what),
+                 spelling_hint(used, known, "the choices are"));
     return parsed;
 }
 

@@ -86,10 +86,9 @@ private:
                         "a kernel has one target; '@cpu' runs on both x86 and arm");
         std::string_view features = directive.text;
         const std::string_view target = take_name(features);
-        const std::vector<std::string> targets = {"cpu", "x86", "arm", "cuda"};
-        if (!contains(targets, target))
+        if (!is_any_of(target, {"cpu", "x86", "arm", "cuda"}))
             block_.fail(target, fmt::format("unknown target '@{}'", target),
-                        spelling_hint(target, targets, "the targets are"));
+                        "the targets are @cpu, @x86, @arm and @cuda");
         kernel_.target = target == "cuda" ? Target::cuda : Target::cpu;
         if (target == "x86" || target == "arm") kernel_.architecture = target;
         for (const std::string_view feature : words(features, ",")) {

@@ -73,11 +73,12 @@ private:
     void add_udop(const Block& block) {
         Component& component = components_[std::string(block.name)];
         component.faulty = true;
+        unreadable_.emplace(block.name);
         claim(fmt::format("the UDOP {}", block.name), block);
         const std::size_t errors = diagnostics_.error_count();
         component = {.udop = read_udop(block, diagnostics_)};
         component.faulty = block.faulty || diagnostics_.error_count() > errors;
-        if (component.faulty) unreadable_.insert(component.udop.name);
+        if (!component.faulty) unreadable_.erase(component.udop.name);
     }
 
     Component& component_for(const Block& block) {

@@ -92,6 +92,19 @@ bool fits(Form form, std::string_view text, const LineContext& context) {
     return false;
 }
 
+/// Whether what follows a keyword is English, as in "STREAM triad benchmark" or "SHAPE of the input is kept".
+bool continues_a_sentence(Form form, std::string_view text, const LineContext& context) {
+    if (form == Form::nothing) return !is_capitals(text);
+    if (form == Form::word || text.find_first_of("=<>*/") != std::string_view::npos ||
+        fits(form, text, context))
+        return false;
+    const std::vector<std::string_view> parts = words(text, ",");
+    return parts.size() > 1 && std::ranges::any_of(parts, [](std::string_view part) {
+               return is_any_of(
+                   part, {"an", "are", "by", "for", "into", "is", "of", "that", "the", "this", "to", "with"});
+           });
+}
+
 LineMeaning directive(std::string_view keyword, std::string_view text) {
     return {.kind = Kind::directive, .directive = {keyword, text}};
 }
@@ -109,11 +122,9 @@ LineMeaning meaning_of_words(std::string_view line, const LineContext& context) 
         return {Kind::mistake, {}, fmt::format("'{}' belongs on the line of its port", word)};
 
     if (const Keyword* keyword = find_keyword(word)) {
-        // "STREAM triad benchmark" is a title, and "PURE STREAM" is not.
-        const bool is_sentence = keyword->form == Form::nothing && !is_capitals(rest);
-        if (!is_sentence) return directive(word, rest);
-        return doubt(fmt::format("more follows '{}'", word),
-                     fmt::format("put '{}' on a line of its own, or reword the description", word));
+        if (!continues_a_sentence(keyword->form, rest, context)) return directive(word, rest);
+        return doubt(fmt::format("it reads as a sentence, not as a {} directive", word),
+                     "a description that starts with another word gets no warning");
     }
 
     const Keyword* meant = keyword_near(word);
