@@ -101,6 +101,7 @@ private:
                 if (name != ",")
                     function.arguments.push_back(
                         {.name = std::string(name), .place = place(name), .is_writable = true});
+        function.fortran_binding = binding_in(statement.subspan(2));
         if (statement[0] == "function") {
             const std::string_view result = at(statement, find(statement.subspan(2), "result") + 4);
             scope.result = {.name = result.empty() ? function.name : std::string(result),
@@ -108,6 +109,14 @@ private:
         }
         scope.signature = {.function = std::move(function), .is_definition = true};
         return true;
+    }
+
+    /// From the file's own text, since the name in it keeps its case.
+    [[nodiscard]] std::string binding_in(Tokens suffix) const {
+        const std::size_t keyword = find(suffix, "bind");
+        if (at(suffix, keyword + 1) != "(") return {};
+        const std::size_t begin = place(suffix[keyword]).span.offset;
+        return file_->text.substr(begin, place(suffix[skip(suffix, keyword + 1) - 1]).span.offset + 1 - begin);
     }
 
     void leave_scope() {

@@ -60,6 +60,7 @@ struct Function {
     std::vector<Argument> arguments;
     std::vector<std::string> template_parameters;  ///< Each names one of the UDOP's TYPEs.
     bool returns_status = false;
+    std::string fortran_binding;  ///< Its `bind(c, …)` as written, if it has one.
 };
 
 /// One `/// KERNEL` block with its functions, bound to its UDOP.
@@ -83,6 +84,9 @@ struct Kernel {
     std::vector<Expression> requirements;
     /// TYPEs that it implements for one type only, since its port lines or its arguments name that type.
     std::map<std::string, ElementType> only_types;
+    /// The TYPEs of all the kernels in its file, each with a type that it may have. The file compiles only if
+    /// all of them are defined.
+    std::map<std::string, ElementType> file_types;
     std::vector<std::string> flags;              ///< Words. Paths after -I are absolute.
     std::vector<std::string> link;               ///< pkg-config names and linker flags.
     std::vector<std::filesystem::path> sources;  ///< Absolute.

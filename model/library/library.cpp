@@ -40,6 +40,7 @@ public:
     }
 
     Library finish() && {
+        share_types_within_files();
         Library library;
         for (auto& [name, component] : components_)
             library[name] = std::make_shared<const Component>(std::move(component));
@@ -47,6 +48,16 @@ public:
     }
 
 private:
+    void share_types_within_files() {
+        std::map<std::filesystem::path, std::map<std::string, ElementType>> types;
+        for (const auto& [name, component] : components_)
+            for (const Kernel& kernel : component.kernels)
+                for (const TypeVariable& variable : component.udop.types)
+                    types[kernel.file].emplace(variable.name, variable.choices.front());
+        for (auto& [name, component] : components_)
+            for (Kernel& kernel : component.kernels) kernel.file_types = types[kernel.file];
+    }
+
     std::vector<Annotation> read_annotations(const std::vector<Include>& includes) {
         std::vector<Annotation> annotations;
         for (const Include& include : includes) {
