@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "codegen/kernel_use.hpp"
+#include "codegen/project.hpp"
 #include "model/application.hpp"
+#include "model/plan.hpp"
 #include "toolchain/toolchain.hpp"
 
 // Everything here goes through the build cache, compiles in parallel, and is cheap when nothing changed.
@@ -21,5 +23,9 @@ std::vector<std::string> kernel_keys(const Application& app, const std::vector<K
 /// Its command line is that of `host_main`. It links CUDA only if one of the kernels needs it.
 std::filesystem::path build_program(const Application& app, const std::vector<KernelUse>& uses,
                                     const Toolchain& toolchain, const std::filesystem::path& folder);
+
+/// The files of an output folder, but for plan.json. What is made comes after what it is made from.
+std::vector<ProjectFile> build_application(const Application& app, const Plan& plan,
+                                           const Toolchain& toolchain);
 
 }  // namespace udop

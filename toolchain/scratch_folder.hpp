@@ -2,13 +2,18 @@
 
 #include <filesystem>
 
+#include "toolchain/interrupt.hpp"
+
 namespace udop {
 
-/// A new private folder, removed with its contents when this goes out of scope.
+/// $TMPDIR if it is a folder, else /tmp.
+std::filesystem::path temporary_folder();
+
+/// A new private folder, removed with its contents when this goes out of scope, also on Ctrl-C.
 class ScratchFolder {
 public:
     /// Throws Error.
-    explicit ScratchFolder(const std::filesystem::path& parent = std::filesystem::temp_directory_path());
+    explicit ScratchFolder(const std::filesystem::path& parent = temporary_folder());
     ~ScratchFolder();
     ScratchFolder(const ScratchFolder&) = delete;
     ScratchFolder& operator=(const ScratchFolder&) = delete;
@@ -17,6 +22,7 @@ public:
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
 private:
+    DeferredInterrupt deferred_;
     std::filesystem::path path_;
 };
 

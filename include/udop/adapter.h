@@ -3,6 +3,8 @@
 #ifndef UDOP_ADAPTER_H
 #define UDOP_ADAPTER_H
 
+#pragma GCC system_header /* A kernel's warning flags are not meant for this file. */
+
 #include "udop/call.h"
 
 typedef char udop_char;
@@ -54,10 +56,10 @@ __extension__ typedef double _Complex udop_complex128;
 
 /* Whether a kernel may take elements of `udop_port` as `udop_declared`. Anything of the right size that is no
    plain number passes for a complex one: a struct of two, or an array of two as in FFTW. */
-#define UDOP_FITS(udop_declared, udop_port)                                                    \
-    (__builtin_types_compatible_p(udop_declared, void) ||                                      \
-     (sizeof(udop_declared) == sizeof(udop_port) &&                                            \
-      (UDOP_KIND(udop_declared) == UDOP_KIND(udop_port) || (UDOP_KIND(udop_declared) & UDOP_KIND(udop_port)))))
+#define UDOP_FITS(udop_declared, udop_port)                                                              \
+    (__builtin_types_compatible_p(udop_declared, void) ||                                                \
+     (sizeof(udop_declared) == sizeof(udop_port) && (UDOP_KIND(udop_declared) == UDOP_KIND(udop_port) || \
+                                                     (UDOP_KIND(udop_declared) & UDOP_KIND(udop_port)))))
 
 #endif
 #endif

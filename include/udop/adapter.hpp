@@ -1,5 +1,6 @@
 // The part of udop/adapter.h for C++ and CUDA.
 #pragma once
+#pragma GCC system_header
 
 #include <exception>
 #include <type_traits>
@@ -24,10 +25,9 @@ constexpr int udop_kind() {
 
 // Whether a kernel may take elements of `Port` as `Declared`. A row of them, as in float (*)[3], will do.
 template <class Declared, class Port>
-struct udop_fits
-    : std::integral_constant<bool, sizeof(Declared) == sizeof(Port) &&
-                                       (udop_kind<Declared>() == udop_kind<Port>() ||
-                                        (udop_kind<Declared>() & udop_kind<Port>()) != 0)> {};
+struct udop_fits : std::integral_constant<bool, sizeof(Declared) == sizeof(Port) &&
+                                                    (udop_kind<Declared>() == udop_kind<Port>() ||
+                                                     (udop_kind<Declared>() & udop_kind<Port>()) != 0)> {};
 template <class Port>
 struct udop_fits<void, Port> : std::true_type {};
 template <class Element, decltype(sizeof 0) Size, class Port>

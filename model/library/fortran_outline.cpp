@@ -116,7 +116,8 @@ private:
         const std::size_t keyword = find(suffix, "bind");
         if (at(suffix, keyword + 1) != "(") return {};
         const std::size_t begin = place(suffix[keyword]).span.offset;
-        return file_->text.substr(begin, place(suffix[skip(suffix, keyword + 1) - 1]).span.offset + 1 - begin);
+        return file_->text.substr(begin,
+                                  place(suffix[skip(suffix, keyword + 1) - 1]).span.offset + 1 - begin);
     }
 
     void leave_scope() {

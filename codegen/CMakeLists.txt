@@ -1,0 +1,1 @@
+udop_library(codegen USES udop_model)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "codegen/project.hpp"
+#include "codegen/tools.hpp"
+#include "model/library/kernel.hpp"
+
+namespace udop {
+
+/// The variables that the words below refer to.
+std::vector<Variable> build_variables(const BuildSettings& settings);
+
+/// The compiler and the flags for one of the kernel's files, which is in `language`.
+Words compile_words(const Kernel& kernel, Language language);
+
+/// What a program that holds the kernel needs on its link line, by its FLAGS and LINK.
+Words link_words(const Kernel& kernel);
+
+/// The pkg-config names in its LINK.
+std::vector<std::string> packages_of(const Kernel& kernel);
+
+/// Whether its FLAGS ask for device code that must be linked.
+bool needs_device_link(const Kernel& kernel);
+
+}  // namespace udop

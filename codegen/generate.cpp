@@ -1,0 +1,193 @@
+#include "codegen/generate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/files.hpp"
+#include "codegen/flags.hpp"
+#include "codegen/makefile.hpp"
+#include "codegen/roles.hpp"
+#include "codegen/rules.hpp"
+#include "codegen/text.hpp"
+
+namespace udop {
+namespace {
+namespace fs = std::filesystem;
+
+/// Fills a project with the kernels of some uses, and then with programs that hold them.
+class Generator {
+public:
+    Generator(const Application& app, const std::vector<KernelUse>& uses, const BuildSettings& settings)
+        : app_(app), uses_(uses), prefix_(settings.prefix), variants_(variants_of(app, uses)) {
+        project.variables = build_variables(settings);
+        add_runtime_sources("include");
+        for (const Variant& variant : variants_.distinct) {
+            const std::vector<Unit>& units = units_.emplace_back(units_of(variant, prefix_));
+            for (const Unit& unit : units) project.files.push_back({unit.path, unit.text});
+            project.rules.push_back(kernel_rule(variant, units));
+        }
+    }
+
+    [[nodiscard]] const Variant& variant_of(std::size_t use) const {
+        return variants_.distinct[variants_.of_use[use]];
+    }
+
+    void add_runtime_sources(const std::string& folder) {
+        const fs::path root = prefix_ / "share/udop";
+        std::vector<fs::path> paths;
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root / folder))
+            if (entry.is_regular_file()) paths.push_back(entry.path());
+        std::ranges::sort(paths);
+        for (const fs::path& path : paths)
+            project.files.push_back({"udop/" + path.lexically_relative(root).string(), read_file(path)});
+    }
+
+    void add_prebuilt(const std::string& path, const std::string& name) {
+        project.files.push_back({path, read_file(prefix_ / "lib/udop" / name), path.starts_with("bin/")});
+    }
+
+    /// Everything that programs share.
+    void prepare_programs(bool mpi) {
+        mpi_ = mpi;
+        add_runtime_sources("base");
+        add_runtime_sources("runtime");
+        add_prebuilt("build/libudop_base.a", "libudop_base.a");
+        add_prebuilt("build/libudop_runtime.a", "libudop_runtime.a");
+        if (mpi) project.rules.push_back(mpi_backend_rule());
+        if (std::ranges::any_of(uses_,
+                                [](const KernelUse& use) { return use.kernel->target == Target::cuda; }))
+            project.rules.push_back(cuda_backend_rule());
+        for (std::size_t use = 0; use < uses_.size(); use++) {
+            project.rules.push_back(copy_rule(variant_of(use), node_name(use), symbol(use)));
+            copies_.push_back(project.rules.back().target);
+        }
+    }
+
+    void add_program(const std::string& name, const std::string& comment,
+                     const std::vector<std::size_t>& uses) {
+        const Needs needs = needs_of(uses);
+        const std::string source = "roles/" + name + ".cpp";
+        project.files.push_back({source, main_source(comment, uses, needs)});
+        project.rules.push_back(main_rule(name, source));
+        std::vector<std::string> objects{project.rules.back().target};
+        for (const std::size_t use : uses) objects.push_back(copies_[use]);
+        project.rules.push_back(link_rule(name, objects, needs));
+    }
+
+    Project project;
+
+private:
+    [[nodiscard]] const std::string& node_name(std::size_t use) const {
+        return app_.flow.nodes[uses_[use].node].name;
+    }
+
+    [[nodiscard]] std::string symbol(std::size_t use) const {
+        return fmt::format("udop_{}_{:.100}", use, identifier(node_name(use)));
+    }
+
+    [[nodiscard]] Needs needs_of(const std::vector<std::size_t>& uses) const {
+        std::set<std::size_t> variants;
+        for (const std::size_t use : uses) variants.insert(variants_.of_use[use]);
+        Needs needs{.mpi = mpi_};
+        for (const std::size_t variant : variants) {
+            const Kernel& kernel = *variants_.distinct[variant].kernel;
+            needs.gpu |= kernel.target == Target::cuda;
+            needs.libraries = needs.libraries + link_words(kernel);
+            for (const Unit& unit : units_[variant]) {
+                needs.cuda |= unit.language == Language::cuda;
+                needs.fortran |= unit.language == Language::fortran;
+            }
+        }
+        return needs;
+    }
+
+    [[nodiscard]] std::string main_source(const std::string& comment, const std::vector<std::size_t>& uses,
+                                          const Needs& needs) const {
+        std::string declarations;
+        std::string kernels;
+        for (const std::size_t use : uses) {
+            declarations += fmt::format("extern \"C\" const udop_kernel {};\n", symbol(use));
+            kernels += fmt::format("        {{{}, {}, &{}}},\n", c_string(node_name(use)),
+                                   c_string(uses_[use].kernel->name), symbol(use));
+        }
+        return fill_template(prefix_, "main.cpp.in",
+                             {{"COMMENT", comment},
+                              {"DECLARATIONS", declarations},
+                              {"KERNELS", kernels},
+                              {"TRANSPORT", needs.mpi ? "udop::open_mpi_transport" : "nullptr"},
+                              {"GPU", needs.gpu ? "udop::open_cuda_device" : "nullptr"}});
+    }
+
+    const Application& app_;
+    const std::vector<KernelUse>& uses_;
+    fs::path prefix_;
+    Variants variants_;
+    std::vector<std::vector<Unit>> units_;  ///< For each variant.
+    std::vector<std::string> copies_;       ///< The object of each use.
+    bool mpi_ = false;
+};
+
+/// What the control program needs besides program.json: the program of each host.
+Json launch_json(const std::vector<Role>& roles, std::size_t hosts, bool debug) {
+    Json::Array programs(hosts);
+    for (const Role& role : roles)
+        for (const int host : role.hosts) programs[host] = "bin/" + role.name;
+    return Json::Object{{"programs", programs}, {"debug", debug}};
+}
+
+}  // namespace
+
+KernelProject generate_kernels(const Application& app, const std::vector<KernelUse>& uses,
+                               const BuildSettings& settings) {
+    Generator generator(app, uses, settings);
+    std::vector<std::string> objects;
+    for (std::size_t use = 0; use < uses.size(); use++) objects.push_back(generator.variant_of(use).object());
+    return {std::move(generator.project), objects};
+}
+
+Project generate_program(const Application& app, const std::vector<KernelUse>& uses,
+                         const BuildSettings& settings) {
+    std::vector<std::size_t> all(uses.size());
+    std::iota(all.begin(), all.end(), 0);
+    Generator generator(app, uses, settings);
+    generator.prepare_programs(false);
+    generator.add_program("trial", "// A program for one host, with every kernel that a trial may ask for.",
+                          all);
+    return std::move(generator.project);
+}
+
+Project generate_application(const Application& app, const Plan& plan, const BuildSettings& settings) {
+    const Program& program = plan.program;
+    std::vector<KernelUse> uses;
+    std::map<int, std::size_t> use_of_node;
+    for (int node = 0; node < std::ssize(plan.choices); node++) {
+        if (plan.choices[node].pattern.kernel == nullptr) continue;
+        use_of_node[node] = uses.size();
+        uses.push_back({node, plan.choices[node].pattern.kernel});
+    }
+
+    Generator generator(app, uses, settings);
+    generator.add_runtime_sources("control");
+    generator.prepare_programs(program.hosts.size() > 1);
+    generator.add_prebuilt("bin/control", "udop-control");
+    const std::vector<Role> roles = roles_of(program);
+    for (const Role& role : roles) {
+        std::vector<std::size_t> held;
+        for (const int node : role.nodes)
+            if (use_of_node.contains(node)) held.push_back(use_of_node[node]);
+        generator.add_program(role.name, describe(role, program), held);
+    }
+
+    Project project = std::move(generator.project);
+    project.files.insert(project.files.end(),
+                         {{"program.json", to_json(program).dump()},
+                          {"launch.json", launch_json(roles, program.hosts.size(), settings.debug).dump()},
+                          {"Makefile", makefile(project, settings.prefix)},
+                          {"make-helper.sh", fill_template(settings.prefix, "make-helper.sh")},
+                          {"launch.sh", fill_template(settings.prefix, "launch.sh"), true}});
+    return project;
+}
+
+}  // namespace udop

@@ -1,0 +1,113 @@
+#include "codegen/rules.hpp"
+
+#include <fmt/format.h>
+
+#include "codegen/flags.hpp"
+
+namespace udop {
+namespace {
+
+Words words_of(const std::vector<std::string>& texts) { return {texts.begin(), texts.end()}; }
+
+/// Adds a command that compiles `source` to `<stem>.o`, and returns that object.
+std::string add_compilation(Rule& rule, const Words& compiler, const std::string& source,
+                            const std::string& stem) {
+    rule.inputs.push_back(source);
+    rule.depfiles.push_back(stem + ".d");
+    rule.commands.push_back(compiler + Words{"-MD", "-MF", stem + ".d", "-c", source, "-o", stem + ".o"});
+    return stem + ".o";
+}
+
+Words own_dialect(Language language) {
+    if (language != Language::fortran) return {"-w"};
+    return {"-w", "-std=gnu", "-ffree-form", "-ffree-line-length-none", "-cpp"};
+}
+
+Rule runtime_rule(const std::string& name, std::string subject, const Words& compiler,
+                  const std::string& source) {
+    Rule rule{.subject = std::move(subject), .folder = "build"};
+    rule.target = add_compilation(
+        rule, compiler + Words{Word::variable("RUNTIME_FLAGS"), Word::variable("RUNTIME_OPTIMIZE")}, source,
+        "build/" + name);
+    return rule;
+}
+
+}  // namespace
+
+Rule kernel_rule(const Variant& variant, const std::vector<Unit>& units) {
+    const Kernel& kernel = *variant.kernel;
+    Rule rule{.target = variant.object(),
+              .subject = fmt::format("kernel '{}'", kernel.name),
+              .folder = "build/" + variant.name};
+    Words objects;
+    for (const Unit& unit : units) {
+        Words compiler = compile_words(kernel, unit.language);
+        if (unit.language == Language::fortran) compiler.emplace_back("-J" + rule.folder);
+        if (unit.is_all_ours) compiler = compiler + own_dialect(unit.language);
+        if (!unit.user_folder.empty())
+            compiler = compiler + Words{"-I", {Word::Kind::user_path, unit.user_folder.string()}};
+        objects.emplace_back(
+            add_compilation(rule, compiler, unit.path, fmt::format("{}/{}", rule.folder, objects.size())));
+    }
+    if (kernel.language == Language::cuda && needs_device_link(kernel)) {
+        const std::string linked = rule.folder + "/device.o";
+        rule.commands.push_back(compile_words(kernel, Language::cuda) + objects +
+                                Words{"-dlink", "-o", linked});
+        objects.emplace_back(linked);
+    }
+    // -d places Fortran's COMMON blocks, and dissolving groups does the same for C++'s inline statics.
+    rule.commands.push_back(Words{"ld", "-r", "-d", "--force-group-allocation", "-o", rule.target} + objects);
+    rule.commands.push_back({"objcopy", "--keep-global-symbol=udop_entry_points", rule.target});
+    return rule;
+}
+
+Rule copy_rule(const Variant& variant, const std::string& node, const std::string& symbol) {
+    const std::string target = "build/nodes/" + symbol + ".o";
+    return {
+        .target = target,
+        .subject = fmt::format("the copy of kernel '{}' for node '{}'", variant.kernel->name, node),
+        .inputs = {variant.object()},
+        .folder = "build/nodes",
+        .commands = {{"objcopy", "--redefine-sym", "udop_entry_points=" + symbol, variant.object(), target}}};
+}
+
+Rule main_rule(const std::string& program, const std::string& source) {
+    return runtime_rule(program, "the main function of " + program, {Word::variable("CXX")}, source);
+}
+
+Rule mpi_backend_rule() {
+    return runtime_rule("mpi_transport", "the MPI transport", {Word::variable("MPICXX")},
+                        "udop/runtime/backends/mpi_transport.cpp");
+}
+
+Rule cuda_backend_rule() {
+    return runtime_rule("cuda_device", "the CUDA backend",
+                        {Word::variable("CXX"), Word::variable("CUDA_INCLUDES")},
+                        "udop/runtime/backends/cuda_device.cpp");
+}
+
+Rule link_rule(const std::string& program, std::vector<std::string> objects, const Needs& needs) {
+    if (needs.mpi) objects.push_back(mpi_backend_rule().target);
+    if (needs.gpu) objects.push_back(cuda_backend_rule().target);
+    objects.insert(objects.end(), {"build/libudop_runtime.a", "build/libudop_base.a"});
+
+    const std::string target = "bin/" + program;
+    // Dropping unused functions spares a kernel the libraries of the others in its file.
+    Words command = Words{Word::variable(needs.mpi ? "MPICXX" : "CXX"),
+                          Word::variable("SANITIZE"),
+                          "-pthread",
+                          "-Wl,--gc-sections",
+                          "-o",
+                          target} +
+                    words_of(objects) + needs.libraries;
+    if (needs.fortran) command.emplace_back("-lgfortran");
+    if (needs.cuda || needs.gpu) command.push_back(Word::variable("CUDA_LIBS"));
+    return {.target = target,
+            .subject = "the program " + program,
+            .inputs = std::move(objects),
+            .folder = "bin",
+            .commands = {command},
+            .reads_unlisted_files = !needs.libraries.empty()};
+}
+
+}  // namespace udop

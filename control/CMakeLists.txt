@@ -1,0 +1,5 @@
+udop_library(control USES udop_base)
+
+add_executable(udop-control main.cpp)
+target_compile_options(udop-control PRIVATE ${UDOP_WARNINGS})
+target_link_libraries(udop-control PRIVATE udop_control)

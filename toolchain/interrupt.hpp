@@ -1,0 +1,17 @@
+#pragma once
+
+namespace udop {
+
+/// While one of these exists, SIGINT, SIGTERM and SIGHUP only make `interrupted()` true, so that the stack
+/// can unwind and clean up. When the last one goes, the signal takes its usual course.
+class DeferredInterrupt {
+public:
+    DeferredInterrupt();
+    ~DeferredInterrupt();
+    DeferredInterrupt(const DeferredInterrupt&) = delete;
+    DeferredInterrupt& operator=(const DeferredInterrupt&) = delete;
+};
+
+bool interrupted();
+
+}  // namespace udop

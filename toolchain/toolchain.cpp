@@ -1,0 +1,169 @@
+#include "toolchain/toolchain.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+
+#include "base/files.hpp"
+#include "codegen/flags.hpp"
+#include "toolchain/gpus.hpp"
+#include "toolchain/hash.hpp"
+#include "toolchain/process.hpp"
+#include "toolchain/scratch_folder.hpp"
+
+namespace udop {
+namespace {
+namespace fs = std::filesystem;
+
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+std::optional<Tool> tool_at(const std::string& name, const fs::path& path) {
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || access(path.c_str(), X_OK) != 0)
+        return std::nullopt;
+    return Tool{name, fs::absolute(path),
+                fmt::format("{} {} {}", fs::canonical(path).string(), status.st_size, status.st_mtime)};
+}
+
+std::optional<Tool> find_program(const std::string& name) {
+    if (name.find('/') != std::string::npos) return tool_at(fs::absolute(name), name);
+    std::istringstream folders(environment("PATH"));
+    for (std::string folder; std::getline(folders, folder, ':');)
+        if (std::optional<Tool> tool = tool_at(name, fs::path(folder) / name)) return tool;
+    return std::nullopt;
+}
+
+/// A variable that holds several words, as CC="ccache gcc" does, is meant for another build system.
+std::optional<Tool> find_tool(const char* variable, const char* usual_name) {
+    const std::string chosen = environment(variable);
+    std::optional<Tool> tool = chosen.empty() ? std::nullopt : find_program(chosen);
+    return tool || (!chosen.empty() && chosen.find(' ') == std::string::npos) ? tool
+                                                                              : find_program(usual_name);
+}
+
+fs::path find_cuda_home(const Tool& nvcc) {
+    const fs::path beside = fs::canonical(nvcc.path).parent_path().parent_path();
+    std::error_code ignored;
+    for (const fs::path& home : {beside, fs::path(environment("CUDA_HOME")), fs::path("/usr/local/cuda")})
+        if (home.is_absolute() && fs::exists(home / "include/cuda_runtime.h", ignored)) return home;
+    return beside;
+}
+
+Tools find_tools() {
+    Tools tools{.c = find_tool("CC", "gcc"),
+                .cpp = find_tool("CXX", "g++"),
+                .fortran = find_tool("FC", "gfortran"),
+                .cuda = find_tool("NVCC", "nvcc"),
+                .mpi = find_tool("MPICXX", "mpicxx")};
+    if (tools.cuda) tools.cuda_home = find_cuda_home(*tools.cuda);
+    return tools;
+}
+
+fs::path find_cache_folder() {
+    for (const fs::path& parent :
+         {fs::path(environment("XDG_CACHE_HOME")), fs::path(environment("HOME")) / ".cache"}) {
+        if (!parent.is_absolute()) continue;
+        std::error_code error;
+        fs::path folder = parent / "udop";
+        fs::create_directories(folder, error);
+        if (!error && access(folder.c_str(), W_OK | X_OK) == 0) return folder;
+    }
+    // What is cached gets run, so in a shared place the folder must be ours alone.
+    fs::path folder = temporary_folder() / fmt::format("udop-cache-{}", getuid());
+    mkdir(folder.c_str(), S_IRWXU);
+    struct stat status {};
+    if (lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == getuid() &&
+        (status.st_mode & (S_IWGRP | S_IWOTH)) == 0)
+        return folder;
+    throw Error("found no folder to keep a cache in: set XDG_CACHE_HOME to one that you can write to");
+}
+
+std::optional<std::string> missing_compiler(Language language, const Tools& tools) {
+    if (!tools.cpp) return "g++";
+    if (language == Language::cuda && !tools.cuda) return "nvcc";
+    if (language == Language::fortran && !tools.fortran) return "gfortran";
+    if ((language == Language::c || language == Language::fortran) && !tools.c) return "gcc";
+    return std::nullopt;
+}
+
+/// Compilers and Linux spell a few features differently.
+bool has_feature(const Machine& machine, std::string feature) {
+    const auto plain = [](std::string name) {
+        std::erase_if(name, [](char c) { return c == '_' || c == '.'; });
+        return name;
+    };
+    feature = feature == "sse3"   ? "pni"
+              : feature == "neon" ? "asimd"
+              : feature == "bmi"  ? "bmi1"
+                                  : plain(feature);
+    return std::ranges::any_of(machine.cpu_features,
+                               [&](const std::string& name) { return plain(name) == feature; });
+}
+
+}  // namespace
+
+fs::path find_prefix() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
+
+Toolchain find_toolchain() {
+    Toolchain toolchain{.prefix = find_prefix(), .cache_folder = find_cache_folder(), .tools = find_tools()};
+    toolchain.machine = find_machine(toolchain.cache_folder);
+    return toolchain;
+}
+
+std::optional<std::string> why_unusable(const Kernel& kernel, const Toolchain& toolchain) {
+    const Machine& machine = toolchain.machine;
+    const Language language = kernel.target == Target::cuda ? Language::cuda : kernel.language;
+    for (const Language needed : {language, kernel.language})
+        if (const std::optional<std::string> compiler = missing_compiler(needed, toolchain.tools))
+            return fmt::format("it needs {}, which is not on the PATH", *compiler);
+    if (!kernel.architecture.empty() && kernel.architecture != machine.architecture)
+        return fmt::format("it is for {}, but this CPU is {}", kernel.architecture, machine.architecture);
+    for (const std::string& feature : kernel.features)
+        if (kernel.target == Target::cpu && !has_feature(machine, feature))
+            return fmt::format("it needs {}, which this CPU lacks", feature);
+    for (const std::string& package : packages_of(kernel))
+        if (!output_of({"pkg-config", "--exists", package}))
+            return fmt::format("pkg-config does not know '{0}' (install it, or write LINK -l{0})", package);
+    return std::nullopt;
+}
+
+BuildSettings build_settings(const Toolchain& toolchain) {
+    BuildSettings settings{.tools = toolchain.tools,
+                           .architecture = toolchain.machine.architecture,
+                           .gpu_architectures = toolchain.machine.gpu_architectures,
+                           .debug = toolchain.debug,
+                           .prefix = toolchain.prefix};
+    for (const Gpu& gpu : toolchain.target_gpus)
+        if (const std::optional<int> architecture = architecture_of(gpu.model))
+            settings.gpu_architectures.insert(*architecture);
+    return settings;
+}
+
+std::string compilers_hash(const Toolchain& toolchain) {
+    const Tools& tools = toolchain.tools;
+    Hasher hasher;
+    for (const std::optional<Tool>& tool : {tools.c, tools.cpp, tools.fortran, tools.cuda, tools.mpi})
+        hasher.add(tool ? tool->identity : "");
+    for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",
+                             "NVCC_APPEND_FLAGS", "NVCC_PREPEND_FLAGS", "NVCC_CCBIN", "OMPI_CXX"})
+        hasher.add(environment(name));
+    hasher.add(toolchain.machine.cpu_model);  // For -march=native.
+    for (const std::string& feature : toolchain.machine.cpu_features) hasher.add(feature);
+    return hasher.hex();
+}
+
+std::string fingerprint(const Toolchain& toolchain) {
+    Hasher hasher;
+    hasher.add(compilers_hash(toolchain)).add(std::to_string(toolchain.machine.cores));
+    for (const Gpu& gpu : toolchain.machine.gpus) hasher.add(gpu.model);
+    return hasher.add(read_file(toolchain.prefix / "lib/udop/libudop_runtime.a")).hex();
+}
+
+}  // namespace udop

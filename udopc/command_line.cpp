@@ -1,0 +1,148 @@
+#include "udopc/command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "udopc/driver.hpp"
+
+namespace udop {
+namespace {
+
+constexpr int wrong_command_line = 2;
+
+constexpr const char* examples = R"(Examples:
+  udopc graph.json --run                      compile for this machine into out/, and run
+  udopc graph.json --hw cluster.json -o big   compile for a cluster; big/launch.sh runs it
+  udopc graph.json --set n=256 --set smooth.parallel=4
+  udopc check graph.json                      report mistakes, and build nothing)";
+
+std::string check_assignment(const std::string& word) {
+    const std::size_t equals = word.find('=');
+    return equals == 0 || equals == std::string::npos ? fmt::format("expected NAME=VALUE, not '{}'", word)
+                                                      : "";
+}
+
+CLI::Option* add_path(CLI::App& command, const char* name, std::filesystem::path& path,
+                      const char* description) {
+    return command
+        .add_option_function<std::string>(
+            name, [&path](const std::string& word) { path = word; }, description)
+        ->type_name("FILE")
+        ->check([](const std::string& word) { return word.empty() ? "the path is empty" : ""; });
+}
+
+void add_input_options(CLI::App& command, InputOptions& options) {
+    add_path(command, "graph", options.graph, "The application's graph.json")->required();
+    add_path(command, "--hw", options.cluster, "The cluster.json to plan for; by default, this machine");
+    const auto assign = [&options](const std::vector<std::string>& words) {
+        for (const std::string& word : words)
+            options.assignments.push_back({word.substr(0, word.find('=')), word.substr(word.find('=') + 1)});
+    };
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--set", assign, "Set a graph's parameter, or a node's key or parameter")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false)
+        ->check(check_assignment);
+}
+
+/// A command declares its options, and returns what runs it once they are parsed.
+using Action = std::function<int()>;
+
+Action declare_compile(CLI::App& command) {
+    const auto options = std::make_shared<CompileOptions>();
+    add_input_options(command, options->input);
+    add_path(command, "-o,--output", options->output, "The output folder; by default, out")->type_name("DIR");
+    CLI::Option* const run = command.add_flag("--run", options->run, "Run the application once it is built");
+    command
+        .add_option_function<std::string>(
+            "--scheduler", [options](const std::string& name) { options->greedy = name == "greedy"; },
+            "auto may share cores between nodes; greedy gives each worker its own")
+        ->type_name("")
+        ->check(CLI::IsMember({"auto", "greedy"}));
+    add_path(command, "--costs", options->costs, "Take the times from this file, and profile nothing");
+    add_path(command, "--db", options->database, "The database of measured times; by default, in the cache");
+    command.add_flag("--plan-only", options->plan_only, "Write plan.json, and build no application")
+        ->excludes(run);
+    command.add_flag("--debug", options->debug,
+                     "Build the kernels with symbols, sanitizers and run-time checks");
+    return [options] { return compile(*options); };
+}
+
+Action declare_check(CLI::App& command) {
+    const auto options = std::make_shared<InputOptions>();
+    add_input_options(command, *options);
+    return [options] { return check(*options); };
+}
+
+struct Subcommand {
+    std::string_view name;
+    const char* summary;
+    Action (*declare)(CLI::App&);
+};
+
+constexpr std::array subcommands{
+    Subcommand{"check", "Check a graph, its kernels' annotations and its cluster, and build nothing",
+               declare_check},
+};
+
+constexpr std::array<std::string_view, 3> unsupported_subcommands{"explain", "probe", "profile"};
+
+std::string footer() {
+    std::string text = "Other commands, each with its own --help:\n";
+    for (const Subcommand& subcommand : subcommands)
+        text += fmt::format("  udopc {:<10}{}\n", subcommand.name, subcommand.summary);
+    return text + "\n" + examples;
+}
+
+int fail(int status, std::string_view message) {
+    fmt::print(stderr, "udopc: error: {}\n", message);
+    return status;
+}
+
+int dispatch(int argc, const char* const* argv) {
+    const std::string_view first = argc > 1 ? argv[1] : "";
+    if (std::ranges::count(unsupported_subcommands, first) > 0)
+        return fail(wrong_command_line, fmt::format("'udopc {}' is not supported in this version", first));
+
+    CLI::App command("Compiles a stream graph for a machine or a cluster.", "udopc");
+    Action action;
+    if (const auto* found = std::ranges::find(subcommands, first, &Subcommand::name);
+        found != subcommands.end()) {
+        command.name(fmt::format("udopc {}", first))->description(found->summary);
+        action = found->declare(command);
+        argc--;
+        argv++;
+    } else {
+        command.footer(footer())->set_version_flag("--version", "udopc " UDOP_VERSION);
+        action = declare_compile(command);
+    }
+    try {
+        command.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return command.exit(request);
+    } catch (const CLI::ParseError& error) {
+        return fail(wrong_command_line, fmt::format("{}\nSee {} --help.", error.what(), command.get_name()));
+    }
+    return action();
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) try {
+    return dispatch(argc, argv);
+} catch (const DiagnosticError& error) {
+    fmt::print(stderr, "{}", error.what());
+    return EXIT_FAILURE;
+} catch (const std::runtime_error& error) {
+    return fail(EXIT_FAILURE, error.what());
+} catch (const std::bad_alloc&) {
+    return fail(EXIT_FAILURE, "out of memory");
+} catch (const std::exception& error) {
+    fmt::print(stderr, "udopc: internal error: {}\nThis is a bug in udopc, not a fault in your input.\n",
+               error.what());
+    return EXIT_FAILURE;
+}
+
+}  // namespace udop

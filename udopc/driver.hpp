@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "model/candidates.hpp"
+#include "toolchain/toolchain.hpp"
+
+// The commands return an exit status, having printed their diagnostics, or throw Error.
+namespace udop {
+
+/// What every command that reads a graph is told.
+struct InputOptions {
+    std::filesystem::path graph;
+    std::filesystem::path cluster;  ///< Empty for this machine.
+    std::vector<Assignment> assignments;
+};
+
+struct CompileOptions {
+    InputOptions input;
+    std::filesystem::path output = "out";
+    std::filesystem::path costs;     ///< Empty to profile.
+    std::filesystem::path database;  ///< Empty for the one in the cache folder.
+    bool greedy = false;
+    bool plan_only = false;
+    bool debug = false;
+    bool run = false;
+};
+
+/// A graph that has passed every check against its cluster.
+struct Input {
+    Application app;
+    Cluster cluster;
+    Candidates candidates;
+};
+
+/// With `will_build`, a kernel that this machine cannot build or run is no candidate. Gives nothing if it
+/// reported an error.
+std::optional<Input> load_input(const InputOptions& options, const Toolchain& toolchain, bool will_build,
+                                Diagnostics& diagnostics);
+
+/// `udopc check`.
+int check(const InputOptions& options);
+
+/// `udopc graph.json`. With `run` it becomes launch.sh, and does not return.
+int compile(const CompileOptions& options);
+
+}  // namespace udop
