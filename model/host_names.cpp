@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "base/error.hpp"
 #include "model/library/text.hpp"
 
@@ -20,11 +18,9 @@ void check_count(std::size_t count) {
 }
 
 std::size_t read_number(std::string_view digits, std::string_view range) {
-    unsigned number = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-    if (error != std::errc() || end != digits.end())
-        throw Error(fmt::format("'{}' is not a range of numbers, such as 001-100", range));
-    return number;
+    const std::optional<unsigned> number = parse_number<unsigned>(digits);
+    if (!number) throw Error(fmt::format("'{}' is not a range of numbers, such as 001-100", range));
+    return *number;
 }
 
 /// "1-3,7" gives 1, 2, 3 and 7. Each number is at least as wide as the first of its range is written.
@@ -53,7 +49,7 @@ Names combine(const Names& fronts, const Names& backs) {
 }
 
 Names expand_one(std::string_view pattern) {
-    const auto is_allowed = [](char next) { return is_name_character(next) || next == '-' || next == '.'; };
+    const auto is_allowed = [](char next) { return is_name_part(next) || next == '-' || next == '.'; };
     if (pattern.empty()) throw Error("a host's name is empty");
     if (pattern.starts_with('-') || pattern.starts_with('.'))
         throw Error(fmt::format("a host's name cannot start with '{}'", pattern.front()));

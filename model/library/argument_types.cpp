@@ -29,13 +29,17 @@ bool fortran_can_hold(ElementType declared, ElementType actual) {
     return is_integer(declared) && is_integer(actual) && size_of(declared) == size_of(actual);
 }
 
+/// The types that a port may have under this kernel.
+std::vector<ElementType> choices_for(const PortDeclaration& port, const Kernel& kernel, const Udop& udop) {
+    const auto fixed = kernel.only_types.find(port.type_variable);
+    return fixed == kernel.only_types.end() ? possible_types(port, udop) : std::vector{fixed->second};
+}
+
 /// Whether the port can have elements that are declared thus. For a TYPE, the kernel is restricted to them.
 bool match_element(ElementType declared, TypeTest can_hold, const Argument& argument, Kernel& kernel,
                    const Udop& udop) {
     const PortDeclaration& port = port_of(argument, udop);
-    const auto fixed = kernel.only_types.find(port.type_variable);
-    const std::vector<ElementType> choices =
-        fixed == kernel.only_types.end() ? possible_types(port, udop) : std::vector{fixed->second};
+    const std::vector<ElementType> choices = choices_for(port, kernel, udop);
     auto found = std::ranges::find(choices, declared);
     if (found == choices.end())
         found = std::ranges::find_if(choices, [&](ElementType actual) { return can_hold(declared, actual); });
@@ -50,10 +54,8 @@ std::string describe_port(const Argument& argument, const Kernel& kernel, const 
     std::string description =
         fmt::format("the {} is {}", argument.role == Role::input ? "input" : "output", describe(port));
     if (port.type) return description;
-    const auto fixed = kernel.only_types.find(port.type_variable);
     std::vector<std::string_view> choices;
-    for (const ElementType type : possible_types(port, udop))
-        if (fixed == kernel.only_types.end() || fixed->second == type) choices.push_back(to_string(type));
+    for (const ElementType type : choices_for(port, kernel, udop)) choices.push_back(to_string(type));
     return fmt::format("{}, with {} = {}", description, port.type_variable, fmt::join(choices, "|"));
 }
 
@@ -62,22 +64,20 @@ std::string describe_port(const Argument& argument, const Kernel& kernel, const 
          fmt::format("declare it as '{}'", wanted));
 }
 
-/// The type that a port has under this kernel, or its first choice.
-ElementType likely_type(const PortDeclaration& port, const Kernel& kernel, const Udop& udop) {
-    const auto fixed = kernel.only_types.find(port.type_variable);
-    return fixed == kernel.only_types.end() ? possible_types(port, udop).front() : fixed->second;
+/// How a kernel would rightly declare the port.
+std::string c_declaration(const Argument& argument, const Kernel& kernel, const Udop& udop) {
+    const PortDeclaration& port = port_of(argument, udop);
+    const std::vector<ElementType> choices = choices_for(port, kernel, udop);
+    std::string element = argument.role == Role::input ? "const " : "";
+    element +=
+        choices.size() > 1 ? port.type_variable : c_spelling(choices[0], kernel.language != Language::c);
+    if (!argument.is_view) return fmt::format("{} *{}", element, port.name);
+    return fmt::format("udop::View<{}, {}> {}", element, port.axes.size(), port.name);
 }
 
 void check_c_port(const Argument& argument, const CType& type, Kernel& kernel, const Udop& udop) {
     const PortDeclaration& port = port_of(argument, udop);
-    const std::string element =
-        (argument.role == Role::input ? "const " : "") +
-        (port.type || kernel.only_types.contains(port.type_variable)
-             ? c_spelling(likely_type(port, kernel, udop), kernel.language != Language::c)
-             : port.type_variable);
-    const std::string wanted =
-        type.is_view ? fmt::format("udop::View<{}, {}> {}", element, port.axes.size(), port.name)
-                     : fmt::format("{} *{}", element, port.name);
+    const std::string wanted = c_declaration(argument, kernel, udop);
     const bool is_variable = index_of(udop.types, type.base) != none;
     const int pointers = type.is_view ? type.pointers + 1 : type.pointers;
     if (pointers > 1 || (pointers == 0 && (type.element || is_variable)))
@@ -120,30 +120,34 @@ void check_c_parameter(const Argument& argument, const CType& type, const Parame
     expect_c_value(argument, type, c_spelling(parameter.number, false), !truncates);
 }
 
+std::string fortran_declaration(const Argument& argument, const Kernel& kernel, const Udop& udop) {
+    const PortDeclaration& port = port_of(argument, udop);
+    const char* intent = argument.role == Role::input ? "intent(in)" : "intent(inout)";
+    const std::vector<char> bounds(port.axes.size(), ':');
+    return fmt::format("{}, {} :: {}{}", fortran_spelling(choices_for(port, kernel, udop).front()),
+                       is_cut(port) ? "pointer" : intent, port.name,
+                       bounds.empty() ? "" : fmt::format("({})", fmt::join(bounds, ",")));
+}
+
+bool has_known_kind(const FortranType& type, const Kernel& kernel) {
+    if (type.base == "character") return true;
+    if (!type.kind.empty()) return is_digit(type.kind.front());
+    const auto changes_kinds = [](const std::string& flag) { return flag.starts_with("-fdefault-"); };
+    return std::ranges::none_of(kernel.flags, changes_kinds);
+}
+
 void check_fortran_port(const Argument& argument, const FortranType& type, Kernel& kernel, const Udop& udop) {
     const PortDeclaration& port = port_of(argument, udop);
     const int rank = static_cast<int>(port.axes.size());
-    const std::string likely = fortran_spelling(likely_type(port, kernel, udop));
-    const std::string wanted = fmt::format(
-        "{}, {} :: {}{}", likely,
-        is_cut(port)                   ? "pointer"
-        : argument.role == Role::input ? "intent(in)"
-                                       : "intent(inout)",
-        port.name, rank == 0 ? "" : fmt::format("({})", fmt::join(std::vector<char>(rank, ':'), ",")));
+    const std::string wanted = fortran_declaration(argument, kernel, udop);
     const auto refuse = [&](const std::string& message) {
         fail(argument.place, message, fmt::format("declare it as '{}'", wanted));
     };
 
-    // Such flags change what a type without a kind means.
-    const bool kind_is_known = !type.kind.empty()
-                                   ? is_digit(type.kind.front())
-                                   : std::ranges::none_of(kernel.flags, [](const std::string& flag) {
-                                         return flag.starts_with("-fdefault-");
-                                     });
     const bool element_fits =
-        kind_is_known || type.base == "character"
+        has_known_kind(type, kernel)
             ? type.element && match_element(*type.element, fortran_can_hold, argument, kernel, udop)
-            : !port.type || likely.starts_with(type.base);
+            : !port.type || wanted.starts_with(type.base);
     if (!element_fits) mismatch(argument, describe_port(argument, kernel, udop), wanted);
     if (is_cut(port) && !argument.is_fortran_pointer)
         refuse(fmt::format("'{}' must be a pointer array, since under SPLIT it has global bounds",

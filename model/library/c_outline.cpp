@@ -38,9 +38,8 @@ std::string spell(Tokens tokens) {
     std::string spelling;
     for (const std::string_view token : tokens) {
         const char last = spelling.empty() ? ' ' : spelling.back();
-        const bool after_word = is_name_character(last) || last == '>';
-        if (last == ',' ||
-            (after_word && (is_name_character(token.front()) || is_any_of(token, {"*", "&", "("}))))
+        const bool after_word = is_name_part(last) || last == '>';
+        if (last == ',' || (after_word && (is_name_part(token.front()) || is_any_of(token, {"*", "&", "("}))))
             spelling += ' ';
         spelling += token;
     }

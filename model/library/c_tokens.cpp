@@ -71,10 +71,10 @@ private:
 
     void skip_word() {
         const bool is_number = is_digit(rest_.front());
-        const auto* end = std::ranges::find_if_not(rest_, [&](char next) {
-            return is_name_character(next) || (is_number && (next == '\'' || next == '.'));
-        });
-        const std::string_view word = advance(end - rest_.begin());
+        const auto continues = [&](char next) {
+            return is_name_part(next) || (is_number && (next == '\'' || next == '.'));
+        };
+        const std::string_view word = advance(leading(rest_, continues).size());
         if (rest_.starts_with('"') && is_any_of(word, {"R", "u8R", "uR", "UR", "LR"}))
             advance_past(")" + std::string(rest_.substr(1, rest_.find('(') - 1)) + '"', 1);
     }
@@ -83,7 +83,7 @@ private:
         const std::string_view before = rest_;
         if (rest_.front() == '"' || rest_.front() == '\'')
             skip_quoted();
-        else if (is_name_character(rest_.front()))
+        else if (is_name_part(rest_.front()))
             skip_word();
         else
             advance(rest_.starts_with("::") || rest_.starts_with("->") ? 2 : 1);

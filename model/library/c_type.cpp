@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <map>
 
 #include "model/library/c_tokens.hpp"
@@ -45,13 +44,6 @@ std::optional<ElementType> element_of(Tokens words) {
     return is_fixed_width ? parse_element_type(words[0].substr(0, words[0].size() - 2)) : std::nullopt;
 }
 
-std::optional<int> read_rank(Tokens tokens) {
-    if (tokens.size() != 1 || !std::ranges::all_of(tokens[0], is_digit)) return std::nullopt;
-    int rank = 0;
-    std::from_chars(tokens[0].begin(), tokens[0].end(), rank);
-    return rank;
-}
-
 CType parse_plain(Tokens tokens) {
     CType type;
     std::vector<std::string_view> words;
@@ -85,7 +77,8 @@ CType parse_c_type(std::string_view spelling) {
     CType type = parse_plain(arguments.empty() ? Tokens() : arguments.front());
     type.is_view = true;
     type.pointers = static_cast<int>(std::ranges::count(code, "*"));
-    if (arguments.size() == 2) type.view_rank = read_rank(arguments.back());
+    if (arguments.size() == 2 && arguments[1].size() == 1)
+        type.view_rank = parse_number<int>(arguments[1][0]);
     return type;
 }
 

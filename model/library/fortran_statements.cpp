@@ -33,7 +33,7 @@ public:
         // Cards were numbered in their last columns; code there needs a flag that lengthens the lines.
         if (line.size() > sequence_column && line.size() <= card_width &&
             is_blank(line[sequence_column - 1]) &&
-            std::ranges::all_of(line.substr(sequence_column), is_name_character))
+            std::ranges::all_of(line.substr(sequence_column), is_name_part))
             line = line.substr(0, sequence_column);
         const std::size_t tab = line.substr(0, mark_column + 1).find('\t');
         line.remove_prefix(std::min(tab == std::string_view::npos ? mark_column : tab + 1, line.size()));
@@ -55,12 +55,10 @@ private:
     }
 
     static std::size_t token_length(std::string_view code) {
-        if (!is_name_character(code.front())) return code.starts_with("::") || code.starts_with("=>") ? 2 : 1;
+        if (!is_name_part(code.front())) return code.starts_with("::") || code.starts_with("=>") ? 2 : 1;
         const bool is_number = is_digit(code.front());
-        const auto continues = [&](char next) {
-            return is_name_character(next) || (is_number && next == '.');
-        };
-        return std::ranges::find_if_not(code, continues) - code.begin();
+        const auto continues = [&](char next) { return is_name_part(next) || (is_number && next == '.'); };
+        return leading(code, continues).size();
     }
 
     /// A string leaves only its opening quote.

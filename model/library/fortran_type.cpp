@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "model/library/text.hpp"
 
 namespace udop {
@@ -11,12 +9,6 @@ namespace {
 
 using namespace text;
 using namespace tokens;
-
-std::optional<int> read_number(std::string_view text) {
-    int number = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
 
 std::optional<int> value_of(std::string_view word, const Kinds& kinds) {
     // Those of iso_fortran_env and iso_c_binding.
@@ -29,7 +21,7 @@ std::optional<int> value_of(std::string_view word, const Kinds& kinds) {
         {"c_double", 8},  {"c_bool", 1},      {"c_float_complex", 4}, {"c_double_complex", 8}};
     for (const Kinds* table : {&kinds, &intrinsic})
         if (const auto found = table->find(std::string(word)); found != table->end()) return found->second;
-    return read_number(word);
+    return parse_number<int>(word);
 }
 
 std::optional<int> kind_of_literal(std::string_view literal, const Kinds& kinds) {
@@ -95,7 +87,7 @@ std::optional<std::string> take_fortran_type(Tokens& tokens, const Kinds& kinds)
     const std::size_t end = skip(tokens, has_selector ? 1 : 2);
     if (base == "character") return taking(end, fmt::to_string(fmt::join(tokens.first(end), "")));
     if (has_selector) return taking(end, with_kind(base, inside(tokens, 1), kinds));
-    const int bytes = read_number(at(tokens, 2)).value_or(0);
+    const int bytes = parse_number<int>(at(tokens, 2)).value_or(0);
     return taking(end, fmt::format("{}({})", base, base == "complex" ? bytes / 2 : bytes));
 }
 

@@ -92,12 +92,10 @@ private:
         kernel_.target = target == "cuda" ? Target::cuda : Target::cpu;
         if (target == "x86" || target == "arm") kernel_.architecture = target;
         for (const std::string_view feature : words(features, ",")) {
-            const auto is_plain = [](char next) {
-                return is_name_character(next) || next == '.' || next == '-';
-            };
+            const auto is_plain = [](char next) { return is_name_part(next) || next == '.' || next == '-'; };
             if (kernel_.target == Target::cuda)
                 block_.fail(feature, "'@cuda' takes no features", "give nvcc its options with FLAGS");
-            if (!is_name_character(feature.front()) || !std::ranges::all_of(feature, is_plain))
+            if (!is_name_part(feature.front()) || !std::ranges::all_of(feature, is_plain))
                 block_.fail(feature, fmt::format("'{}' cannot be a CPU feature", feature),
                             "features are named as in '@x86 avx2 avx512f'");
             kernel_.features.push_back(lower(feature));

@@ -146,7 +146,7 @@ private:
         const std::vector<std::string_view> parts = words(width);
         if (parts.size() > 1 && is_name(parts.back())) {
             const std::string_view front = trim(width.substr(0, width.size() - parts.back().size()));
-            if (is_name_character(front.back()) || front.ends_with(')')) {
+            if (is_name_part(front.back()) || front.ends_with(')')) {
                 boundary = read_boundary(parts.back());
                 width = front;
             }

@@ -17,16 +17,8 @@ Place place_of(const SourcePtr& file, std::string_view piece) {
     return {file, {static_cast<std::size_t>(piece.data() - file->text.data()), piece.size()}};
 }
 
-bool is_blank(char character) { return character == ' ' || (character >= '\t' && character <= '\r'); }
-
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
-
-bool is_name_character(char character) {
-    return is_small(character) || is_capital(character) || is_digit(character) || character == '_';
-}
-
 bool is_name(std::string_view text) {
-    return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, is_name_character);
+    return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, is_name_part);
 }
 
 bool is_capitals(std::string_view text) { return std::ranges::none_of(text, is_small); }
@@ -53,8 +45,7 @@ std::string_view trim(std::string_view text) {
 
 std::string_view take_name(std::string_view& text) {
     text = trim(text);
-    const std::string_view name =
-        text.substr(0, std::ranges::find_if_not(text, is_name_character) - text.begin());
+    const std::string_view name = leading(text, is_name_part);
     if (!is_name(name)) return text.substr(0, 0);
     text = trim(text.substr(name.size()));
     return name;
@@ -119,8 +110,7 @@ std::vector<std::string_view> lines(std::string_view text) {
 bool mentions(std::string_view text, std::string_view name) {
     for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
         const std::size_t end = at + name.size();
-        if ((at == 0 || !is_name_character(text[at - 1])) &&
-            (end == text.size() || !is_name_character(text[end])))
+        if ((at == 0 || !is_name_part(text[at - 1])) && (end == text.size() || !is_name_part(text[end])))
             return true;
     }
     return false;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/dataflow.hpp"
+#include "base/text.hpp"
 #include "model/diagnostic.hpp"
 
 // Small tools for reading annotations. Each view that they give lies inside the one they were given, so any
@@ -17,9 +18,6 @@ namespace udop::text {
 /// The place of a view into the file's text.
 Place place_of(const SourcePtr& file, std::string_view piece);
 
-bool is_blank(char character);
-bool is_digit(char character);
-bool is_name_character(char character);
 bool is_name(std::string_view text);
 /// Whether it has no small letter.
 bool is_capitals(std::string_view text);
