@@ -53,7 +53,7 @@ std::vector<Udop> builtin_udops() {
         builtin("Merge", Builtin::merge, "Takes tokens in turn from the inputs in0, in1, …", ways),
         builtin("Window", Builtin::window,
                 "Recuts a stream along its first axis into windows of size rows, hop rows apart.\n"
-                "A hop of 0 means size. For a short last window, tail is drop, keep or pad.",
+                "Without a hop, they abut. For a short last window, tail is drop, keep or pad.",
                 window),
         builtin("Collect", Builtin::collect, "Joins all tokens along their first axis, and emits at the end.",
                 {}),
