@@ -15,6 +15,9 @@ namespace {
 using Kind = ParameterType::Kind;
 using text::in_quotes;
 
+/// Text that doubles from one parameter to the next would otherwise fill the memory.
+constexpr std::size_t max_text = 1 << 20;
+
 std::pair<std::int64_t, std::int64_t> range_of(ElementType type) {
     return visit_element(type, []<class T>(T) -> std::pair<std::int64_t, std::int64_t> {
         using Limits = std::numeric_limits<std::conditional_t<std::is_integral_v<T>, T, std::int64_t>>;
@@ -119,6 +122,7 @@ std::string interpolate(std::string_view text, const Lookup& lookup) {
         } else {
             result += text.front();
         }
+        if (result.size() > max_text) throw Error("the text is longer than 1 MiB");
         text.remove_prefix(taken);
     }
     return result;

@@ -110,7 +110,7 @@ private:
                     fmt::format("the cycle {} waits for itself: {} emits only once its input has ended", path,
                                 actor.name),
                     "move the Collect out of the cycle"));
-            is_steady = is_steady && actor.pace == Pace::steady;
+            is_steady = is_steady && actor.pace == Pace::steady && !block_.streams[stream].constant;
             excess = excess + lag(stream);
         }
         const long enough = (excess / period(cycle.back()) + delayed.delay + 1).floor();

@@ -56,7 +56,7 @@ private:
                 extents_[node].push_back(first_extent(node, dimension));
         const auto teach = [&](const Link& link) { return teach_consumer(link); };
         propagate(draft_.flow, teach);
-        if (take_defaults()) propagate(draft_.flow, teach);
+        while (take_default()) propagate(draft_.flow, teach);
     }
 
     [[nodiscard]] std::optional<long> default_extent(int node, int dimension) const {
@@ -76,16 +76,16 @@ private:
         return default_extent(node, dimension).value_or(open_extent);
     }
 
-    /// A default gives way to an input, so it counts only where feedback alone carries the dimension.
-    bool take_defaults() {
-        bool taken = false;
+    /// A default gives way to an input, so it counts only once no input can give a number.
+    bool take_default() {
         for (int node = 0; node < std::ssize(extents_); node++)
-            for (int dimension = 0; dimension < std::ssize(extents_[node]); dimension++)
-                if (long& extent = extents_[node][dimension]; extent == unknown_extent) {
-                    extent = default_extent(node, dimension).value_or(extent);
-                    taken = taken || extent != unknown_extent;
-                }
-        return taken;
+            for (int dimension = 0; dimension < std::ssize(extents_[node]); dimension++) {
+                long& extent = extents_[node][dimension];
+                if (extent >= 0) continue;
+                extent = default_extent(node, dimension).value_or(extent);
+                if (extent >= 0) return true;
+            }
+        return false;
     }
 
     /// Calls `visit(dimension, extent)` for each dimension that the link's input carries.
@@ -114,6 +114,7 @@ private:
     }
 
     /// A Merge of unlike shapes varies, and so does an input that is carried an open extent.
+    /// A dimension that is also a parameter cannot.
     bool find_varying() {
         const std::size_t known = varying_.size();
         for (const Link& link : draft_.flow.links) {
@@ -121,6 +122,7 @@ private:
             const bool merges = consumer.builtin == Builtin::merge;
             if (!merges && !link.carry) continue;
             for_each_carried(link, [&](int dimension, long offered) {
+                if (draft_.setting_of(link.to.node, consumer.dimensions[dimension].name) != none) return;
                 const long extent = extents_[link.to.node][dimension];
                 if (extent >= 0 && (offered == open_extent || (merges && offered >= 0 && offered != extent)))
                     varying_.insert({link.to.node, dimension});

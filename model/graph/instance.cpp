@@ -31,6 +31,7 @@ public:
 
     InstanceTree run(const GraphDocument& top) {
         Instance instance = enter(std::make_shared<const GraphDocument>(top), {});
+        if (nodes_ > max_nodes) std::ranges::fill(instance.subgraphs, Instance{});
         return {std::move(instance), std::move(includes_)};
     }
 

@@ -57,10 +57,22 @@ private:
         bool is_whole = true;
         for (const std::string& name : until.names())
             is_whole &= name == "iteration" || add_variable(name, *text, given);
-        if (is_whole) loop_.until = until;
+        if (is_whole) loop_.until = as_condition(until);
         draft_.untils[site_.loop] = given.term.place;
     } catch (const Error& error) {
         diagnostics.add(given.fault(error.what()));
+    }
+
+    /// As in C, a number is true unless it is zero.
+    static Expression as_condition(const Expression& expression) {
+        try {
+            if (std::holds_alternative<bool>(
+                    expression.evaluate([](std::string_view) { return Value(1.0); })))
+                return expression;
+        } catch (const Error&) {
+            // These are not the real values, and a comparison with zero does no harm.
+        }
+        return Expression::parse(fmt::format("({}) != 0", expression.text()));
     }
 
     bool add_variable(const std::string& name, std::string_view expression, const Given& given) {
@@ -109,38 +121,16 @@ private:
     std::set<const Face::Port*> carried_;
 };
 
-/// A value of the variable's kind, to try the condition on. Nothing for a port that is unknown or unfit.
-std::optional<Value> sample_of(const LoopVariable& variable, const Draft& draft, int loop,
-                               Diagnostics& diagnostics) {
-    if (variable.setting != none) return draft.flow.settings[variable.setting].value;
-    if (!draft.nodes[variable.port.node].resolved) return std::nullopt;
+void check_scalar(const LoopVariable& variable, const Draft& draft, int loop, Diagnostics& diagnostics) {
+    if (variable.setting != none || !draft.nodes[variable.port.node].resolved) return;
     const Node& node = draft.flow.nodes[variable.port.node];
     const Port& port = (variable.is_input ? node.inputs : node.outputs)[variable.port.port];
-    if (port.axes.empty() && !is_complex(port.type)) return 1.0;
+    if (port.axes.empty() && !is_complex(port.type)) return;
     const std::string& name = draft.flow.loops[loop].name;
     diagnostics.add({draft.untils[loop],
                      fmt::format("'until' can test real scalars only, but {}.{} is {}", name, variable.name,
                                  port.axes.empty() ? "complex" : "an array"),
                      "test an output that sums it up, such as one with reduce(max)", name, variable.name});
-    return std::nullopt;
-}
-
-void check_until(const Draft& draft, int index, Diagnostics& diagnostics) {
-    const Loop& loop = draft.flow.loops[index];
-    std::map<std::string, std::optional<Value>, std::less<>> samples = {{"iteration", 1L}};
-    for (const LoopVariable& variable : loop.variables)
-        samples[variable.name] = sample_of(variable, draft, index, diagnostics);
-    if (std::ranges::any_of(samples, [](const auto& sample) { return !sample.second; })) return;
-    try {
-        const Value result =
-            loop.until->evaluate([&](std::string_view name) { return samples.find(name)->second; });
-        if (!std::holds_alternative<bool>(result))
-            diagnostics.add({draft.untils[index], fmt::format("'until' of {} is no condition", loop.name),
-                             fmt::format(R"(compare it with something, as in "{} != 0")", loop.until->text()),
-                             loop.name});
-    } catch (const Error&) {
-        // The made-up values may divide by zero where the real ones do not.
-    }
 }
 
 }  // namespace
@@ -173,7 +163,8 @@ void check_loop_bodies(const Draft& draft, Diagnostics& diagnostics) {
 
 void check_untils(const Draft& draft, Diagnostics& diagnostics) {
     for (int loop = 0; loop < std::ssize(draft.flow.loops); loop++)
-        if (draft.flow.loops[loop].until) check_until(draft, loop, diagnostics);
+        for (const LoopVariable& variable : draft.flow.loops[loop].variables)
+            check_scalar(variable, draft, loop, diagnostics);
 }
 
 }  // namespace udop

@@ -22,7 +22,7 @@ void close_loop(Draft& draft, const LoopEntry& entry, const LoopSite& site, cons
 /// Reports the nodes that cannot fire exactly once in each iteration of a loop around them.
 void check_loop_bodies(const Draft& draft, Diagnostics& diagnostics);
 
-/// Reports an `until` that is not a condition over real scalars. The ports must have been inferred.
+/// Reports an `until` that tests a port which is no real scalar. The ports must have been inferred.
 void check_untils(const Draft& draft, Diagnostics& diagnostics);
 
 }  // namespace udop

@@ -55,11 +55,12 @@ Actor loop_actor(const Dataflow& flow, int index) {
     Actor actor{.name = loop.name, .node = loop.first_node, .end_node = loop.end_node, .loop = index};
     actor.source_count = integer_setting(flow, loop.firings);
     if (loop.every == none) return actor;
-    actor.drops_gaps = true;
     actor.rate_settings = {loop.count, loop.every};
     const long count = integer_setting(flow, loop.count);
     const long every = integer_setting(flow, loop.every);
-    if (loop.until && count > every)
+    if (count <= every) return actor;
+    actor.drops_gaps = true;
+    if (loop.until)
         actor.pace = Pace::varying;
     else
         actor.output.period = Rational(1) / (Rational(count) / every).ceil();

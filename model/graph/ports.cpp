@@ -52,8 +52,7 @@ public:
 
     /// Throws Error.
     void run() {
-        for (std::size_t i = 0; i < node_.dimensions.size(); i++)
-            resolve_dimension(node_.dimensions[i], extents_[index_][i]);
+        for (int i = 0; i < std::ssize(node_.dimensions); i++) resolve_dimension(i);
         for (const PortDeclaration& port : udop_.inputs) node_.inputs.push_back(resolve(port));
         for (const PortDeclaration& port : udop_.outputs) node_.outputs.push_back(resolve(port));
         check_borders();
@@ -64,14 +63,20 @@ public:
 
 private:
     /// A dimension that is also a parameter has one value as both.
-    void resolve_dimension(Dimension& dimension, long extent) {
-        if (extent == open_extent) return;
-        dimension.extent = extent;
-        if (const int index = draft_.setting_of(index_, dimension.name); index != none) {
-            Setting& setting = draft_.flow.settings[index];
+    void resolve_dimension(int position) {
+        Dimension& dimension = node_.dimensions[position];
+        const long extent = extents_[index_][position];
+        const int index = draft_.setting_of(index_, dimension.name);
+        if (extent != open_extent) dimension.extent = extent;
+        if (index == none) return;
+        Setting& setting = draft_.flow.settings[index];
+        if (extent != open_extent)
             setting.value =
                 in_context("the parameter " + setting.name, [&] { return convert(extent, setting.type); });
-        }
+        else if (has_input(udop_, position))
+            throw Error(
+                fmt::format("{} needs a value for its parameter '{}', since the extent of its input varies",
+                            node_.name, dimension.name));
     }
 
     template <class Action>

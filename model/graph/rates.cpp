@@ -67,21 +67,17 @@ void record_estimates(Draft& draft, const Network& network, const std::vector<lo
         }
 }
 
-void warn_of_idle_sources(const Network& network, const Draft& draft, Diagnostics& diagnostics) {
-    std::vector<int> sinks;
-    for (int actor = 0; actor < network.graph.size(); actor++) {
-        const auto nodes = draft.flow.nodes.begin();
-        if (std::any_of(nodes + network.actors[actor].node, nodes + network.actors[actor].end_node,
-                        [](const Node& node) { return node.outputs.empty() || node.effects; }))
-            sinks.push_back(actor);
-    }
-    const Upstream useful(network.graph, sinks);
-    for (int actor = 0; actor < network.graph.size(); actor++)
-        if (network.graph.arcs_into[actor].empty() && !useful.contains(actor))
+void warn_of_second_tokens(const Network& network, const Draft& draft, Diagnostics& diagnostics) {
+    for (const Stream& stream : network.streams) {
+        const int node = draft.flow.links[stream.link].to.node;
+        const long tokens = draft.nodes[node].origin.tokens.value_or(0);
+        if (draft.flow.nodes[node].builtin == Builtin::write_npy &&
+            draft.value_of(node, "stream") == Value(false) && tokens > 1 && stream.gaps == none)
             diagnostics.add(as_warning(draft.about_node(
-                network.actors[actor].node,
-                fmt::format("{} has no effect, so it stops at once", network.actors[actor].name),
-                "no path leads from it to a node without outputs, or to one with EFFECTS")));
+                node,
+                fmt::format("{} writes one token, but gets up to {}", draft.flow.nodes[node].name, tokens),
+                R"(the second stops the run; set "stream": true to write them all)")));
+    }
 }
 
 /// A deadlock is a ring of actors that wait for one another, so each block can be solved on its own, and a
@@ -107,7 +103,7 @@ void solve_rates(Draft& draft, Diagnostics& diagnostics) {
         network.streams[stream].expected =
             network.tokens_after(stream, steps[network.graph.arcs[stream].from]);
     record_estimates(draft, network, steps);
-    warn_of_idle_sources(network, draft, diagnostics);
+    warn_of_second_tokens(network, draft, diagnostics);
     for (const std::vector<int>& streams : cyclic_blocks(network.graph))
         solve_block(network.part(streams), draft, diagnostics);
 }

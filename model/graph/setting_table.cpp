@@ -17,6 +17,7 @@ Value literal_of(const Json& json) {
     if (json.kind() == Kind::integer) return json.integer();
     if (json.kind() == Kind::real) return json.real();
     if (json.kind() == Kind::string) return json.string();
+    if (json.kind() == Kind::null) throw Error("it is null, so it must be given a value");
     throw Error(
         fmt::format("expected a number, a string, true or false, but found {}", describe(json.kind())));
 }
