@@ -37,7 +37,7 @@ struct Stage {
 /// Makes a run a short rehearsal that times each firing. Nodes with EFFECTS or without outputs do not run,
 /// nor do those whose stage names no kernel: they leave gaps.
 struct Trial {
-    long tokens = 3;      ///< The most that a source emits.
+    long tokens = 3;      ///< The most that a source emits, or a kernel takes.
     long iterations = 4;  ///< The most that a loop makes.
     long repeats = 3;     ///< How often a PURE node outside any loop fires on each token.
 };

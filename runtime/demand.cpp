@@ -30,7 +30,10 @@ DemandGraph::DemandGraph(const Layout& layout) : layout_(layout), watchers_(layo
         seen_.push_back(is_seen(gang));
         const long declared = declared_firings(layout.flow(), layout.gangs()[gang]);
         const std::optional<Trial>& trial = layout.program().trial;
-        firing_limits_.push_back(trial && self_driven_[gang] ? std::min(declared, trial->tokens) : declared);
+        // A Window may make any number of tokens from one, so a trial limits every kernel, not only sources.
+        const bool has_kernel = !layout.flow().nodes[layout.gangs()[gang].first_node].builtin;
+        const bool limited = trial && (self_driven_[gang] || has_kernel);
+        firing_limits_.push_back(limited ? std::min(declared, trial->tokens) : declared);
     }
     for (int gang = 0; gang < gangs; gang++) {
         watches_.push_back(needs_watching(gang));
