@@ -35,17 +35,19 @@ public:
           placement_(choices.size()),
           taken_(hardware_.hosts.size()),
           bytes_(hardware_.memory_count()) {
-        for (int host = 0; host < std::ssize(taken_); host++) spare_gpu_seats_ += gpu_seats(host);
-        for (const Cost& cost : choices)
-            if (cost.pattern.on_gpu()) spare_gpu_seats_ -= cost.pattern.workers;
-        if (spare_gpu_seats_ < 0)
+        long seats = 0;
+        for (int host = 0; host < std::ssize(taken_); host++) seats += gpu_seats(host);
+        long workers = 0;
+        for (const Cost& cost : choices) workers += cost.pattern.on_gpu() ? cost.pattern.workers : 0;
+        if (workers > seats)
             throw DiagnosticError(
                 {.place = hardware_.place,
                  .message =
-                     fmt::format("the hosts with GPUs are {} cores short: each GPU worker needs a core on "
-                                 "its GPU's host",
-                                 -spare_gpu_seats_),
+                     fmt::format("the hosts with GPUs have cores for {} of the {} GPU workers, and each "
+                                 "needs one on its GPU's host",
+                                 seats, workers),
                  .hint = "--scheduler auto lets workers share cores"});
+        spare_gpu_seats_ = seats - workers;
     }
 
     void place(int node) {

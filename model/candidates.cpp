@@ -67,6 +67,15 @@ Diagnostic no_kernel(const Node& node, const NodeOrigin& origin, const Sorted& s
             .node = node.name};
 }
 
+Diagnostic too_many_workers(const Node& node, const NodeOrigin& origin, const Cluster& cluster) {
+    return {.place = origin.parallel.place,
+            .message = fmt::format("node '{}' asks for {} workers, but at most {} may share a core",
+                                   node.name, *origin.parallel.workers, most_workers_per_core),
+            .hint = fmt::format("lower 'parallel': more than {} gain nothing on this cluster",
+                                total_cores(cluster)),
+            .node = node.name};
+}
+
 Diagnostic unchecked_requirement(const Node& node, const NodeOrigin& origin, const Kernel& kernel) {
     return {.place = origin.place,
             .message = fmt::format(
@@ -88,6 +97,10 @@ std::optional<Candidates> candidate_kernels(const Application& app, const Cluste
         const Node& node = app.flow.nodes[index];
         const NodeOrigin& origin = app.origins[index];
         if (node.builtin) continue;
+        if (origin.parallel.workers > most_workers_per_core * total_cores(cluster)) {
+            diagnostics.add(too_many_workers(node, origin, cluster));
+            continue;
+        }
         const Sorted sorted = sort_kernels(app, index, cluster, obstacle);
         candidates[index] = sorted.sure;
         if (!sorted.sure.empty()) continue;

@@ -77,6 +77,7 @@ std::optional<Pattern> fit_pattern(const Application& app, int node, const Kerne
     const NodeOrigin& origin = app.origins[node];
     const ParallelRequest& request = origin.parallel;
     if (request.workers.value_or(workers) != workers) return std::nullopt;
+    if (workers > most_workers_per_core * total_cores(cluster)) return std::nullopt;
     if (parts && request.parts && *parts != *request.parts) return std::nullopt;
 
     std::optional<Point> cut = parts ? parts : request.parts;
@@ -98,8 +99,8 @@ std::optional<Pattern> narrowest_pattern(const Application& app, int node, const
                                          const Cluster& cluster) {
     if (const auto& pinned = app.origins[node].parallel.workers)
         return fit_pattern(app, node, kernel, *pinned, cluster);
-    constexpr long try_each_up_to = 64, double_up_to = 4096;
-    const long most = app.flow.nodes[node].split.empty() ? 1 : double_up_to;
+    constexpr long try_each_up_to = 64;
+    const long most = app.flow.nodes[node].split.empty() ? 1 : most_workers_per_core;
     for (long workers = 1; workers <= most; workers += workers < try_each_up_to ? 1 : workers)
         if (auto pattern = fit_pattern(app, node, kernel, workers, cluster)) return pattern;
     return std::nullopt;

@@ -8,8 +8,10 @@
 
 namespace udop {
 
+inline constexpr long most_workers_per_core = 4096;
+
 /// The kernel on so many workers, cut into `parts` if they are given. Nothing if that goes against the node's
-/// `parallel`, its UDOP or the kernel's REQUIRE.
+/// `parallel`, its UDOP, the kernel's REQUIRE or `most_workers_per_core`.
 std::optional<Pattern> fit_pattern(const Application& app, int node, const Kernel& kernel, long workers,
                                    const Cluster& cluster, const std::optional<Point>& parts = std::nullopt);
 

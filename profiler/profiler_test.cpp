@@ -1,0 +1,177 @@
+#include <gmock/gmock.h>
+#include <sqlite3.h>
+
+#include <thread>
+
+#include "base/files.hpp"
+#include "model/planning/patterns.hpp"
+#include "model/planning/planning_testing.hpp"
+#include "profiler/database.hpp"
+#include "profiler/estimates.hpp"
+#include "profiler/samples.hpp"
+
+namespace udop {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+void run_sql(const std::filesystem::path& file, const char* sql) {
+    sqlite3* connection = nullptr;
+    sqlite3_open(file.c_str(), &connection);
+    EXPECT_EQ(sqlite3_exec(connection, sql, nullptr, nullptr, nullptr), SQLITE_OK);
+    sqlite3_close(connection);
+}
+
+TEST(Database, KeepsTheFirstTimeOfEachKey) {
+    const TestFolder folder;
+    ProfileDatabase(folder / "new/times.db").store({{"a", "it's", 2, 0.5}, {"b", "idle", 1, std::nullopt}});
+    ProfileDatabase database(folder / "new/times.db");
+    database.store({{"a", "later", 2, 0.75}});
+    EXPECT_EQ(database.find("a")->seconds, 0.5);
+    EXPECT_EQ(database.find("a")->kernel, "it's");
+    EXPECT_EQ(database.find("b")->seconds, std::nullopt);
+    EXPECT_FALSE(database.find("c"));
+}
+
+TEST(Database, RefusesAndSparesWhatIsNewerOrNotOurs) {
+    const TestFolder folder({{"text", std::string(200, 'x')}});
+    run_sql(folder / "foreign", "CREATE TABLE people (name)");
+    ProfileDatabase(folder / "newer").store({});
+    run_sql(folder / "newer", "PRAGMA user_version = 2");
+    for (const auto& [name, cause] : {std::pair<std::string, std::string>{"text", "file is not a database"},
+                                      {"foreign", "it belongs to another program"},
+                                      {"newer", "it has format 2, and this udopc knows only format 1"}}) {
+        const std::filesystem::path file = folder / name;
+        const std::string before = read_file(file);
+        EXPECT_EQ(folder.relative(refusal_of([&] { const ProfileDatabase database(file); })),
+                  "cannot use '" + name + "' as the profile database: " + cause);
+        EXPECT_EQ(read_file(file), before);
+    }
+}
+
+TEST(Database, MayBeCreatedAndFilledByManyAtOnce) {
+    const TestFolder folder;
+    constexpr int writers = 6;
+    {
+        std::vector<std::jthread> threads;
+        for (int writer = 0; writer < writers; writer++)
+            threads.emplace_back([&, writer] {
+                ProfileDatabase(folder / "times.db").store({{std::to_string(writer), "k", 1, 1.0}});
+            });
+    }
+    const ProfileDatabase database(folder / "times.db");
+    for (int writer = 0; writer < writers; writer++) EXPECT_TRUE(database.find(std::to_string(writer)));
+}
+
+TEST(Samples, DropTheWarmUpAndTakeTheMedian) {
+    EXPECT_EQ(typical_seconds({}), std::nullopt);
+    EXPECT_EQ(typical_seconds({9}), 9);
+    EXPECT_EQ(typical_seconds({9, 2}), 2);
+    EXPECT_EQ(typical_seconds({9, 8, 3, 1, 50, 2, 4}), 3);
+}
+
+TEST(Samples, AreManyOnlyWhereTheyAreCheap) {
+    const TestGraph graph = TestGraph::solver(8);
+    const auto trial = [&](double make, double sweep) {
+        const Trial found =
+            affordable_trial(graph.app.flow, {{{.samples = {make}}, {.samples = {sweep, sweep, sweep}}, {}}});
+        return std::vector{found.tokens, found.iterations, found.repeats};
+    };
+    EXPECT_THAT(trial(1e-6, 1e-6), ElementsAre(8, 16, 3));
+    EXPECT_THAT(trial(0.5, 0.04), ElementsAre(1, 10, 1));
+    EXPECT_THAT(trial(5, 1), ElementsAre(1, 3, 1));
+}
+
+/// The patterns and probes of a graph.
+struct Survey {
+    Survey(const TestGraph& tested, const Cluster& cluster, const Machine& machine) : graph(tested) {
+        Diagnostics diagnostics;
+        patterns = list_patterns(graph.app, *candidate_kernels(graph.app, cluster, {}, diagnostics), cluster);
+        probes = list_probes(graph.app, patterns, machine);
+    }
+
+    /// Gives the node's next probes these times, and tells which those were, up to one more.
+    std::vector<std::string> time(const std::string& node, const std::vector<double>& seconds) {
+        std::vector<std::string> order;
+        while (Probe* probe = next_probe(probes[graph.index_of(node)])) {
+            order.push_back(probe->pattern.kernel->name + to_string(probe->pattern.parts));
+            if (order.size() > seconds.size()) break;
+            probe->tried = true;
+            probe->seconds = seconds[order.size() - 1];
+        }
+        return order;
+    }
+
+    [[nodiscard]] std::vector<Cost> costs(const std::string& node) const {
+        const int index = graph.index_of(node);
+        return costs_from(graph.app, index, patterns[index], probes[index]);
+    }
+
+    const TestGraph& graph;
+    std::vector<std::vector<Pattern>> patterns;
+    Probes probes;
+};
+
+const Machine laptop{.cores = 2, .memory = 1024 * mebibyte};
+
+TEST(Probes, LeaveOutWhatMustNotRunAndWhatItFeeds) {
+    const TestGraph graph(R"("count": {"udop": "Count"}, "log": {"udop": "Log"}, "after": {"udop": "Square"},
+                             "show": {"udop": "Show"})",
+                          {"count.out log.in", "log.out after.in", "after.out show.in"});
+    Survey survey(graph, test_cluster(1, 2), laptop);
+    EXPECT_THAT(survey.time("count", {1}), ElementsAre("count"));
+    for (const char* node : {"log", "after", "show"}) {
+        EXPECT_THAT(survey.time(node, {}), IsEmpty());
+        EXPECT_TRUE(survey.costs(node).front().estimated);
+    }
+    const TestGraph huge = TestGraph::solver(512);
+    EXPECT_THAT(Survey(huge, test_cluster(4, 2), laptop).time("solve", {}), IsEmpty());
+}
+
+TEST(Probes, StartWideAndSkipNarrowSplitsThatAreSlow) {
+    const TestGraph graph = TestGraph::solver(64);
+    const Machine workstation{.cores = 4, .memory = laptop.memory, .gpus = {{"card"}}};
+    EXPECT_THAT(Survey(graph, test_cluster(2, 4, 1), workstation).time("solve", {1e-3, 1e-4, 2e-3, 4e-3}),
+                ElementsAre("solve[4][1][1]", "solve_gpu[1][1][1]", "solve[2][1][1]", "solve[1][1][1]"));
+    EXPECT_THAT(Survey(graph, test_cluster(2, 4), workstation).time("solve", {1}),
+                ElementsAre("solve[4][1][1]"));
+}
+
+TEST(Estimates, ScaleFromWhatWasMeasured) {
+    const TestGraph graph = TestGraph::solver(64);
+    Survey survey(graph, test_cluster(2, 2, 1), laptop);
+    survey.time("solve", {0.006, 0.01});
+    const std::vector<Cost> costs = survey.costs("solve");
+    std::vector<std::tuple<std::string, long, bool>> kinds;
+    for (const Cost& cost : costs)
+        kinds.emplace_back(cost.pattern.kernel->name, cost.pattern.workers, cost.estimated);
+    EXPECT_THAT(kinds, ElementsAre(std::tuple("solve", 1, false), std::tuple("solve", 2, false),
+                                   std::tuple("solve", 4, true), std::tuple("solve_gpu", 1, true),
+                                   std::tuple("solve_gpu", 2, true)));
+    EXPECT_DOUBLE_EQ(costs[0].seconds, 1);
+    EXPECT_DOUBLE_EQ(costs[1].seconds, 0.6);
+    EXPECT_NEAR(costs[2].seconds, 0.32, 0.01);
+    EXPECT_LT(costs[3].seconds, costs[2].seconds);
+}
+
+TEST(Estimates, DoubtOnlyALongWideRunThatWasNoFaster) {
+    const TestGraph graph = TestGraph::solver(64);
+    const auto wide_wins = [&](double wide, double narrow) {
+        Survey survey(graph, test_cluster(1, 2), laptop);
+        survey.time("solve", {wide, narrow});
+        return survey.costs("solve")[1].seconds < survey.costs("solve")[0].seconds;
+    };
+    EXPECT_TRUE(wide_wins(0.02, 0.01));
+    EXPECT_FALSE(wide_wins(2e-5, 1e-5));
+}
+
+TEST(Estimates, ModelCopiesFromOneWorker) {
+    const TestGraph graph = TestGraph::chain({"a"});
+    Survey survey(graph, test_cluster(1, 4), laptop);
+    EXPECT_THAT(survey.time("a", {8}), ElementsAre("square"));
+    EXPECT_EQ(survey.costs("a").back().seconds, 2);
+}
+
+}  // namespace
+}  // namespace udop
