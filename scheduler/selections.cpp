@@ -1,6 +1,6 @@
 #include "scheduler/selections.hpp"
 
-#include <cmath>
+#include <bit>
 #include <numeric>
 #include <set>
 
@@ -25,11 +25,14 @@ Selection fastest_within(const std::vector<Crew>& crews, long width, bool with_g
 
 double seat_time(const Lineup& lineup) { return lineup.load * static_cast<double>(lineup.seats); }
 
-/// The lineup of this kind that takes the least of the cluster's time and meets the period, or null.
+/// The lineup of this kind that takes the least of the cluster's time and meets the period, or null. Of those
+/// that take about as much, the narrowest.
 const Lineup* thriftiest(const Crew& crew, double period, bool on_gpu) {
+    constexpr double doubling_penalty = 1e-3;
     const auto unfit = [&](const Lineup& lineup) { return lineup.load > period || lineup.on_gpu != on_gpu; };
     const Lineup* best = least(crew, [&](const Lineup& lineup) {
-        return std::tuple(unfit(lineup), seat_time(lineup), lineup.seats);
+        const auto doublings = static_cast<double>(std::bit_width(static_cast<std::size_t>(lineup.seats)));
+        return std::pair(unfit(lineup), seat_time(lineup) * (1 + doubling_penalty * doublings));
     });
     return unfit(*best) ? nullptr : best;
 }
@@ -118,30 +121,33 @@ std::vector<Selection> thrifty_selections(const std::vector<Crew>& crews, const 
     return selections;
 }
 
+long workers_of(const Selection& selection) {
+    long workers = 0;
+    for (const Lineup* lineup : selection)
+        for (const Cost& cost : lineup->choices) workers += cost.pattern.workers;
+    return workers;
+}
+
 }  // namespace
 
 std::vector<Selection> promising_selections(const std::vector<Crew>& crews, const Hardware& hardware) {
+    // A plan lists every worker, so their number must stay within reason.
+    const long most_workers =
+        std::max({200'000L, 4 * hardware.cores, workers_of(fastest_within(crews, 1, false))});
     std::vector<Selection> selections;
     const auto add = [&](const Selection& selection) {
-        if (std::ranges::find(selections, selection) == selections.end()) selections.push_back(selection);
+        if (workers_of(selection) <= most_workers &&
+            std::ranges::find(selections, selection) == selections.end())
+            selections.push_back(selection);
     };
     if (const std::optional<Selection> unshared = fastest_unshared(crews, hardware)) add(*unshared);
     for (const Selection& selection : thrifty_selections(crews, hardware)) add(selection);
 
-    std::set<long> widths;
+    std::set<long> widths{1};
     for (const Crew& crew : crews)
         for (const Lineup& lineup : crew.lineups) widths.insert(lineup.seats);
-    // A plan lists every worker, so it must stay within reason.
-    const long most_workers = std::max(200'000L, 4 * hardware.cores);
-    for (const long width : widths) {
-        for (const bool with_gpus : {false, true}) {
-            const Selection selection = fastest_within(crews, width, with_gpus);
-            long workers = 0;
-            for (const Lineup* lineup : selection)
-                for (const Cost& cost : lineup->choices) workers += cost.pattern.workers;
-            if (workers <= most_workers || selections.empty()) add(selection);
-        }
-    }
+    for (const long width : widths)
+        for (const bool with_gpus : {false, true}) add(fastest_within(crews, width, with_gpus));
     return selections;
 }
 
