@@ -1,36 +1,34 @@
 // The sweep is bound by memory bandwidth. Each block relaxes tiles of a plane, and leaves its share of the
 // residual in a slot of its own. One more block adds up the slots, so every run has the same bits.
 #include <algorithm>
+#include <cstdint>
 
+#include "gpu_memory.cuh"
 #include "stencil.hpp"
 
 namespace {
 
 constexpr int warp = 32;
-constexpr int tile_columns = 128;
-constexpr int tile_rows = 8;
-constexpr int rows_at_once = 2;
-constexpr int relax_threads = tile_columns * rows_at_once;
+constexpr int relax_threads = 256;
 constexpr int adding_threads = 1024;
 constexpr long max_blocks = 1 << 18;
 
-struct Memory {
-    __device__ float near(const float* at) const { return __ldg(at); }
-    // A streaming load leaves the cache to the pressure.
-    __device__ float once(const float* at) const { return __ldcs(at); }
-    __device__ void store(float* at, float value) const { *at = value; }
-};
-
+// A tile is what a block relaxes at once: two rows, or more where the rows are short.
 struct Tiles {
     long first_column;  // A multiple of the warp's size, so that a warp reads whole cache lines.
-    long across, down, count;
+    unsigned row_threads, across, down, count;
 };
 
-Tiles cover(const himeno::Box& box) {
+Tiles cover(const himeno::Box& box, int points_per_thread) {
     const long first_column = box.k_begin / warp * warp;
-    const long across = (box.k_end - first_column + tile_columns - 1) / tile_columns;
-    const long down = (box.j_end - box.j_begin + tile_rows - 1) / tile_rows;
-    return {first_column, across, down, across * down * (box.i_end - box.i_begin)};
+    const unsigned threads = (box.k_end - first_column + points_per_thread - 1) / points_per_thread;
+    unsigned row_threads = relax_threads / 2;
+    while (row_threads > warp && row_threads / 2 >= threads) row_threads /= 2;
+    const unsigned rows = relax_threads / row_threads;
+    const unsigned across = (threads + row_threads - 1) / row_threads;
+    const unsigned down = (box.j_end - box.j_begin + rows - 1) / rows;
+    return {first_column, row_threads, across, down,
+            across * down * static_cast<unsigned>(box.i_end - box.i_begin)};
 }
 
 __device__ double warp_sum(double value) {
@@ -50,25 +48,24 @@ __device__ double block_sum(double value) {
     return warp_sum(threadIdx.x < Threads / warp ? of_warp[threadIdx.x] : 0.0);
 }
 
-// Three blocks to a multiprocessor leave a thread the registers to issue all its loads before it waits.
-__global__ void __launch_bounds__(relax_threads, 3)
+// Two blocks to a multiprocessor leave a thread the registers to issue all its loads before it waits.
+template <class Memory>
+__global__ void __launch_bounds__(relax_threads, 2)
     relax_tiles(himeno::Fields<const float> fields, udop::View<float, 3> next, float omega, himeno::Box box,
                 Tiles tiles, double* block_sums) {
+    const unsigned column = threadIdx.x % tiles.row_threads;
+    const unsigned row = threadIdx.x / tiles.row_threads;
     double squares = 0;
-    for (long tile = blockIdx.x; tile < tiles.count; tile += gridDim.x) {
-        const long k = tiles.first_column + tile % tiles.across * tile_columns + threadIdx.x % tile_columns;
-        const long top = box.j_begin + tile / tiles.across % tiles.down * tile_rows;
-        const long i = box.i_begin + tile / tiles.across / tiles.down;
-        if (k < box.k_begin || k >= box.k_end) continue;
-        const int first_row = threadIdx.x / tile_columns;
-        const int rows = min(box.j_end - top, long{tile_rows});
-        himeno::Cursor cursor(fields, next, i, top + first_row, k);
 #pragma unroll 1
-        for (int row = first_row; row < rows; row += rows_at_once) {
-            const float residual = cursor.relax(Memory{}, omega, 0);
-            squares += residual * residual;
-            cursor.move_down(rows_at_once);
-        }
+    for (unsigned tile = blockIdx.x; tile < tiles.count; tile += gridDim.x) {
+        const long k =
+            tiles.first_column + (tile % tiles.across * tiles.row_threads + column) * Memory::width;
+        const long j =
+            box.j_begin + tile / tiles.across % tiles.down * (relax_threads / tiles.row_threads) + row;
+        const long i = box.i_begin + tile / tiles.across / tiles.down;
+        if (k + Memory::width <= box.k_begin || k >= box.k_end || j >= box.j_end) continue;
+        const Memory memory(box.k_begin - k, box.k_end - k);
+        squares += memory.sum_of_squares(himeno::Cursor(fields, next, i, j, k).relax(memory, omega, 0));
     }
     const double sum = block_sum<relax_threads>(squares);
     if (threadIdx.x == 0) block_sums[blockIdx.x] = sum;
@@ -80,6 +77,26 @@ __global__ void __launch_bounds__(adding_threads) add_up(const double* block_sum
     for (int n = threadIdx.x; n < count; n += adding_threads) mine += block_sums[n];
     const double sum = block_sum<adding_threads>(mine);
     if (threadIdx.x == 0) *gosa += sum;
+}
+
+template <class Memory>
+void sweep(const himeno::Fields<const float>& fields, const udop::View<float, 3>& next, float omega,
+           const himeno::Box& box, double* block_sums, double* gosa, cudaStream_t stream) {
+    const Tiles tiles = cover(box, Memory::width);
+    const int blocks = std::min<long>(tiles.count, max_blocks);
+    relax_tiles<Memory><<<blocks, relax_threads, 0, stream>>>(fields, next, omega, box, tiles, block_sums);
+    add_up<<<1, adding_threads, 0, stream>>>(block_sums, blocks, gosa);
+}
+
+template <class T, int Rank>
+bool has_aligned_rows(const udop::View<T, Rank>& view) {
+    return reinterpret_cast<std::uintptr_t>(view.origin) % sizeof(float4) == 0 &&
+           std::all_of(view.stride, view.stride + Rank - 1, [](long stride) { return stride % 4 == 0; });
+}
+
+template <class... Views>
+bool have_aligned_rows(const Views&... views) {
+    return (has_aligned_rows(views) && ...);
 }
 
 }  // namespace
@@ -94,13 +111,11 @@ void jacobi_cuda(udop::View<const float, 3> p, udop::View<const float, 4> a, udo
                  udop::View<const float, 4> c, udop::View<const float, 3> bnd, udop::View<const float, 3> wrk,
                  udop::View<float, 3> next, double* gosa, float omega, long I_begin, long I_end, long J_begin,
                  long J_end, long K_begin, long K_end, void* state, cudaStream_t stream) {
+    const himeno::Fields<const float> fields{p, a, b, c, bnd, wrk};
     const himeno::Box box{I_begin, I_end, J_begin, J_end, K_begin, K_end};
-    const Tiles tiles = cover(box);
-    const int blocks = std::min(tiles.count, max_blocks);
-    auto* block_sums = static_cast<double*>(state);
-    relax_tiles<<<blocks, relax_threads, 0, stream>>>({p, a, b, c, bnd, wrk}, next, omega, box, tiles,
-                                                      block_sums);
-    add_up<<<1, adding_threads, 0, stream>>>(block_sums, blocks, gosa);
+    const auto launch =
+        have_aligned_rows(p, a, b, c, bnd, wrk, next) ? sweep<himeno::FourPoints> : sweep<himeno::OnePoint>;
+    launch(fields, next, omega, box, static_cast<double*>(state), gosa, stream);
 }
 
 int jacobi_cuda_setup(void** state) {

@@ -7,7 +7,7 @@ namespace himeno {
 // One place in every array of a sweep. The vector and CUDA kernels differ in how they move it over a box,
 // and in the Memory that it reads and writes with:
 //
-//     near(at)          reads the pressure, which neighbours read too
+//     near(at, dk)      reads the pressure dk points along the row, which neighbours read too
 //     once(at)          reads a coefficient, which nothing else in the sweep reads
 //     store(at, value)  writes the next pressure
 //
@@ -17,7 +17,6 @@ public:
     HIMENO_DEVICE Cursor(const Fields<const float>& fields, const View<float, 3>& next, long i, long j,
                          long k)
         : fields_(fields),
-          next_field_(next),
           p_(&fields.p(i, j, k)),
           a_(&fields.a(0, i, j, k)),
           b_(&fields.b(0, i, j, k)),
@@ -25,16 +24,6 @@ public:
           bnd_(&fields.bnd(i, j, k)),
           wrk_(&fields.wrk(i, j, k)),
           next_(&next(i, j, k)) {}
-
-    HIMENO_DEVICE void move_down(long rows) {
-        p_ += rows * fields_.p.stride[1];
-        a_ += rows * fields_.a.stride[2];
-        b_ += rows * fields_.b.stride[2];
-        c_ += rows * fields_.c.stride[2];
-        bnd_ += rows * fields_.bnd.stride[1];
-        wrk_ += rows * fields_.wrk.stride[1];
-        next_ += rows * next_field_.stride[1];
-    }
 
     // Writes the next pressure k points further along the row, and returns the residual there.
     // The order of operations is that of jacobi.c, so the bits are the same.
@@ -51,7 +40,7 @@ public:
         const auto bnd = memory.once(bnd_ + k), wrk = memory.once(wrk_ + k);
 
         const auto p = [&](long di, long dj, long dk) {
-            return memory.near(p_ + di * fields_.p.stride[0] + dj * fields_.p.stride[1] + k + dk);
+            return memory.near(p_ + di * fields_.p.stride[0] + dj * fields_.p.stride[1] + k, dk);
         };
         const auto centre = p(0, 0, 0);
         // clang-format off
@@ -69,7 +58,6 @@ public:
 
 private:
     const Fields<const float>& fields_;
-    const View<float, 3>& next_field_;
     const float *p_, *a_, *b_, *c_, *bnd_, *wrk_;
     float* next_;
 };

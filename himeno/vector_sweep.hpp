@@ -18,12 +18,14 @@ struct VectorMemory {
     using Vector = typename Simd::Vector;
     typename Simd::Mask mask;
 
-    Vector near(const float* at) const { return Masked ? Simd::load(at, mask) : Simd::load(at); }
+    Vector near(const float* at, long dk) const {
+        return Masked ? Simd::load(at + dk, mask) : Simd::load(at + dk);
+    }
 
     // A non-temporal prefetch leaves the outer caches to the pressure.
     Vector once(const float* at) const {
         __builtin_prefetch(at + prefetch_distance, 0, 0);
-        return near(at);
+        return near(at, 0);
     }
 
     void store(float* at, Vector value) const {

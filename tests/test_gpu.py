@@ -22,7 +22,8 @@ pytestmark = [
 # Hosts, and parts for each dimension. Every local host's GPU is the same card.
 LAYOUTS = [(1, [1, 1, 1]), (4, [2, 2, 1]), (4, [1, 2, 2])]
 # Half of each extent still meets the CUDA kernel's REQUIRE, and none is a whole number of its tiles.
-SHAPE = (67, 75, 141)
+# Rows of 140 are read four points at a time, and rows of 141 one by one.
+SHAPES = [(67, 75, 140), (67, 75, 141)]
 
 
 def use_gpus(app, hosts, cores=1):
@@ -37,13 +38,14 @@ def test_the_scheduler_picks_cuda_for_himeno(app):
 
 
 @pytest.mark.parametrize("hosts, parts", LAYOUTS)
-def test_random_coefficients_match_the_cpu(app, hosts, parts):
+@pytest.mark.parametrize("shape", SHAPES)
+def test_random_coefficients_match_the_cpu(app, hosts, parts, shape):
     app.cluster(1, 1)
-    on_cpu = check_random_himeno(app, SHAPE, kernel="jacobi_c")
+    on_cpu = check_random_himeno(app, shape, kernel="jacobi_c")
     use_gpus(app, hosts)
-    on_gpu = check_random_himeno(app, SHAPE, kernel="jacobi_cuda", parallel=parts)
+    on_gpu = check_random_himeno(app, shape, kernel="jacobi_cuda", parallel=parts)
     assert len(hosts_of(app.last_plan, "jacobi")) == hosts
-    np.testing.assert_allclose(on_gpu, on_cpu, atol=2e-5)
+    np.testing.assert_array_equal(on_gpu, on_cpu)
 
 
 @pytest.mark.parametrize("hosts, parts", [(1, [1, 1]), (4, [2, 2])])
@@ -68,9 +70,10 @@ def test_boundaries_on_a_gpu_between_cpu_stages(app, mode, pad, hosts, parts):
 
 @pytest.mark.skipif(not shutil.which("compute-sanitizer"), reason="compute-sanitizer is not on PATH")
 @pytest.mark.parametrize("hosts, parts", LAYOUTS[:2])
-def test_compute_sanitizer_is_clean(app, hosts, parts):
+@pytest.mark.parametrize("shape", SHAPES)
+def test_compute_sanitizer_is_clean(app, hosts, parts, shape):
     use_gpus(app, hosts)
-    check_random_himeno(app, SHAPE, kernel="jacobi_cuda", parallel=parts)
+    check_random_himeno(app, shape, kernel="jacobi_cuda", parallel=parts)
     for tool in ("memcheck", "racecheck"):
         done = app.launch(env={"UDOP_WRAPPER": f"compute-sanitizer --tool {tool} --error-exitcode 9"})
         assert done.returncode == 0, done.stdout + done.stderr
