@@ -7,8 +7,11 @@
 
 #include "model/application.hpp"
 #include "model/graph/document.hpp"
+#include "model/library/text.hpp"
 
 namespace udop {
+
+using text::names_of;
 
 /// A node on its way through the passes. One whose UDOP is unknown has no component and no ports.
 struct NodeDraft {
@@ -56,13 +59,5 @@ struct Draft {
 };
 
 Diagnostic as_warning(Diagnostic diagnostic);
-
-/// The `name` of each element.
-template <class Range>
-std::vector<std::string> names_of(const Range& range) {
-    std::vector<std::string> names;
-    for (const auto& element : range) names.push_back(element.name);
-    return names;
-}
 
 }  // namespace udop

@@ -10,11 +10,6 @@
 namespace udop {
 namespace {
 
-int dimension_named(std::string_view name, const Udop& udop) {
-    const auto found = std::ranges::find(udop.dimensions, name);
-    return found == udop.dimensions.end() ? none : static_cast<int>(found - udop.dimensions.begin());
-}
-
 /// Visits each link, and again whenever a visit has taught its producer something. The consumers' order is
 /// the nodes', so a graph without feedback takes one sweep, and a carry speaks after the edge beside it.
 template <class Teach>
@@ -165,7 +160,7 @@ std::optional<ElementType> type_of(const PortDeclaration& port, const NodeDraft&
 
 int carried_dimension(const AxisDeclaration& axis, const Udop& udop) {
     const std::optional<std::string_view> name = axis.extent.as_name();
-    return name ? dimension_named(*name, udop) : none;
+    return name ? text::index_of(udop.dimensions, *name) : none;
 }
 
 bool carries(const PortDeclaration& port, std::string_view dimension) {
@@ -180,19 +175,19 @@ bool has_input(const Udop& udop, int dimension) {
 
 Expression over_dimensions(const Expression& expression, const Draft& draft, int node) {
     return expression.substitute([&](std::string_view name) {
-        return dimension_named(name, draft.nodes[node].udop) == none ? draft.value_of(node, name)
-                                                                     : std::nullopt;
+        return text::index_of(draft.nodes[node].udop.dimensions, name) == none ? draft.value_of(node, name)
+                                                                               : std::nullopt;
     });
 }
 
 long extent_of(const Expression& expression, const Draft& draft, int node, const Extents& extents) {
     const Lookup lookup = [&](std::string_view name) {
-        const int dimension = dimension_named(name, draft.nodes[node].udop);
+        const int dimension = text::index_of(draft.nodes[node].udop.dimensions, name);
         return dimension == none ? draft.value_of(node, name) : extents[node][dimension];
     };
     long vaguest = 0;
     for (const std::string& name : expression.names()) {
-        const int dimension = dimension_named(name, draft.nodes[node].udop);
+        const int dimension = text::index_of(draft.nodes[node].udop.dimensions, name);
         if (dimension != none) vaguest = std::min(vaguest, extents[node][dimension]);
         if (!lookup(name)) vaguest = unknown_extent;
     }
