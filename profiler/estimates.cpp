@@ -33,7 +33,7 @@ double scaled(const Basis& basis, long workers) {
 /// The kernel's measured times, from narrow to wide. Where each worker has far more to do than it costs to
 /// start it, a wider split that was no faster was held up by other programs, and its time is not believed.
 std::vector<Basis> measured_bases(const std::vector<Probe>& probes, const Kernel* kernel) {
-    constexpr double ample_seconds = 100e-6, least_gain = 0.97;
+    constexpr double ample_seconds = 30e-6, least_gain = 0.97;
     std::vector<Basis> bases;
     for (const Probe& probe : probes)
         if (probe.pattern.kernel == kernel && probe.seconds)

@@ -45,7 +45,7 @@ Stage trial_stage(const Node& node, const Probe* probe) {
 
 /// The runtime's first message, without its severity.
 std::string first_message(const std::string& messages) {
-    const std::string line = messages.substr(0, messages.find('\n'));
+    std::string line = messages.substr(0, messages.find('\n'));
     for (const std::string_view severity : {"error: ", "note: "})
         if (line.starts_with(severity)) return line.substr(severity.size());
     return line;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "model/planning/memory.hpp"
+#include "scheduler/greedy.hpp"
 #include "scheduler/packing.hpp"
 #include "scheduler/refine.hpp"
 #include "scheduler/score.hpp"
@@ -62,7 +63,7 @@ private:
     Score score_;
 };
 
-/// The distinct ways to group the nodes, the tightest first, so that it wins a tie.
+/// The distinct ways to group the nodes, the tightest first, so that it wins a tie. The last has no bonds.
 std::vector<std::vector<Crew>> groupings_of(const Problem& problem, const Costs& costs) {
     std::vector<std::vector<Crew>> groupings;
     for (const Bond bond : {Bond::split_links, Bond::loops, Bond::nothing}) {
@@ -73,6 +74,20 @@ std::vector<std::vector<Crew>> groupings_of(const Problem& problem, const Costs&
             groupings.pop_back();
     }
     return groupings;
+}
+
+/// The greedy scheduler's patterns, for crews of one node each.
+std::optional<Selection> greedy_selection(const Application& app, const Costs& costs, const Cluster& cluster,
+                                          const std::vector<Crew>& crews) try {
+    const Schedule greedy = schedule_greedy(app, costs, cluster);
+    Selection selection;
+    for (const Crew& crew : crews)
+        selection.push_back(
+            &*std::ranges::find(crew.lineups, greedy.choices[crew.nodes.front()].pattern,
+                                [](const Lineup& lineup) { return lineup.choices.front().pattern; }));
+    return selection;
+} catch (const DiagnosticError&) {
+    return std::nullopt;  // The graph fits only if cores are shared.
 }
 
 /// Each crew once, the busiest first, since refining may run out of effort.
@@ -102,6 +117,8 @@ Schedule schedule_auto(const Application& app, const Costs& costs, const Cluster
     for (const std::vector<Crew>& crews : groupings)
         for (const Selection& selection : promising_selections(crews, problem.hardware))
             contest.try_selection(crews, selection);
+    if (const std::optional<Selection> greedy = greedy_selection(app, costs, cluster, groupings.back()))
+        contest.try_selection(groupings.back(), *greedy);
     contest.vary_winner();
 
     const Schedule packed = contest.take();

@@ -85,6 +85,7 @@ Lineup make_lineup(const Problem& problem, const std::vector<int>& nodes, std::v
     for (std::size_t member = 0; member < nodes.size(); member++) {
         const Cost& cost = lineup.choices[member];
         lineup.seats = std::max(lineup.seats, cost.pattern.workers);
+        lineup.workers += cost.pattern.workers;
         lineup.on_gpu |= cost.pattern.on_gpu();
         lineup.load += cost.seconds * problem.nodes[nodes[member]].rate;
         lineup.bytes += seat_bytes(problem, nodes, nodes[member], cost.pattern.parts);

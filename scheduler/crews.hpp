@@ -12,6 +12,7 @@ namespace udop {
 struct Lineup {
     std::vector<Cost> choices;
     long seats = 1;
+    long workers = 0;  ///< Of all its nodes.
     bool on_gpu = false;
     double load = 0;   ///< The seconds of all its nodes for each token of the application.
     double bytes = 0;  ///< What a seat holds, as if all inputs from outside the crew were copied to it.
@@ -29,6 +30,9 @@ enum class Bond {
     loops,       ///< The nodes of an outermost loop.
     split_links  ///< SPLIT nodes that feed one another.
 };
+
+/// How many workers a search may give all nodes together, since a plan lists each one.
+inline long worker_limit(const Hardware& hardware) { return std::max(200'000L, 4 * hardware.cores); }
 
 /// Crews that hold each node once, in the graph's order.
 std::vector<Crew> form_crews(const Problem& problem, const Costs& costs, Bond bond);

@@ -42,8 +42,10 @@ public:
         const Seating seating = seating_without(crew);
         const double period = period_of(problem_, best_, estimate_traffic(problem_, lay_out(best_), best_));
         const std::vector<int> neighbours = neighbours_of(crew);
+        const long most_workers = workers_allowed(crew);
         bool improved = false;
         for (const Lineup& lineup : crew.lineups) {
+            if (lineup.workers > most_workers) continue;
             std::vector<Seats> tried;
             const auto attempt = [&](const Seats& seats, int neighbour) {
                 if (exhausted() || std::ranges::find(tried, seats) != tried.end()) return;
@@ -71,6 +73,14 @@ private:
                 seating.occupy(best_.workers[node], best_.choices[node].seconds * problem_.nodes[node].rate,
                                0);
         return seating;
+    }
+
+    [[nodiscard]] long workers_allowed(const Crew& crew) const {
+        long spare = worker_limit(problem_.hardware);
+        for (const Seats& workers : best_.workers) spare -= std::ssize(workers);
+        long allowed = std::max(spare, 0L);
+        for (const int node : crew.nodes) allowed += std::ssize(best_.workers[node]);
+        return allowed;
     }
 
     /// The nodes that exchange most with the crew, and then one of its own.

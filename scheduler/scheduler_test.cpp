@@ -162,6 +162,13 @@ TEST(Auto, SpreadsOverHostsForTheirMemory) {
                 testing::MatchesRegex("memory is .* MiB short on host .*"));
 }
 
+TEST(Auto, TakesGpusThatHaveAFreeCoreBesideThem) {
+    const TestGraph graph = TestGraph::chain({"a"});
+    Rows rows = chain_ends();
+    rows.push_back({"a", "square_gpu", 2, 1});
+    EXPECT_NEAR(Scheduled(schedule_auto, graph, test_cluster(4, 1, 2), rows).period, 1, 1e-3);
+}
+
 TEST(Auto, FreesASingleTokensArraysAfterTheirLastUse) {
     const TestGraph graph(
         R"("make": {"udop": "Make", "params": {"I": 128, "J": 128, "K": 256}}, "show": {"udop": "Show"},

@@ -24,9 +24,11 @@ std::vector<Worker> Seating::find(const Lineup& lineup, SeatRequest request) con
     std::vector<Worker> seats;
     const auto found = [&] { return std::ssize(seats = scan(lineup, wanted, request)) == wanted; };
     if (!found()) {
+        request.minds_cores = false;
         request.most_load = nth_least(loads, wanted) + lineup.load;
         if (!found()) request.most_load = unlimited;
-        if (std::ssize(seats) < wanted && !found()) seats = scan(lineup, wanted, {.start = request.start});
+        if (std::ssize(seats) < wanted && !found())
+            seats = scan(lineup, wanted, {.start = request.start, .minds_cores = false});
     }
     std::ranges::sort(seats);
     seats = spread(seats, lineup.seats);
@@ -42,7 +44,9 @@ std::vector<Worker> Seating::scan(const Lineup& lineup, long wanted, const SeatR
         const Host& host = hardware_.hosts[index];
         const int units = lineup.on_gpu ? host.gpus() : host.cores();
         const int first = step > 0 ? 0 : lineup.on_gpu ? std::max(request.start.gpu, 0) : request.start.core;
-        const long room = std::min(request.most_per_host, wanted - std::ssize(seats));
+        long room = std::min(request.most_per_host, wanted - std::ssize(seats));
+        if (lineup.on_gpu && request.minds_cores)
+            room = std::min(room, free_cores(host, lineup.load, request.most_load));
         for (int turn = 0, taken = 0; turn < units && taken < room; turn++) {
             const int unit = (first + turn) % units;
             const Worker seat = lineup.on_gpu ? Worker{index, 0, unit} : Worker{index, unit};
@@ -60,6 +64,11 @@ std::vector<Worker> Seating::scan(const Lineup& lineup, long wanted, const SeatR
         }
     }
     return seats;
+}
+
+long Seating::free_cores(const Host& host, double load, double most_load) const {
+    return std::ranges::count_if(std::span(core_loads_).subspan(host.first_core, host.cores()),
+                                 [&](double present) { return present + load <= most_load; });
 }
 
 /// Gives the seats on each host its idlest cores.

@@ -16,6 +16,7 @@ struct SeatRequest {
     double most_load = unlimited;  ///< What a core or GPU may come to. If too few can, the idlest are taken.
     long most_per_host = unbounded;
     bool minds_memory = false;
+    bool minds_cores = true;  ///< Whether a GPU counts as free only beside a core that is.
 };
 
 /// Knows how busy each core and GPU is, and finds room for lineups.
@@ -31,6 +32,7 @@ public:
 private:
     [[nodiscard]] std::vector<Worker> scan(const Lineup& lineup, long wanted,
                                            const SeatRequest& request) const;
+    [[nodiscard]] long free_cores(const Host& host, double load, double most_load) const;
     void choose_cores(std::vector<Worker>& gpu_seats) const;
 
     const Hardware& hardware_;

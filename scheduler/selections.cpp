@@ -123,17 +123,14 @@ std::vector<Selection> thrifty_selections(const std::vector<Crew>& crews, const 
 
 long workers_of(const Selection& selection) {
     long workers = 0;
-    for (const Lineup* lineup : selection)
-        for (const Cost& cost : lineup->choices) workers += cost.pattern.workers;
+    for (const Lineup* lineup : selection) workers += lineup->workers;
     return workers;
 }
 
 }  // namespace
 
 std::vector<Selection> promising_selections(const std::vector<Crew>& crews, const Hardware& hardware) {
-    // A plan lists every worker, so their number must stay within reason.
-    const long most_workers =
-        std::max({200'000L, 4 * hardware.cores, workers_of(fastest_within(crews, 1, false))});
+    const long most_workers = std::max(worker_limit(hardware), workers_of(fastest_within(crews, 1, false)));
     std::vector<Selection> selections;
     const auto add = [&](const Selection& selection) {
         if (workers_of(selection) <= most_workers &&

@@ -69,7 +69,8 @@ double share_time(const Point& extents, const Point& parts, long per_host) {
     double points = 1;
     double cuts = 0;
     for (int axis = 0; axis < parts.rank(); axis++) {
-        const auto share = static_cast<double>((std::max(extents[axis], 1L) - 1) / parts[axis] + 1);
+        const long largest = (std::max(extents[axis], 1L) - 1) / parts[axis] + 1;
+        const auto share = static_cast<double>(largest);
         points *= share;
         if (parts[axis] == 1) continue;
         cuts += (axis == 0 ? slowest_cut : axis + 1 < parts.rank() ? middle_cut : fastest_cut) / share;
