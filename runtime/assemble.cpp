@@ -13,10 +13,14 @@ std::uint64_t claimant_of(const Order& order) {
     return claimant;
 }
 
+bool is_cut(const Port& port) {
+    return std::ranges::any_of(port.axes, [](const Axis& axis) { return axis.split_axis != none; });
+}
+
 bool can_serve(const Piece& piece, const Order& order) {
     Block& block = *piece.block;
     if (&block.memory() != &order.memory || !block.box().contains(order.box)) return false;
-    if (order.dense && (block.box() != order.box || !block.is_dense())) return false;
+    if (!is_cut(order.port) && (block.box() != order.box || !block.is_dense())) return false;
     return piece.box.contains(order.box) || block.claim_margin(claimant_of(order));
 }
 
@@ -41,8 +45,7 @@ BlockPtr assemble(const Token& token, const Order& order) {
         for (const Box& halo : subtract(order.box, piece.box)) fill(*piece.block, halo, token, order.port);
         return piece.block;
     }
-    BlockPtr block =
-        allocate_block(order.memory, order.port.type, order.box, order.dense ? 0 : stacked_axes(order.port));
+    BlockPtr block = allocate_block(order.memory, order.port.type, order.box, stacked_axes(order.port));
     if (!order.box.empty()) fill(*block, order.box, token, order.port);
     return block;
 }

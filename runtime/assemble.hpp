@@ -10,13 +10,12 @@ struct Order {
     const Port& port;
     Box box;
     Memory& memory;
-    bool dense = false;  ///< The block must hold just the box, without padding.
     /// Tells apart the consumers that may run at once. Of those, only one can use a producer's margin.
     std::uint32_t consumer = 0;
 };
 
 /// A block that holds the ordered box, with the boundary modes applied. It is a producer's own block wherever
-/// that will do, with at most the halo copied in. The token must have the pieces.
+/// that will do, with at most the halo copied in. A port that no split cuts gets a dense block.
 BlockPtr assemble(const Token& token, const Order& order);
 
 /// The number of axes before the first that is cut. They index separate fields, as in `a[4][I][J][K]`.

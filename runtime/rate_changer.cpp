@@ -114,7 +114,7 @@ private:
     }
 
     [[nodiscard]] BlockPtr whole_block(const Token& token) const {
-        return assemble(token, {node_.inputs[0], Box::of_shape(token.shape), site_.host_memory(), true});
+        return assemble(token, {node_.inputs[0], Box::of_shape(token.shape), site_.host_memory()});
     }
 
     [[nodiscard]] long parameter(std::string_view name) const {

@@ -202,6 +202,26 @@ TEST(Split, EachTokenHasItsOwnShapeAndLabel) {
                           {{lowest, lowest}, {1, 1}, {2, 2}, {3, 3}, {4, 4}, {5, 5}});
 }
 
+TEST(Split, AnInputThatIsNotCutIsDenseThoughItsProducerLeftAMargin) {
+    Rig rig;
+    const int field = add_field(rig, 5, 7);
+    const int blender = add_blend(rig, 1, Boundary::periodic, Boundary::periodic);
+    const int flatten = rig.add({.name = "flatten",
+                                 .inputs = {port_of("in", plane)},
+                                 .outputs = {port_of("out", {"N"}, {"N"})},
+                                 .dimensions = {{"N", 35}},
+                                 .split = {0}},
+                                [](udop_call* call) {
+                                    for (long at = call->begin[0]; at < call->end[0]; at++)
+                                        element(call->outputs[0], {at}) =
+                                            static_cast<long*>(call->inputs[0].origin)[at];
+                                    return 0;
+                                });
+    rig.connect({field, 0}, {blender, 0});
+    rig.connect({field, 0}, {flatten, 0});
+    expect_under_any_plan(rig, rig.record({flatten, 0}), {Field(5, 7).points});
+}
+
 TEST(Split, InputsThatDisagreeOnADimensionFail) {
     Rig rig;
     const int tall = add_field(rig, 3, 2);

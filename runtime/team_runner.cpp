@@ -37,7 +37,6 @@ BlockPtr TeamRunner::assemble_input(int input, const Token& token) const {
     return assemble(token, {.port = node_.inputs[input],
                             .box = read_box(site_.program(), {node_index_, input}, team_.shares, token.shape),
                             .memory = memory_,
-                            .dense = node_.split.empty(),
                             .consumer = consumer_});
 }
 
