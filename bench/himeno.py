@@ -102,21 +102,12 @@ class Application:
 
 
 class Yardstick:
-    """himeno_mpi.c, built with the flags at its top."""
+    """himeno_mpi.c, built with the flags at its top and any others given."""
 
-    def __init__(self, folder: Path) -> None:
-        self.program = folder / "himeno_mpi"
-        execute(
-            [
-                "mpicc",
-                "-O3",
-                "-march=native",
-                "-fopenmp-simd",
-                ROOT / "bench/himeno_mpi.c",
-                "-o",
-                self.program,
-            ]
-        )
+    def __init__(self, folder: Path, name: str, *flags: str) -> None:
+        self.program = folder / name
+        source = ROOT / "bench/himeno_mpi.c"
+        execute(["mpicc", "-O3", "-march=native", "-fopenmp-simd", *flags, source, "-o", self.program])
 
     def run(self, problem: Problem) -> Result:
         mpirun = ["mpirun", "--oversubscribe", *(["--allow-run-as-root"] if os.geteuid() == 0 else [])]
@@ -133,16 +124,19 @@ def compile_for_cpu(folder: Path, problem: Problem, hosts: dict[str, int]) -> Ap
 
 
 def bench_cpu(folder: Path, rounds: int) -> None:
-    yardstick = Yardstick(folder)
+    yardstick = Yardstick(folder, "fused")
+    # Fused multiply-adds move gosa by 0.2% at size L, so results are checked against a build without them.
+    reference = Yardstick(folder, "unfused", "-ffp-contract=off")
     print(f"GFLOPS on {WORKERS} cores, medians of {rounds} turns")
     print(f"{'size':<6}{'as':<11}{'kernel':<16}{'UDOP':>7}{'MPI C':>7}{'ratio':>7}  least and most")
     for problem in CPU_PROBLEMS:
+        gosa = reference.run(problem).gosa
         peaks = {}
         for layout, hosts in LAYOUTS.items():
             application = compile_for_cpu(folder, problem, hosts)
             turns = [(application.run(), yardstick.run(problem)) for _ in range(rounds)]
-            for ours, theirs in turns:
-                check_gosa(problem, ours.gosa, theirs.gosa)
+            for ours, _ in turns:
+                check_gosa(problem, ours.gosa, gosa)
             ratios = [ours.gflops / theirs.gflops for ours, theirs in turns]
             speeds = "".join(f"{median(turn[side].gflops for turn in turns):7.1f}" for side in (0, 1))
             print(
