@@ -20,6 +20,20 @@ fs::path tidy(const fs::path& path) {
     return !fs::exists(path, error) || fs::equivalent(path, normal, error) ? normal : path;
 }
 
+/// Text pasted from a web page has no-break spaces, which would hide a directive. Those in quotes are kept.
+SourcePtr with_plain_spaces(const SourceFile& file) {
+    constexpr std::string_view no_break_space = "\u00A0";
+    SourceFile plain{file.path};
+    bool quoted = false;
+    for (const char byte : file.text) {
+        quoted = byte != '\n' && quoted != (byte == '"');
+        plain.text += byte;
+        if (!quoted && plain.text.ends_with(no_break_space))
+            plain.text.replace(plain.text.size() - no_break_space.size(), no_break_space.size(), " ");
+    }
+    return std::make_shared<const SourceFile>(std::move(plain));
+}
+
 SourceOutline outline_of(const SourcePtr& file, FileKind kind) {
     if (is_fortran(kind)) return outline_fortran(file, kind == FileKind::fixed_fortran);
     if (kind != FileKind::definitions) return outline_c(file);
@@ -74,7 +88,7 @@ Source* SourceFiles::load(const fs::path& path, const Place& named_at) {
     }
     SourcePtr file;
     try {
-        file = read_source(path);
+        file = with_plain_spaces(*read_source(path));
     } catch (const Error& failure) {
         diagnostics_.error(named_at, failure.what());
         return nullptr;

@@ -91,6 +91,11 @@ TEST(UdopBlock, ReadsTypesAndDefaults) {
     EXPECT_EQ(defaults, expected);
 }
 
+TEST(UdopBlock, TakesNoBreakSpacesAsSpaces) {
+    EXPECT_EQ(read("PARAM\u00A0string\u00A0s = \"a\u00A0b\"").parameters.at(0).default_value,
+              Value("a\u00A0b"));
+}
+
 TEST(UdopBlock, TakesOrdinaryProseAsDescription) {
     for (const std::string line :
          {"- in place", "- fast path", "- u[i] is the value at i", "+ 1 for each point", "+/- two percent",
