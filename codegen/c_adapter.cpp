@@ -44,11 +44,13 @@ std::string cpp_argument(const Argument& argument, const Variant& variant) {
         return fmt::format("udop_any_pointer{{{}}}", value);
     const std::optional<ElementType> elements = elements_of(argument, variant);
     if (!elements) return value;
+    const CType declared = parse_c_type(argument.type);
+    const bool is_port = argument.role == Role::input || argument.role == Role::output;
     // A spelling that the model knows it has judged already, and more leniently.
-    if (!argument.is_view)
-        return fmt::format("udop_pointer_to<{}>{{{}}}",
-                           alias_of(parse_c_type(argument.type).element.value_or(*elements)), value);
-    return fmt::format("udop_view_of<{}, {}>{{{}}}", alias_of(*elements),
+    if (!is_port || (!declared.is_view && !declared.is_alias()))
+        return fmt::format("udop_pointer_to<{}>{{{}}}", alias_of(declared.element.value_or(*elements)),
+                           value);
+    return fmt::format("udop_port_of<{}, {}>{{{}}}", alias_of(*elements),
                        variant.port_of(argument).axes.size(), c_array(argument));
 }
 

@@ -50,9 +50,15 @@ struct udop_pointer_to {
     }
 };
 
+// Becomes such a pointer or a View, since a type's alias may stand for either.
 template <class Port, int Rank>
-struct udop_view_of {
+struct udop_port_of {
     const udop_array* array;
+
+    template <class Declared, class = udop_if_fits<Declared, Port>>
+    operator Declared*() const {
+        return static_cast<Declared*>(array->origin);
+    }
 
     template <class Declared, class = udop_if_fits<Declared, Port>>
     operator udop::View<Declared, Rank>() const {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/library/argument_types.hpp"
+#include "model/library/c_type.hpp"
 #include "model/library/port_attributes.hpp"
 #include "model/library/text.hpp"
 
@@ -175,6 +176,7 @@ private:
             diagnostics_.warning(argument.place, "'state' will be null, since no SETUP function sets it");
         const bool is_input = argument.role == Role::input;
         if ((!is_input && argument.role != Role::output) || argument.is_view || is_fortran()) return;
+        if (kernel_.language != Language::c && parse_c_type(argument.type).is_alias()) return;
         const PortDeclaration& port = port_of(argument, udop_);
         if (is_cut(port) && port.axes.size() > 1 &&
             !asks(kernel_.fire, is_input ? Role::input_stride : Role::output_stride, argument.index))

@@ -18,6 +18,9 @@ struct CType {
     bool is_reference = false;
     bool is_view = false;
     std::optional<int> view_rank;
+
+    /// A bare name that the compiler must resolve. It may stand for a pointer or, in C++, for a View.
+    [[nodiscard]] bool is_alias() const { return !element && pointers == 0 && !is_view; }
 };
 
 CType parse_c_type(std::string_view spelling);
