@@ -12,20 +12,29 @@ long divide_up(long dividend, long divisor) { return -divide_down(-dividend, div
 
 bool has_first_worker(const Box& shares) { return shares.begin == Point::filled(shares.rank(), 0); }
 
-Box cut(const Node& node, const Point& parts, const Port& port, const Box& shares, const Point& shape) {
+Box cut(const Node& node, const Point& parts, const Port& port, const Box& shares, const Point& shape,
+        const std::vector<long>& extents = {}) {
     Box box = Box::of_shape(shape);
     for (int index = 0; index < shape.rank(); index++) {
         const Axis& axis = port.axes[index];
         const int split = axis.split_axis;
         if (split == none) continue;
-        // A producer cannot know a scaled dimension's run-time extent, so then that axis stays whole.
+        const Scale scale = axis.scale.value_or(Scale{});
         const std::optional<long> extent =
             axis.scale ? node.dimensions[node.split[split]].extent : shape[index];
-        if (!extent) continue;
+        if (!extent) {
+            // A producer cannot know a scaled dimension's run-time extent, so the axis stays whole. The
+            // consumer adds what the scaled box has past the edges.
+            const long now = extents.empty() ? 0 : extents[node.split[split]];
+            if (now <= 0) continue;
+            box.begin[index] = std::min(scale.offset, 0L);
+            box.end[index] =
+                std::max(divide_up(now * scale.numerator, scale.denominator) + scale.offset, shape[index]);
+            continue;
+        }
 
         const long begin = share_begin(*extent, parts[split], shares.begin[split]);
         const long end = share_begin(*extent, parts[split], shares.end[split]);
-        const Scale scale = axis.scale.value_or(Scale{});
         box.begin[index] = divide_down(begin * scale.numerator, scale.denominator) + scale.offset;
         box.end[index] = begin == end ? box.begin[index]
                                       : divide_up(end * scale.numerator, scale.denominator) + scale.offset;
@@ -42,18 +51,26 @@ Box written_box(const Program& program, PortRef output, const Box& shares, const
     return cut(node, program.stages[output.node].parts, port, shares, shape);
 }
 
-Box centre_box(const Program& program, PortRef input, const Box& shares, const Point& shape) {
+bool has_open_scale(const Node& node, const Port& input) {
+    return std::ranges::any_of(input.axes, [&](const Axis& axis) {
+        return axis.scale && !node.dimensions[node.split[axis.split_axis]].extent;
+    });
+}
+
+Box centre_box(const Program& program, PortRef input, const Box& shares, const Point& shape,
+               const std::vector<long>& extents) {
     const Node& node = program.flow.nodes[input.node];
     const Stage& stage = program.stages[input.node];
-    const Box box = cut(node, stage.parts, node.inputs[input.port], shares, shape);
+    const Box box = cut(node, stage.parts, node.inputs[input.port], shares, shape, extents);
     // The first worker calls SHAPE for all, and its answer must not depend on the plan.
     const bool read_by_shape =
         std::ranges::count(stage.shape_inputs, input.port) > 0 && has_first_worker(shares);
     return read_by_shape ? hull(Box::of_shape(shape), box) : box;
 }
 
-Box read_box(const Program& program, PortRef input, const Box& shares, const Point& shape) {
-    Box box = centre_box(program, input, shares, shape);
+Box read_box(const Program& program, PortRef input, const Box& shares, const Point& shape,
+             const std::vector<long>& extents) {
+    Box box = centre_box(program, input, shares, shape, extents);
     if (box.empty()) return box;
     const Port& port = program.flow.nodes[input.node].inputs[input.port];
     for (int index = 0; index < shape.rank(); index++) {

@@ -9,11 +9,17 @@ namespace udop {
 /// What they write of an output. All of a reduction belongs to the first worker, once it is combined.
 Box written_box(const Program& program, PortRef output, const Box& shares, const Point& shape);
 
+/// Whether `from` scales a dimension that each firing fixes. How far such an input is read past its edges
+/// depends on the firing's `extents`; which of its points are read does not.
+bool has_open_scale(const Node& node, const Port& input);
+
 /// What they read of an input, without its halo.
-Box centre_box(const Program& program, PortRef input, const Box& shares, const Point& shape);
+Box centre_box(const Program& program, PortRef input, const Box& shares, const Point& shape,
+               const std::vector<long>& extents = {});
 
 /// What they read of an input. It reaches past the array's edge on axes that have a boundary mode.
-Box read_box(const Program& program, PortRef input, const Box& shares, const Point& shape);
+Box read_box(const Program& program, PortRef input, const Box& shares, const Point& shape,
+             const std::vector<long>& extents = {});
 
 /// The width of the rim that `border` leaves out of the kernel's box, along each split dimension.
 Point rim_widths(const Node& node);

@@ -24,6 +24,8 @@ struct Input {
     const Value* initial = nullptr;
     /// Once it is assembled: one for each of the node's teams on this host.
     std::vector<BlockPtr> blocks;
+    /// Those of the firing that it was assembled for, where that matters: see `has_open_scale`.
+    std::vector<long> extents;
 };
 
 using InputPtr = std::shared_ptr<Input>;

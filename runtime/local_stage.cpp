@@ -1,7 +1,9 @@
 #include "runtime/local_stage.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "runtime/footprint.hpp"
 #include "runtime/reduction.hpp"
 
 namespace udop {
@@ -54,10 +56,11 @@ void LocalStage::prepare_inputs(Firing& firing) {
             input = make_input({.shape = initial_shape(node_, index, firing.extents)});
             for (const TeamRunner& team : teams_) team.fill_initial(index, *initial, input->token);
         }
+        const bool is_open = has_open_scale(node_, node_.inputs[index]);
+        if (is_open && std::exchange(input->extents, firing.extents) != firing.extents) input->blocks.clear();
         if (!input->blocks.empty()) continue;
-        for (const TeamRunner& team : teams_)
-            input->blocks.push_back(team.assemble_input(index, input->token));
-        input->token.pieces.clear();
+        for (const TeamRunner& team : teams_) input->blocks.push_back(team.assemble_input(index, firing));
+        if (!is_open) input->token.pieces.clear();
     }
     for (TeamRunner& team : teams_) team.bind_inputs(firing);
 }

@@ -101,6 +101,7 @@ Task<Token::Kind> NodeRunner::fire_once() {
         resolved_extents_ = firing_.extents;
     }
     check_inputs(node_, firing_);
+    if (stage_.has_shape) local_.prepare_inputs(firing_);  // SHAPE may have widened what `from` reads.
 
     begin_outputs();
     kind = local_.fire(firing_, rims_, outputs_);

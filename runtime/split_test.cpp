@@ -141,7 +141,7 @@ TEST(Split, ConsumersWithOtherModesAndRimsDoNotDisturbEachOther) {
     }
 }
 
-TEST(Split, AnInputOnAFinerGridIsCutAtTheScaledBox) {
+void check_restriction(bool has_shape) {
     Rig rig;
     const int field = add_field(rig, 13, 21);
     Node node{.name = "restrict",
@@ -151,21 +151,32 @@ TEST(Split, AnInputOnAFinerGridIsCutAtTheScaledBox) {
               .split = {0, 1}};
     for (const int axis : {0, 1})
         node.inputs[0].axes[axis] = {node.inputs[0].axes[axis].extent, axis, Scale{2}, 1, Boundary::zero};
+    if (has_shape) node.dimensions = {{"H", std::nullopt}, {"W", std::nullopt}};
     const int restrict = rig.add(std::move(node), [](udop_call* call) {
         return for_box(call, [&](long y, long x) {
-            element(call->outputs[0], {y, x}) = blend(2 * y, 2 * x, 1, [&](long v, long u) {
+            element(call->outputs[0], {y, x}) = blend(2 * y + 1, 2 * x + 1, 1, [&](long v, long u) {
                 return element(call->inputs[0], {v, u});
             });
         });
     });
+    rig.program.stages[restrict].has_shape = has_shape;
+    rig.kernels[restrict].shape = [](udop_call* call) {
+        call->dimensions[0] = 7;
+        call->dimensions[1] = 11;
+        return 0;
+    };
     rig.connect({field, 0}, {restrict, 0});
 
-    Field fine(13, 21);
-    fine.step(1, Boundary::zero, Boundary::zero);
+    // The last points read two past the edge: one for the scaled box, and one for the halo.
+    const auto read = [](long y, long x) { return y < 13 && x < 21 ? seed_value(y, x) : 0; };
     Numbers expected;
-    for (long at = 0; at < 77; at++) expected.push_back(fine.points[at / 11 * 2 * 21 + at % 11 * 2]);
+    for (long at = 0; at < 77; at++) expected.push_back(blend(at / 11 * 2 + 1, at % 11 * 2 + 1, 1, read));
     expect_under_any_plan(rig, rig.record({restrict, 0}), {expected});
 }
+
+TEST(Split, AnInputOnAFinerGridIsCutAtTheScaledBox) { check_restriction(false); }
+
+TEST(Split, AScaledBoxMayPassTheEdgeWhenShapeSetsItsExtents) { check_restriction(true); }
 
 TEST(Split, EachTokenHasItsOwnShapeAndLabel) {
     Rig rig;

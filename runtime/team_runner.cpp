@@ -33,9 +33,12 @@ void TeamRunner::fill_initial(int input, const Value& value, Token& token) const
         token.pieces.push_back({filled_block(site_.host_memory(), port.type, box, value), box});
 }
 
-BlockPtr TeamRunner::assemble_input(int input, const Token& token) const {
+BlockPtr TeamRunner::assemble_input(int input, const Firing& firing) const {
+    const Token& token = firing.inputs[input]->token;
+    const Box box =
+        read_box(site_.program(), {node_index_, input}, team_.shares, token.shape, firing.extents);
     return assemble(token, {.port = node_.inputs[input],
-                            .box = read_box(site_.program(), {node_index_, input}, team_.shares, token.shape),
+                            .box = box,
                             .memory = memory_,
                             .consumer = consumer_});
 }

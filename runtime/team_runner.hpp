@@ -31,7 +31,7 @@ public:
     /// Adds the pieces that this team reads of a delay's initial token.
     void fill_initial(int input, const Value& value, Token& token) const;
     /// Assembles the block that this team reads.
-    [[nodiscard]] BlockPtr assemble_input(int input, const Token& token) const;
+    [[nodiscard]] BlockPtr assemble_input(int input, const Firing& firing) const;
     /// Points the workers' calls at the inputs' blocks.
     void bind_inputs(const Firing& firing);
     /// Allocates the outputs. `rims` has one for each.
