@@ -1,6 +1,7 @@
 #include "runtime/reduction.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <span>
 #include <type_traits>
@@ -26,6 +27,8 @@ Element identity(Reduction reduction) {
 template <class Element>
 Element combined(Reduction reduction, Element a, Element b) {
     if constexpr (std::is_arithmetic_v<Element>) {
+        // std::min and std::max keep a NaN only in `a`, and which part has it depends on the plan.
+        if (reduction != Reduction::sum && std::isnan(b)) return b;
         if (reduction == Reduction::min) return std::min(a, b);
         if (reduction == Reduction::max) return std::max(a, b);
     }

@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <limits>
 
+#include "runtime/reduction.hpp"
 #include "runtime/rig_testing.hpp"
 
 namespace udop {
@@ -177,6 +179,19 @@ void check_restriction(bool has_shape) {
 TEST(Split, AnInputOnAFinerGridIsCutAtTheScaledBox) { check_restriction(false); }
 
 TEST(Split, AScaledBoxMayPassTheEdgeWhenShapeSetsItsExtents) { check_restriction(true); }
+
+TEST(Split, ANanInAnyPartWinsAMaximumOrAMinimum) {
+    Memory memory;
+    for (const Reduction reduction : {Reduction::min, Reduction::max}) {
+        const BlockPtr total = identity_block(memory, ElementType::float64, reduction, {});
+        const BlockPtr part = allocate_block(memory, ElementType::float64, {});
+        for (const double value : {1.0, std::nan(""), 2.0}) {
+            *reinterpret_cast<double*>(part->data()) = value;
+            combine(reduction, *total, *part);
+        }
+        EXPECT_TRUE(std::isnan(*reinterpret_cast<double*>(total->data())));
+    }
+}
 
 TEST(Split, EachTokenHasItsOwnShapeAndLabel) {
     Rig rig;
