@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from harness import PROJECT, edge, execute, hosts_of, node
 from references import PADS, check_random_himeno, use_window, window_sweeps
+from solvers import ITERATIONS, check_solution, check_spread, graph_of, grid_stages, shown_in_readme
 
 
 def has_gpu():
@@ -78,3 +79,38 @@ def test_compute_sanitizer_is_clean(app, hosts, parts, shape):
         done = app.launch(env={"UDOP_WRAPPER": f"compute-sanitizer --tool {tool} --error-exitcode 9"})
         assert done.returncode == 0, done.stdout + done.stderr
         assert done.stdout.count("SUMMARY: 0") == hosts
+
+
+def solve_on_gpus(app, solver, parts):
+    """A first plan, for CPUs, tells which nodes work on grids."""
+    app.cluster(1, 1)
+    options = []
+    for name, stage in grid_stages(app.compile("--plan-only", graph=graph_of(solver))).items():
+        kernel = stage["kernel"].replace("_cpu", "_cuda")
+        options += [f"--set={name}.kernel={kernel}", f"--set={name}.parallel={parts}"]
+    hosts = parts[0] * parts[1]
+    use_gpus(app, hosts)
+    printed = app.run(*options, graph=graph_of(solver))
+    assert {stage["target"] for stage in grid_stages(app.last_plan).values()} == {"cuda"}
+    check_spread(app.last_plan, hosts)
+    return printed
+
+
+@pytest.mark.parametrize("parts", [[1, 1], [2, 1], [1, 2]], ids=str)
+@pytest.mark.parametrize("solver", ITERATIONS)
+def test_a_solver_is_right_on_the_gpu(app, solver, parts):
+    printed = solve_on_gpus(app, solver, parts)
+    check_solution(solver, printed)
+    assert app.launch().stdout == printed
+    if solver == "multigrid":  # It has no sum, so it has the CPU's bits.
+        assert printed == shown_in_readme(solver)
+
+
+@pytest.mark.skipif(not shutil.which("compute-sanitizer"), reason="compute-sanitizer is not on PATH")
+@pytest.mark.parametrize("solver", ITERATIONS)
+def test_compute_sanitizer_is_clean_on_a_solver(app, solver):
+    solve_on_gpus(app, solver, [1, 1])
+    for tool in ("memcheck", "racecheck"):
+        wrapper = f"compute-sanitizer --tool {tool} --error-exitcode 9"
+        done = app.launch("--set", "max_iterations=2", env={"UDOP_WRAPPER": wrapper})
+        assert done.returncode == 0 and "SUMMARY: 0" in done.stdout, done.stdout + done.stderr
