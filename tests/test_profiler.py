@@ -123,7 +123,9 @@ def test_editing_a_header_measures_again(app):
 
 def test_only_what_a_time_depends_on_measures_again(app):
     def looping(count, flavour):
-        pipeline(app, RIVALS, node("Rest", {"flavour": flavour}, loop={"count": count, "carry": {"out": "in"}}))
+        pipeline(
+            app, RIVALS, node("Rest", {"flavour": flavour}, loop={"count": count, "carry": {"out": "in"}})
+        )
 
     set_pauses(app, 0, 0)
     looping(10, 0)
@@ -174,7 +176,10 @@ def test_compiling_has_no_effects(app):
             "square": node("SlowSquare"),
             "last": node("Last", {"file": "ended"}),
         },
-        [edge(f"{a}.out", f"{b}.in") for a, b in [("count", "noisy"), ("noisy", "mark"), ("mark", "square"), ("square", "last")]],
+        [
+            edge(f"{a}.out", f"{b}.in")
+            for a, b in [("count", "noisy"), ("noisy", "mark"), ("mark", "square"), ("square", "last")]
+        ],
     )
     done = app.try_compile()
     assert (done.returncode, done.stdout) == (0, "")
@@ -204,7 +209,11 @@ def test_a_kernel_that_gets_no_token_is_estimated_once(app):
     app.use("scalars.c")
     for limit, estimated in [(0, True), (5, False)]:
         app.graph(
-            {"count": node("Counter", {"limit": limit}), "even": node("EvenOnly", parallel=1), "show": node("Show")},
+            {
+                "count": node("Counter", {"limit": limit}),
+                "even": node("EvenOnly", parallel=1),
+                "show": node("Show"),
+            },
             [edge("count.out", "even.in"), edge("even.out", "show.in")],
         )
         assert app.compile("--plan-only")["stages"]["even"]["estimated"] == estimated
@@ -215,7 +224,9 @@ def test_compilers_at_once_share_a_database_and_agree(app):
     set_pauses(app, 0, 0)
     pipeline(app, RIVALS, node("Rest"))
     with ThreadPoolExecutor() as pool:
-        runs = list(pool.map(lambda out: app.udopc("graph.json", "--plan-only", "--db", "one.db", "-o", out), "abc"))
+        runs = list(
+            pool.map(lambda out: app.udopc("graph.json", "--plan-only", "--db", "one.db", "-o", out), "abc")
+        )
     assert [run.returncode for run in runs] == [0, 0, 0], [run.stderr for run in runs]
     assert len({(app.folder / out / "plan.json").read_text() for out in "abc"}) == 1
     assert sqlite3.connect(app.folder / "one.db").execute("PRAGMA integrity_check").fetchall() == [("ok",)]
