@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iomanip>
+#include <sstream>
 
 namespace udop {
 namespace {
@@ -87,10 +89,10 @@ Words user_words(const Kernel& kernel, Language language) {
     Words words;
     for (const std::string& word : joined_options(kernel.flags)) {
         if (!applies(word, kernel.language, language)) continue;
-        if (word.starts_with("-I/"))
-            words = words + Words{"-I", {Word::Kind::user_path, word.substr(2)}};
-        else
+        if (!word.starts_with("-I/"))
             words.emplace_back(word);
+        else if (language != Language::cuda)
+            words = words + Words{"-I", {Word::Kind::user_path, word.substr(2)}};
     }
     for (const std::string& package : packages_of(kernel))
         words.emplace_back(Word::Kind::package_cflags, package);
@@ -156,6 +158,16 @@ Words compile_words(const Kernel& kernel, Language language) {
                            : language == Language::cpp ? variables({"CXX", "CXXFLAGS"})
                                                        : variables({"FC", "FFLAGS", "FORTRAN_CHECKS"});
     return compiler + variables({"OPTIMIZE", "SANITIZE"}) + cpu_words(kernel, language) + own;
+}
+
+std::string cuda_include_options(const Kernel& kernel) {
+    std::string options;
+    for (const std::string& word : joined_options(kernel.flags)) {
+        if (!word.starts_with("-I/")) continue;
+        const std::string folder = word.substr(2);
+        options += (std::ostringstream() << std::quoted(word) << ' ' << std::quoted("-Isources" + folder) << '\n').str();
+    }
+    return options;
 }
 
 Words link_words(const Kernel& kernel) {

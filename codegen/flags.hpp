@@ -14,6 +14,10 @@ std::vector<Variable> build_variables(const BuildSettings& settings);
 /// The compiler and the flags for one of the kernel's files, which is in `language`.
 Words compile_words(const Kernel& kernel, Language language);
 
+/// nvcc mangles quotes, commas and dollars in its arguments, so `compile_words` gives it none of the kernel's
+/// include folders. This text, in an options file of gcc's, does.
+std::string cuda_include_options(const Kernel& kernel);
+
 /// What a program that holds the kernel needs on its link line, by its FLAGS and LINK.
 Words link_words(const Kernel& kernel);
 

@@ -26,6 +26,8 @@ public:
         for (const Variant& variant : variants_.distinct) {
             const std::vector<Unit>& units = units_.emplace_back(units_of(variant, prefix_));
             for (const Unit& unit : units) project.files.push_back({unit.path, unit.text});
+            if (std::ranges::count(units, Language::cuda, &Unit::language) > 0)
+                project.files.push_back({variant.options_file(), cuda_include_options(*variant.kernel)});
             project.rules.push_back(kernel_rule(variant, units));
         }
     }

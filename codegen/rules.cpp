@@ -43,6 +43,10 @@ Rule kernel_rule(const Variant& variant, const std::vector<Unit>& units) {
     for (const Unit& unit : units) {
         Words compiler = compile_words(kernel, unit.language);
         if (unit.language == Language::fortran) compiler.emplace_back("-J" + rule.folder);
+        if (unit.language == Language::cuda) {
+            compiler.emplace_back("-Xcompiler=@" + variant.options_file());
+            rule.inputs.push_back(variant.options_file());
+        }
         if (unit.is_all_ours) compiler = compiler + own_dialect(unit.language);
         if (!unit.user_folder.empty())
             compiler = compiler + Words{"-I", {Word::Kind::user_path, unit.user_folder.string()}};

@@ -21,6 +21,7 @@ struct Variant {
     }
     /// The port that an argument, or its strides, belongs to.
     [[nodiscard]] const PortDeclaration& port_of(const Argument& argument) const;
+    [[nodiscard]] std::string options_file() const { return "adapters/" + name + ".options"; }
     [[nodiscard]] std::string object() const { return "build/" + name + ".o"; }
 };
 

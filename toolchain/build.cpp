@@ -72,7 +72,7 @@ std::vector<ProjectFile> build_application(const Application& app, const Plan& p
     for (const Rule& rule : project.rules) {
         Product& product = products.at(rule.target);
         if (!rule.depfiles.empty())
-            files.push_back({rule.depfiles.back(), make_depfile(rule.target, product.files_read)});
+            files.push_back({rule.depfiles.front(), make_depfile(rule.target, product.files_read)});
         files.push_back({rule.target, std::move(product.contents), rule.makes_program()});
     }
     return files;

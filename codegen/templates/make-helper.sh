@@ -16,7 +16,7 @@ locate() {
 # Succeeds if one of the files in a compiler's dependency list ($1) is gone, or newer than the object ($2).
 changed() {
     # shellcheck disable=SC2016
-    sed -e '1,/:/{1,/:/s/^[^:]*://}' -e 's/\\$//' -e 's/\$\$/$/g' -e "s/['\"]/\\\\&/g" "$1" |
+    sed -e '0,/:/{/:/!d;s/^[^:]*://}' -e 's/\\$//' -e 's/\$\$/$/g' -e "s/['\"]/\\\\&/g" "$1" |
         xargs sh -c 'find -L "$@" -prune -newer "$0" 2>&1' "$2" | grep -q .
 }
 
