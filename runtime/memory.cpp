@@ -7,8 +7,15 @@
 #include <bit>
 #include <cstdlib>
 #include <string>
+#include <utility>
 
 #include "base/error.hpp"
+
+// These exist only in a program built with the address sanitizer, as by `udopc --debug`.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" [[gnu::weak]] void __asan_poison_memory_region(const volatile void*, std::size_t);
+extern "C" [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void*, std::size_t);
+// NOLINTEND(readability-identifier-naming)
 
 namespace udop {
 namespace {
@@ -48,6 +55,13 @@ std::byte* allocate_aligned(std::size_t bytes) {
     return static_cast<std::byte*>(std::aligned_alloc(Memory::alignment, bytes));
 }
 
+/// Has the sanitizer, if there is one, report any access to the allocation outside the part in use.
+void fence(std::byte* base, std::size_t size, std::size_t used_from, std::size_t used_size) {
+    if (__asan_poison_memory_region == nullptr) return;
+    __asan_poison_memory_region(base, size);
+    __asan_unpoison_memory_region(base + used_from, used_size);
+}
+
 }  // namespace
 
 ContentTag fresh_tag() {
@@ -58,7 +72,7 @@ ContentTag fresh_tag() {
 Memory::~Memory() { shrink_pool_to(0); }
 
 BufferPtr Memory::acquire(std::size_t bytes, ContentTag wanted) {
-    bytes = size_class(bytes);
+    const std::size_t used = std::exchange(bytes, size_class(bytes));
     const Allocation allocation = is_pooled(bytes)
                                       ? take_or_allocate(bytes, wanted)
                                       : Allocation{.base = allocate_aligned(bytes), .bytes = bytes};
@@ -66,6 +80,7 @@ BufferPtr Memory::acquire(std::size_t bytes, ContentTag wanted) {
         throw Error(std::string(device_ ? "the GPU" : "the host") + " is out of memory: it has no room for " +
                     std::to_string(bytes) + " more bytes");
     }
+    if (!device_) fence(allocation.base, allocation.stagger + bytes, allocation.stagger, used);
     return std::make_shared<Buffer>(*this, allocation);
 }
 
@@ -105,7 +120,9 @@ void Memory::release(const Allocation& allocation) {
     if (device_) {
         device_->release(allocation.base);
     } else if (allocation.bytes >= huge_page) {
-        munmap(allocation.base, round_up(allocation.bytes + allocation.stagger, huge_page));
+        const std::size_t mapped = round_up(allocation.bytes + allocation.stagger, huge_page);
+        fence(allocation.base, mapped, 0, mapped);
+        munmap(allocation.base, mapped);
     } else {
         std::free(allocation.base);
     }
