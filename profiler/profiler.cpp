@@ -94,7 +94,7 @@ void measure(const Application& app, Probes& probes, const Toolchain& toolchain,
             for (Probe& probe : of_node)
                 if (!probe.tried) recall(database, probe);
         const Cast round = next_round(probes);
-        if (round.empty()) return;
+        if (round.empty() || !options.runs_kernels) return;
 
         if (options.progress) options.progress(describe_round(app.flow, round));
         if (!rehearsal) rehearsal.emplace(app, kernel_uses(probes), toolchain);

@@ -14,6 +14,7 @@ struct ProfileOptions {
     std::filesystem::path database;  ///< Empty for the one in the user's cache folder.
     /// Gets a line, without its newline, for each step that takes time: none if all times were stored.
     std::function<void(std::string_view)> progress;
+    bool runs_kernels = true;  ///< Without, a time that is not stored is estimated.
 };
 
 /// Lists each node's patterns, and times them on the graph's first tokens in child processes. What cannot be
