@@ -137,7 +137,9 @@ std::string c_entry_points(const Kernel& kernel) {
 }
 
 std::string c_inclusion(const Variant& variant, const std::filesystem::path& file, Language language) {
-    std::string text = "#include \"udop/adapter.h\"\n";
+    std::string text =
+        variant.kernel->target == Target::cuda ? "#include <cuda_runtime.h>\n#define UDOP_ON_GPU\n" : "";
+    text += "#include \"udop/adapter.h\"\n";
     std::map<std::string, ElementType> types = variant.types;
     if (file == variant.kernel->file)
         types.insert(variant.kernel->file_types.begin(), variant.kernel->file_types.end());

@@ -132,7 +132,7 @@ std::vector<Variable> build_variables(const BuildSettings& settings) {
           "-std=gnu++20"}},
         {"FFLAGS", {"-ffunction-sections", "-fdata-sections", "-frecursive", "-ffree-line-length-none"}},
         {"FORTRAN_CHECKS", pick({"-fcheck=all,no-recursion,no-array-temps"}, {})},
-        {"NVCC_OPTIMIZE", pick({"-g", "-G"}, {"-lineinfo", "-Xcompiler=-O3"})},
+        {"NVCC_OPTIMIZE", pick({"-g", "-G"}, {"-Xcompiler=-O3"})},
         {"NVCCFLAGS",
          {"-Iudop/include", "-Iadapters", "--forward-unknown-to-host-compiler", "-Wno-deprecated-gpu-targets",
           "-Xcompiler=-ffunction-sections,-fdata-sections,-fno-gnu-unique,-ffp-contract=off"}},
@@ -154,9 +154,10 @@ Words compile_words(const Kernel& kernel, Language language) {
     const Words own = user_words(kernel, language);
     if (language == Language::cuda)
         return variables({"NVCC", "NVCCFLAGS", "NVCC_OPTIMIZE"}) + cuda_words(kernel) + own;
-    const Words compiler = language == Language::c     ? variables({"CC", "CFLAGS"})
-                           : language == Language::cpp ? variables({"CXX", "CXXFLAGS"})
-                                                       : variables({"FC", "FFLAGS", "FORTRAN_CHECKS"});
+    Words compiler = language == Language::c     ? variables({"CC", "CFLAGS"})
+                     : language == Language::cpp ? variables({"CXX", "CXXFLAGS"})
+                                                 : variables({"FC", "FFLAGS", "FORTRAN_CHECKS"});
+    if (kernel.target == Target::cuda) compiler.push_back(Word::variable("CUDA_INCLUDES"));
     return compiler + variables({"OPTIMIZE", "SANITIZE"}) + cpu_words(kernel, language) + own;
 }
 
@@ -165,7 +166,9 @@ std::string cuda_include_options(const Kernel& kernel) {
     for (const std::string& word : joined_options(kernel.flags)) {
         if (!word.starts_with("-I/")) continue;
         const std::string folder = word.substr(2);
-        options += (std::ostringstream() << std::quoted(word) << ' ' << std::quoted("-Isources" + folder) << '\n').str();
+        options +=
+            (std::ostringstream() << std::quoted(word) << ' ' << std::quoted("-Isources" + folder) << '\n')
+                .str();
     }
     return options;
 }

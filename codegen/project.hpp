@@ -45,6 +45,7 @@ struct Variable {
 struct Rule {
     std::string target;
     std::string subject;              ///< For messages: "kernel 'smooth_c'".
+    std::string hint;                 ///< What to try if it fails.
     std::vector<std::string> inputs;  ///< Files of the project, and targets of earlier rules.
     std::string folder;               ///< The one that the commands write to.
     std::vector<Words> commands;

@@ -18,9 +18,18 @@ std::string add_compilation(Rule& rule, const Words& compiler, const std::string
     return stem + ".o";
 }
 
-Words own_dialect(Language language) {
-    if (language != Language::fortran) return {"-w"};
-    return {"-w", "-std=gnu", "-ffree-form", "-ffree-line-length-none", "-cpp"};
+Words unit_words(const Variant& variant, const Unit& unit, const std::string& folder) {
+    Words words = compile_words(*variant.kernel, unit.language);
+    if (unit.is_all_ours) words.emplace_back("-w");
+    if (unit.language == Language::cuda) words.emplace_back("-Xcompiler=@" + variant.options_file());
+    if (unit.language != Language::fortran) return words;
+
+    // Our modules and the unit's own file must win over namesakes in the folders of FLAGS.
+    Words folders{"-J" + folder, "-I" + folder};
+    if (!unit.user_folder.empty())
+        folders = folders + Words{"-I", {Word::Kind::user_path, unit.user_folder.string()}};
+    words.insert(words.begin() + 1, folders.begin(), folders.end());
+    return unit.is_all_ours ? words + Words{"-std=gnu", "-ffree-form", "-ffree-line-length-none"} : words;
 }
 
 Rule runtime_rule(const std::string& name, std::string subject, const Words& compiler,
@@ -41,15 +50,8 @@ Rule kernel_rule(const Variant& variant, const std::vector<Unit>& units) {
               .folder = "build/" + variant.name};
     Words objects;
     for (const Unit& unit : units) {
-        Words compiler = compile_words(kernel, unit.language);
-        if (unit.language == Language::fortran) compiler.emplace_back("-J" + rule.folder);
-        if (unit.language == Language::cuda) {
-            compiler.emplace_back("-Xcompiler=@" + variant.options_file());
-            rule.inputs.push_back(variant.options_file());
-        }
-        if (unit.is_all_ours) compiler = compiler + own_dialect(unit.language);
-        if (!unit.user_folder.empty())
-            compiler = compiler + Words{"-I", {Word::Kind::user_path, unit.user_folder.string()}};
+        if (unit.language == Language::cuda) rule.inputs.push_back(variant.options_file());
+        const Words compiler = unit_words(variant, unit, rule.folder);
         objects.emplace_back(
             add_compilation(rule, compiler, unit.path, fmt::format("{}/{}", rule.folder, objects.size())));
     }
@@ -108,6 +110,7 @@ Rule link_rule(const std::string& program, std::vector<std::string> objects, con
     if (needs.cuda || needs.gpu) command.push_back(Word::variable("CUDA_LIBS"));
     return {.target = target,
             .subject = "the program " + program,
+            .hint = "a kernel names its libraries with LINK, and its other files with SOURCES",
             .inputs = std::move(objects),
             .folder = "bin",
             .commands = {command},

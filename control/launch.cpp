@@ -1,5 +1,6 @@
 #include "control/launch.hpp"
 
+#include <sys/personality.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -83,6 +84,7 @@ int run_host(const Deployment& deployment, int host, const Options& options) {
         // An abort lets the runtime name the node. MPI leaks, and CUDA maps memory in the shadow gap.
         set_unless_set("ASAN_OPTIONS", "abort_on_error=1:detect_leaks=0:protect_shadow_gap=0");
         set_unless_set("UBSAN_OPTIONS", "abort_on_error=1:print_stacktrace=1");
+        personality(ADDR_NO_RANDOMIZE);  // Recent Linux may otherwise load a library into the shadow memory.
     }
     const Ending ending =
         supervise(host_command(deployment, host, options), options.gdb ? Child::debugger : Child::program);

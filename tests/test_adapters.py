@@ -220,6 +220,14 @@ void map(int *out) { *out = sqlite3_libversion_number() / 1000000; }
 
 
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="there is no CUDA toolkit")
+def test_a_cpu_kernel_may_be_in_a_cuda_file_with_odd_include_folders(app):
+    (app.folder / "a, $b'\"").mkdir()
+    app.write("a, $b'\"/seven.h", "#define SEVEN 7\n")
+    body = '/// FLAGS -Ia,\\ $b\\\'\\"\n#include "seven.h"\nvoid map(int *out) { *out = SEVEN; }\n'
+    assert mapped(app, "map.cu", MAP.format("int") + body, np.zeros(1, np.int32))[0] == 7
+
+
+@pytest.mark.skipif(not shutil.which("nvcc"), reason="there is no CUDA toolkit")
 def test_cuda_kernels_build_without_a_gpu(app):
     source = """/// UDOP Map
 /// TYPE T = float|complex64

@@ -135,6 +135,26 @@ def test_a_signal_leaves_no_process_behind(app, hosts, stop):
     assert set(os.listdir(app.out)) == before
 
 
+@pytest.mark.parametrize("size, index", [(5, "N"), (5, "-1"), (10**6, "N")])
+def test_debug_builds_a_kernel_that_writes_outside_its_port_and_catches_it(app, size, index):
+    app.write(
+        "wild.c",
+        f"""/// UDOP Wild
+/// - float[N] out
+/// KERNEL wild
+/// > Wild
+/// @cpu
+void wild(float *out, long N) {{ out[{index}] = 1; __builtin_trap(); }}
+""",
+    )
+    app.includes.append("wild.c")
+    app.graph({"wild": node("Wild", {"N": size}), "write": app.writer("result")}, [edge("wild.out", "write.in")])
+    app.compile("--debug")
+    done = app.launch()
+    assert done.returncode == 1
+    assert all(word in done.stderr for word in ("WRITE of size 4", "wild.c:6")), done.stderr
+
+
 def test_debug_finds_an_overflow_and_stops_at_a_breakpoint(app):
     build(app, 1, "--debug")
     assert app.launch().stdout == "0\n2\n"

@@ -131,7 +131,7 @@ def test_make_alone_builds_a_copy_whose_sources_are_gone(tmp_path):
     shutil.rmtree(first.folder)
     make(second, "clean")
     assert "run make" in second.launch().stderr
-    make(second, "-j2", "RUNTIME_OPTIMIZE=-O0")
+    make(second, "RUNTIME_OPTIMIZE=-O0")
     assert sorted(second.launch().stdout.splitlines()) == ["0", "1", "one $#!"]
 
 

@@ -126,7 +126,9 @@ private:
             if (job.product && job.messages.empty()) continue;
             if (!shown.insert(job.messages).second) continue;
             if (!job.product)
-                failures += fmt::format("cannot build {}:\n{}", job.rule->subject, job.messages);
+                failures +=
+                    fmt::format("cannot build {}:\n{}{}", job.rule->subject, job.messages,
+                                job.rule->hint.empty() ? "" : "      = hint: " + job.rule->hint + "\n");
             else if (toolchain_.on_warnings)
                 toolchain_.on_warnings(job.messages);
         }

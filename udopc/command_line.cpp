@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 
 #include "udopc/driver.hpp"
 
@@ -131,6 +132,7 @@ int dispatch(int argc, const char* const* argv) {
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv) try {
+    std::signal(SIGCHLD, SIG_DFL);  // If it came ignored, the compilers' statuses would be lost.
     return dispatch(argc, argv);
 } catch (const DiagnosticError& error) {
     fmt::print(stderr, "{}", error.what());

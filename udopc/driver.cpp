@@ -36,7 +36,9 @@ std::optional<Costs> find_costs(const Input& input, const Toolchain& toolchain, 
     if (!options.costs.empty())
         return load_costs(options.costs, input.app, input.candidates, input.cluster, diagnostics);
     const auto progress = [](std::string_view line) { say(fmt::format("udopc: {}\n", line)); };
-    return profile(input.app, input.candidates, input.cluster, toolchain, {options.database, progress});
+    // The kernel to debug may well crash a trial.
+    return profile(input.app, input.candidates, input.cluster, toolchain,
+                   {.database = options.database, .progress = progress, .runs_kernels = !options.debug});
 }
 
 [[noreturn]] void become(const fs::path& program) {
@@ -86,7 +88,7 @@ int compile(const CompileOptions& options) {
     const Schedule schedule = (options.greedy ? schedule_greedy : schedule_auto)(app, costs.value(), cluster);
     const Plan plan = embed(app, schedule, cluster);
 
-    toolchain.debug = options.debug;  // Only now, so that the plan to debug is the one that runs otherwise.
+    toolchain.debug = options.debug;  // Only now, so that the optimised kernels' stored times make the plan.
     std::vector<ProjectFile> files;
     if (!options.plan_only) files = build_application(app, plan, toolchain);
     files.push_back({"plan.json", plan_json(app, plan).dump()});

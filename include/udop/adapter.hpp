@@ -88,7 +88,7 @@ static inline int udop_fail(udop_call* call, const char* what, const char* detai
 
 // Makes a status and a message of a failed CUDA launch.
 static inline int udop_after(__attribute__((unused)) udop_call* call, int status) {
-#ifdef __CUDACC__
+#ifdef UDOP_ON_GPU
     const cudaError_t error = cudaGetLastError();
     if (error != cudaSuccess) return udop_fail(call, "CUDA: ", cudaGetErrorString(error));
 #endif
