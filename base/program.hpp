@@ -28,6 +28,9 @@ struct Stage {
     /// several only for a PURE node that is no STREAM, is alone in any loop around it, and has no `every`.
     std::vector<Worker> workers;
 
+    std::vector<Expression>
+        requirements;  ///< The kernel's REQUIRE lines, which run-time shapes must meet too.
+
     bool returns_status = false;  ///< The kernel's function returns int.
     bool writes_label = false;    ///< It, or its SHAPE function, takes `char *label`.
     bool has_shape = false;

@@ -163,10 +163,11 @@ constexpr auto fields<Dataflow> =
                Field("links", &Dataflow::links), Field("loops", &Dataflow::loops));
 
 template <>
-constexpr auto fields<Stage> = std::tuple(
-    Field("kernel", &Stage::kernel), Field("parts", &Stage::parts), Field("workers", &Stage::workers),
-    Field("returns_status", &Stage::returns_status), Field("writes_label", &Stage::writes_label),
-    Field("has_shape", &Stage::has_shape), Field("shape_inputs", &Stage::shape_inputs));
+constexpr auto fields<Stage> =
+    std::tuple(Field("kernel", &Stage::kernel), Field("parts", &Stage::parts),
+               Field("workers", &Stage::workers), Field("requirements", &Stage::requirements),
+               Field("returns_status", &Stage::returns_status), Field("writes_label", &Stage::writes_label),
+               Field("has_shape", &Stage::has_shape), Field("shape_inputs", &Stage::shape_inputs));
 
 template <>
 constexpr auto fields<Trial> =

@@ -26,6 +26,7 @@ Stage make_stage(const Pattern& pattern, std::vector<Worker> workers) {
     if (pattern.kernel == nullptr) return stage;
     const Kernel& kernel = *pattern.kernel;
     stage.kernel = kernel.name;
+    stage.requirements = kernel.requirements;
     stage.returns_status = kernel.fire.returns_status;
     stage.writes_label = writes_label(kernel.fire);
     if (kernel.shape) {

@@ -77,14 +77,14 @@ Diagnostic too_many_workers(const Node& node, const NodeOrigin& origin, const Cl
 }
 
 Diagnostic unchecked_requirement(const Node& node, const NodeOrigin& origin, const Kernel& kernel) {
-    return {.place = origin.place,
-            .message = fmt::format(
-                "the {} of kernel '{}' cannot be checked, since the shapes of node '{}' are fixed "
-                "only at run time",
-                requirements_text(kernel), kernel.name, node.name),
-            .hint = "make sure that every token meets it, or add a kernel without it",
-            .node = node.name,
-            .severity = Severity::warning};
+    return {
+        .place = origin.place,
+        .message = fmt::format(
+            "the {} of kernel '{}' can be checked only at run time, when the shapes of node '{}' are fixed",
+            requirements_text(kernel), kernel.name, node.name),
+        .hint = "a token that breaks it stops the run; a kernel without it would take any",
+        .node = node.name,
+        .severity = Severity::warning};
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/requirements.hpp"
+
 namespace udop {
 namespace {
 
@@ -59,6 +61,21 @@ void check_inputs(const Node& node, const Firing& firing) {
         if (given == firing.shapes.inputs[input]) continue;
         throw Error("input '" + port.name + "' got " + describe(port, given) +
                     ", where its dimensions call for " + describe(port, firing.shapes.inputs[input]));
+    }
+}
+
+void check_shares(const Dataflow& flow, const Node& node, const Stage& stage,
+                  const std::vector<long>& extents) {
+    if (Box::of_shape(split_extents(node, extents)).empty()) return;
+    for (const Expression& requirement : stage.requirements) {
+        if (check_requirements(flow, node, {requirement}, stage.parts, extents) == Verdict::holds) continue;
+        std::string message =
+            "REQUIRE " + requirement.text() + " of kernel " + stage.kernel + " does not hold for";
+        for (std::size_t index = 0; index < extents.size(); index++)
+            message += (index > 0 ? ", " : " ") + node.dimensions[index].name + " = " +
+                       std::to_string(extents[index]);
+        throw Error(Box::of_shape(stage.parts).volume() > 1 ? message + " cut into " + to_string(stage.parts)
+                                                            : message);
     }
 }
 

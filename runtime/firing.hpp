@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/program.hpp"
 #include "runtime/input.hpp"
 
 namespace udop {
@@ -34,6 +35,10 @@ Shapes resolve_shapes(const Node& node, const std::vector<long>& extents);
 
 /// Throws Error if an input does not have the shape that the others imply.
 void check_inputs(const Node& node, const Firing& firing);
+
+/// Throws Error if the kernel would be called on a share that breaks its REQUIRE.
+void check_shares(const Dataflow& flow, const Node& node, const Stage& stage,
+                  const std::vector<long>& extents);
 
 /// The shape of a delay's initial token. Throws Error if the extents do not settle it.
 Point initial_shape(const Node& node, int input, const std::vector<long>& extents);

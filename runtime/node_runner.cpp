@@ -98,6 +98,7 @@ Task<Token::Kind> NodeRunner::fire_once() {
     if (kind != Token::Kind::data) co_return kind;
     if (resolved_extents_ != firing_.extents) {
         firing_.shapes = resolve_shapes(node_, firing_.extents);
+        check_shares(site_.flow(), node_, stage_, firing_.extents);
         resolved_extents_ = firing_.extents;
     }
     check_inputs(node_, firing_);

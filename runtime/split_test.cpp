@@ -261,6 +261,22 @@ TEST(Split, InputsThatDisagreeOnADimensionFail) {
               "int64[3][2]");
 }
 
+TEST(Split, AShareThatBreaksRequireFails) {
+    Rig rig;
+    const int field = add_field(rig, 7, 4);
+    const int blender = add_blend(rig, 1, Boundary::zero, Boundary::zero);
+    rig.connect({field, 0}, {blender, 0});
+    Stage& stage = rig.program.stages[blender];
+    stage.requirements = {Expression::parse("H >= 4")};
+    EXPECT_EQ(rig.run().failure, "");
+    stage.parts = {2, 1};
+    stage.workers = {{0, 0}, {0, 1}};
+    EXPECT_EQ(rig.run().failure,
+              "node 'blend' failed in firing 0: REQUIRE H >= 4 of kernel blend_kernel does not hold for H = "
+              "7, W = 4 "
+              "cut into [2][1]");
+}
+
 Outcome run_sweeps(long sweeps, const std::vector<Worker>& workers) {
     Rig rig;
     const int field = add_field(rig, 64, 500);

@@ -75,9 +75,9 @@ TEST(Candidates, TakeARequireThatCannotBeCheckedOnlyAsALastResort) {
     EXPECT_THAT(patterns_of(summing(""), "sum", test_cluster(1, 2)), ElementsAre("sum[1]", "sum[2]"));
     EXPECT_THAT(
         patterns_of(summing(R"("kernel": "sum_short")"), "sum", test_cluster(1, 2)),
-        ElementsAre("graph.json:2:1: warning: the REQUIRE N <= 100 of kernel 'sum_short' cannot be checked, "
-                    "since the shapes of node 'sum' are fixed only at run time [make sure that every token "
-                    "meets it, or add a kernel without it]",
+        ElementsAre("graph.json:2:1: warning: the REQUIRE N <= 100 of kernel 'sum_short' can be checked only "
+                    "at run time, when the shapes of node 'sum' are fixed [a token that breaks it stops the "
+                    "run; a kernel without it would take any]",
                     "sum_short[1]"));
 }
 

@@ -5,24 +5,6 @@
 namespace udop {
 namespace {
 
-Verdict check_share(const Dataflow& flow, const Node& node, const Expression& requirement,
-                    const std::vector<long>& extents) {
-    bool met_unknown = false;
-    const Lookup lookup = [&](std::string_view name) -> std::optional<Value> {
-        const auto dimension = std::ranges::find(node.dimensions, name, &Dimension::name);
-        if (dimension == node.dimensions.end()) return parameter_value(flow, node, name);
-        const long extent = extents[dimension - node.dimensions.begin()];
-        if (extent >= 0) return extent;
-        met_unknown = true;
-        return std::nullopt;
-    };
-    try {
-        return as_bool(requirement.evaluate(lookup)) ? Verdict::holds : Verdict::fails;
-    } catch (const Error&) {
-        return met_unknown ? Verdict::undecided : Verdict::fails;
-    }
-}
-
 std::vector<long> divisors_of(long number) {
     std::vector<long> divisors;
     for (long divisor = 1; divisor * divisor <= number; divisor++) {
@@ -82,20 +64,7 @@ double share_time(const Point& extents, const Point& parts, long per_host) {
 }  // namespace
 
 Verdict check_requirements(const Dataflow& flow, const Node& node, const Kernel& kernel, const Point& parts) {
-    if (kernel.requirements.empty()) return Verdict::holds;
-    const std::vector<long> whole = fixed_extents(node);
-    Verdict worst = Verdict::holds;
-    // On each axis a share has one of two extents, and every mix of them occurs.
-    for_each_point(Box::of_shape(Point::filled(parts.rank(), 2)), [&](const Point& larger) {
-        std::vector<long> share = whole;
-        for (int axis = 0; axis < parts.rank(); axis++) {
-            long& extent = share[node.split[axis]];
-            if (extent >= 0) extent = extent / parts[axis] + (extent % parts[axis] != 0 ? larger[axis] : 0);
-        }
-        for (const Expression& requirement : kernel.requirements)
-            if (worst != Verdict::fails) worst = std::max(worst, check_share(flow, node, requirement, share));
-    });
-    return worst;
+    return check_requirements(flow, node, kernel.requirements, parts, fixed_extents(node));
 }
 
 std::optional<Point> choose_parts(const Dataflow& flow, const Node& node, const Kernel& kernel, long workers,

@@ -2,14 +2,12 @@
 
 #include <optional>
 
+#include "base/requirements.hpp"
 #include "model/application.hpp"
 
 namespace udop {
 
-/// From best to worst. `undecided` depends on an extent that is fixed only at run time.
-enum class Verdict { holds, undecided, fails };
-
-/// Whether the kernel's REQUIRE holds for every share.
+/// Whether the kernel's REQUIRE holds for every share, as far as the extents are known when compiling.
 Verdict check_requirements(const Dataflow& flow, const Node& node, const Kernel& kernel, const Point& parts);
 
 /// The best way to cut a SPLIT node among `workers` that does not break REQUIRE. It favours even shares, slow
