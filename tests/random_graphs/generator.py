@@ -1,5 +1,6 @@
 """Builds a valid graph from a seed, out of blocks that nest."""
 
+import copy
 import math
 import random
 from dataclasses import dataclass, field, replace
@@ -40,8 +41,8 @@ class Builder:
         self.may_skip = self.may_remember = True
 
     def nested(self, **changes):
-        inner = object.__new__(Builder)
-        vars(inner).update(vars(self), depth=self.depth + 1, **changes)
+        inner = copy.copy(self)
+        vars(inner).update(depth=self.depth + 1, **changes)
         return inner
 
     def pick(self, *choices):
@@ -78,13 +79,16 @@ class Builder:
         """Only an edge between two nodes has keys, and only one set of them."""
         return replace(self.scramble(wire) if wire.keys or "." not in wire.port else wire, keys=keys)
 
-    def delay_keys(self, wire, least=1):
+    def delay_keys(self, wire):
         form = {"shape": wire.shape, "type": wire.type}
-        return {"delay": least + self.pick(0, 0, 1, 4), "initial": self.pick(0, 7, 200), "layout": form}
+        return {"delay": self.pick(1, 1, 2, 5), "initial": self.pick(0, 7, 200), "layout": form}
 
-    def noise(self, like, **keys):
+    def close_cycle(self, end, start, port, **keys):
+        self.connect(replace(end, keys=self.delay_keys(end) | keys), start.port.removesuffix("out") + port)
+
+    def origin(self, udop, like, **keys):
         params = {"T": like.type, "H": like.shape[0], "W": like.shape[1], "salt": self.salt()}
-        return self.add(node("Noise", params, **keys), {}, like)
+        return self.add(node(udop, params, **keys), {}, like)
 
     def record(self, wire):
         self.apply("Record", wire, file=f"record{len(self.size)}.txt")
@@ -103,7 +107,7 @@ class Builder:
         compound += [self.deal] * in_stream + [self.collect] * may_lag
         if wire.fixed:
             compound += [self.side_source] + [self.delay, self.feedback, self.constant] * remembers
-            compound += [self.snapshots] * may_lag + [self.recut] * (may_lag and wire.shape[0] > 0)
+            compound += [self.snapshots] * may_lag + [self.recut, self.recut_cycle] * (may_lag and wire.shape[0] > 0)
         is_compound = len(self.size) < 20 and self.chance(0.8 - 0.2 * self.depth)
         wire = self.pick(*(compound if is_compound else simple))(wire)
         if in_stream and self.chance(0.15):
@@ -146,8 +150,8 @@ class Builder:
 
     def side_source(self, wire):
         if self.in_loop:
-            return self.mix(wire, self.noise(wire))
-        side = self.noise(wire, count=self.pick(1, 11, ENDLESS))
+            return self.mix(wire, self.origin("Noise", wire))
+        side = self.origin("Noise", wire, count=self.pick(1, 11, ENDLESS))
         return self.mix(wire, replace(side, keys={"constant": True}) if self.chance(0.4) else side)
 
     def delay(self, wire):
@@ -163,15 +167,31 @@ class Builder:
     def feedback(self, wire):
         start = self.add(node("Mix"), {"a": wire})
         end = self.nested(in_cycle=True).chain(start, least=0)
-        self.connect(replace(end, keys=self.delay_keys(end)), start.port.replace(".out", ".b"))
+        self.close_cycle(end, start, "b")
         return self.pick(start, end)
+
+    def recut_cycle(self, wire):
+        """Its delay is the least that can feed its windows. The first window takes out any gaps."""
+        height, size = wire.shape[0], self.pick(2, 5, 12)
+        start = self.add(node("Mix"), {"a": self.window(wire, height, height, "drop")})
+        end = self.window(self.window(start, size, size, "drop"), height, height, "drop")
+        delay = 1 + math.ceil((size - math.gcd(size, height)) / height)
+        self.close_cycle(end, start, "b", delay=delay)
+        return start
+
+    def crop(self, wire):
+        return self.add(node("Crop", {"w": wire.shape[1]}), {"in": wire}, shape=(None, wire.shape[1]))
+
+    def side_chain(self, wire):
+        """For an input that takes any shape."""
+        return self.nested().chain(self.crop(wire) if self.chance(0.3) else wire, least=0)
 
     def coarse_grid(self, wire):
         height, width = wire.shape
         shape = ((height + 1) // 2 if wire.fixed else None, (width + 2) // 3)
         params = {"w": shape[1]} | ({"h": shape[0]} if wire.fixed else {})
         coarse = self.add(node("Coarsen", params), {"in": wire}, shape=shape)
-        return self.add(node("Refine"), {"in": wire, "coarse": self.nested().chain(coarse, least=0)})
+        return self.add(node("Refine"), {"in": wire, "coarse": self.side_chain(coarse)})
 
     def digest(self, wire):
         name = self.apply("Digest", wire).port.removesuffix(".out")
@@ -180,7 +200,7 @@ class Builder:
         )
 
     def reduction(self, wire):
-        amount, table = self.digest(self.nested().chain(wire, least=0))
+        amount, table = self.digest(self.side_chain(wire))
         if self.may_remember and self.chance(0.4):
             amount = replace(amount, keys=self.delay_keys(amount))
         return self.add(node("Offset"), {"in": wire, "amount": amount, "table": table})
@@ -261,14 +281,22 @@ class Builder:
         shots = self.pick(self.repeat, self.looping_subgraph)(wire, count=count, every=every)
         return self.apply("Every", shots, n=math.ceil(count / every))
 
+    def unfed_cycle(self, like):
+        start = self.origin("Scramble", like)
+        end = self.stencil(start)
+        self.close_cycle(end, start, "in")
+        return end
+
     def source(self):
         tokens = self.pick(0, 1, 2, 7, 13, 13, 29, 29, ENDLESS)
         height = self.pick(0, 1, 2, 3, 5, 7, 7, 11, 13, 13, None, None, None)
         like = Wire(
             "", self.pick("uint8", "uint32"), (height, self.pick(0, 1, 2, 3, 5, 7, 13, 17, 37, 37, 67))
         )
-        if like.fixed:
-            wire = self.noise(like, count=tokens)
+        if like.fixed and tokens == ENDLESS and self.chance(0.5):
+            wire = self.unfed_cycle(like)
+        elif like.fixed:
+            wire = self.origin("Noise", like, count=tokens)
         else:
             params = {"T": like.type, "W": like.shape[1], "salt": self.salt(), "tokens": tokens}
             wire = self.add(node("Ragged", params), {}, like)
@@ -286,7 +314,7 @@ class Builder:
                 entry = node("Collect", layout={"shape": [0, width], "type": wire.type})
                 return self.add(entry, {"in": wire}, shape=(None, width))
             case "crop":
-                return self.add(node("Crop", {"w": width}), {"in": wire}, shape=(None, width))
+                return self.crop(wire)
             case "every":
                 return self.apply("Every", wire, n=self.pick(1, 2, 3))
         return self.repeat(wire, count=5, every=2, until="iteration == k + 1")

@@ -115,7 +115,8 @@ def coarsen(p):
 
 def refine(p):
     y, x = np.indices(p.in_.shape)
-    wide = padded(p.coarse, 1, 1, "periodic", "periodic")
+    reach = max(p.in_.shape) + 2  # The coarse grid may be far too small, and is then read far past its edge.
+    wide = padded(p.coarse, reach, reach, "periodic", "periodic")[reach - 1 :, reach - 1 :]
     return {"out": p.in_ + 3 * wide[y // 2, x // 3 + 2] + 5 * wide[y // 2 + 2, x // 3]}
 
 
