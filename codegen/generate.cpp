@@ -67,6 +67,12 @@ public:
         }
     }
 
+    void replace_main(const MainFunction& main) {
+        main_ = main;
+        add_runtime_sources(fs::path(main.header).parent_path());
+        add_prebuilt("build/" + main.archive, main.archive);
+    }
+
     void add_program(const std::string& name, const std::string& comment,
                      const std::vector<std::size_t>& uses) {
         const Needs needs = needs_of(uses);
@@ -75,6 +81,7 @@ public:
         project.rules.push_back(main_rule(name, source));
         std::vector<std::string> objects{project.rules.back().target};
         for (const std::size_t use : uses) objects.push_back(copies_[use]);
+        if (!main_.archive.empty()) objects.push_back("build/" + main_.archive);
         project.rules.push_back(link_rule(name, objects, needs));
     }
 
@@ -116,6 +123,8 @@ private:
         }
         return fill_template(prefix_, "main.cpp.in",
                              {{"COMMENT", comment},
+                              {"HEADER", main_.header},
+                              {"MAIN", main_.name},
                               {"DECLARATIONS", declarations},
                               {"KERNELS", kernels},
                               {"TRANSPORT", needs.mpi ? "udop::open_mpi_transport" : "nullptr"},
@@ -128,6 +137,7 @@ private:
     Variants variants_;
     std::vector<std::vector<Unit>> units_;  ///< For each variant.
     std::vector<std::string> copies_;       ///< The object of each use.
+    MainFunction main_;
     bool mpi_ = false;
 };
 
@@ -150,11 +160,12 @@ KernelProject generate_kernels(const Application& app, const std::vector<KernelU
 }
 
 Project generate_program(const Application& app, const std::vector<KernelUse>& uses,
-                         const BuildSettings& settings) {
+                         const BuildSettings& settings, const MainFunction& main) {
     std::vector<std::size_t> all(uses.size());
     std::iota(all.begin(), all.end(), 0);
     Generator generator(app, uses, settings);
     generator.prepare_programs(false);
+    if (!main.archive.empty()) generator.replace_main(main);
     generator.add_program("trial", "// A program for one host, with every kernel that a trial may ask for.",
                           all);
     return std::move(generator.project);

@@ -21,7 +21,7 @@ KernelProject generate_kernels(const Application& app, const std::vector<KernelU
 
 /// One program for one host with all these uses. It is the target of the last rule.
 Project generate_program(const Application& app, const std::vector<KernelUse>& uses,
-                         const BuildSettings& settings);
+                         const BuildSettings& settings, const MainFunction& main = {});
 
 /// An output folder, but for plan.json: a program for each role, the runtime, the Makefile and launch.sh.
 Project generate_application(const Application& app, const Plan& plan, const BuildSettings& settings);

@@ -27,6 +27,7 @@ struct NodeOrigin {
     std::map<std::string, ElementType> types;  ///< The value of each TYPE.
     /// The component's kernels that fit its types and can fix its shapes; only the pinned one, if there is one.
     std::vector<const Kernel*> kernels;
+    std::vector<const Kernel*> passed_over;  ///< Those that only the pin rules out.
     bool kernel_pinned = false;
     ParallelRequest parallel;
     /// Whether several workers may take its tokens in turn; see `Stage::workers`.

@@ -1,5 +1,6 @@
 #include "runtime/affinity.hpp"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <set>
@@ -44,6 +45,14 @@ void pin_this_thread(int processor) {
     CPU_ZERO(&mask);
     CPU_SET(processor, &mask);
     sched_setaffinity(0, sizeof mask, &mask);  // If it is refused, the run is only slower.
+}
+
+void enlarge_thread_stacks() {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, std::size_t{256} << 20);
+    pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
 }
 
 }  // namespace udop

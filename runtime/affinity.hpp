@@ -21,4 +21,7 @@ std::vector<int> allowed_processors();
 
 void pin_this_thread(int processor);
 
+/// Kernels, Fortran's above all, keep whole arrays on the stack. Only the pages that they touch cost memory.
+void enlarge_thread_stacks();
+
 }  // namespace udop

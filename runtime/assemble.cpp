@@ -1,6 +1,7 @@
 #include "runtime/assemble.hpp"
 
 #include "runtime/boundary.hpp"
+#include "runtime/footprint.hpp"
 
 namespace udop {
 namespace {
@@ -11,10 +12,6 @@ std::uint64_t claimant_of(const Order& order) {
     for (const Axis& axis : order.port.axes)
         claimant = claimant << 3 | static_cast<std::uint64_t>(axis.boundary);
     return claimant;
-}
-
-bool is_cut(const Port& port) {
-    return std::ranges::any_of(port.axes, [](const Axis& axis) { return axis.split_axis != none; });
 }
 
 bool can_serve(const Piece& piece, const Order& order) {

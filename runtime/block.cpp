@@ -58,10 +58,14 @@ Element convert(const Value& value) {
 
 Block::Block(BufferPtr buffer, std::size_t offset, ElementType type, const Box& box, const Point& strides)
     : buffer_(std::move(buffer)),
+      memory_(buffer_->memory()),
       data_(buffer_->data() + offset),
       type_(type),
       box_(box),
       strides_(strides) {}
+
+Block::Block(Memory& memory, std::byte* data, ElementType type, const Box& box, const Point& strides)
+    : memory_(memory), data_(data), type_(type), box_(box), strides_(strides) {}
 
 bool Block::is_dense() const { return strides_ == dense_strides(box_.shape()); }
 

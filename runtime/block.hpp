@@ -15,12 +15,14 @@ namespace udop {
 class Block {
 public:
     Block(BufferPtr buffer, std::size_t offset, ElementType type, const Box& box, const Point& strides);
+    /// Over bytes that someone else keeps alive. It has no buffer.
+    Block(Memory& memory, std::byte* data, ElementType type, const Box& box, const Point& strides);
 
     [[nodiscard]] ElementType type() const { return type_; }
     [[nodiscard]] const Box& box() const { return box_; }
     [[nodiscard]] const Point& strides() const { return strides_; }
     [[nodiscard]] Memory::Buffer& buffer() const { return *buffer_; }
-    [[nodiscard]] Memory& memory() const { return buffer_->memory(); }
+    [[nodiscard]] Memory& memory() const { return memory_; }
     [[nodiscard]] bool is_dense() const;
 
     /// The first point of the box.
@@ -34,6 +36,7 @@ public:
 
 private:
     BufferPtr buffer_;
+    Memory& memory_;
     std::byte* data_;
     ElementType type_;
     Box box_;

@@ -1,6 +1,7 @@
 #include "runtime/footprint.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace udop {
 namespace {
@@ -11,6 +12,12 @@ long divide_down(long dividend, long divisor) {
 long divide_up(long dividend, long divisor) { return -divide_down(-dividend, divisor); }
 
 bool has_first_worker(const Box& shares) { return shares.begin == Point::filled(shares.rank(), 0); }
+
+std::pair<long, long> scaled(const Axis& axis, long begin, long end) {
+    const Scale scale = axis.scale.value_or(Scale{});
+    const long first = divide_down(begin * scale.numerator, scale.denominator) + scale.offset;
+    return {first, begin >= end ? first : divide_up(end * scale.numerator, scale.denominator) + scale.offset};
+}
 
 Box cut(const Node& node, const Point& parts, const Port& port, const Box& shares, const Point& shape,
         const std::vector<long>& extents = {}) {
@@ -35,9 +42,20 @@ Box cut(const Node& node, const Point& parts, const Port& port, const Box& share
 
         const long begin = share_begin(*extent, parts[split], shares.begin[split]);
         const long end = share_begin(*extent, parts[split], shares.end[split]);
-        box.begin[index] = divide_down(begin * scale.numerator, scale.denominator) + scale.offset;
-        box.end[index] = begin == end ? box.begin[index]
-                                      : divide_up(end * scale.numerator, scale.denominator) + scale.offset;
+        std::tie(box.begin[index], box.end[index]) = scaled(axis, begin, end);
+    }
+    return box;
+}
+
+Box with_halo(Box box, const Port& port, const Point& shape) {
+    if (box.empty()) return box;
+    for (int index = 0; index < shape.rank(); index++) {
+        const Axis& axis = port.axes[index];
+        box.begin[index] -= axis.halo;
+        box.end[index] += axis.halo;
+        if (axis.boundary != Boundary::closed) continue;
+        box.begin[index] = std::clamp(box.begin[index], 0L, shape[index]);
+        box.end[index] = std::clamp(box.end[index], 0L, shape[index]);
     }
     return box;
 }
@@ -70,18 +88,20 @@ Box centre_box(const Program& program, PortRef input, const Box& shares, const P
 
 Box read_box(const Program& program, PortRef input, const Box& shares, const Point& shape,
              const std::vector<long>& extents) {
-    Box box = centre_box(program, input, shares, shape, extents);
-    if (box.empty()) return box;
     const Port& port = program.flow.nodes[input.node].inputs[input.port];
-    for (int index = 0; index < shape.rank(); index++) {
-        const Axis& axis = port.axes[index];
-        box.begin[index] -= axis.halo;
-        box.end[index] += axis.halo;
-        if (axis.boundary != Boundary::closed) continue;
-        box.begin[index] = std::clamp(box.begin[index], 0L, shape[index]);
-        box.end[index] = std::clamp(box.end[index], 0L, shape[index]);
-    }
-    return box;
+    return with_halo(centre_box(program, input, shares, shape, extents), port, shape);
+}
+
+Box reach(const Box& split_box, const Port& input, const Point& shape) {
+    Box box = project(split_box, input, shape);
+    for (int index = 0; index < shape.rank(); index++)
+        std::tie(box.begin[index], box.end[index]) =
+            scaled(input.axes[index], box.begin[index], box.end[index]);
+    return with_halo(box, input, shape);
+}
+
+bool is_cut(const Port& port) {
+    return std::ranges::any_of(port.axes, [](const Axis& axis) { return axis.split_axis != none; });
 }
 
 Point rim_widths(const Node& node) {

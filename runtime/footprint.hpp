@@ -21,6 +21,12 @@ Box centre_box(const Program& program, PortRef input, const Box& shares, const P
 Box read_box(const Program& program, PortRef input, const Box& shares, const Point& shape,
              const std::vector<long>& extents = {});
 
+/// What a kernel may read of an input to compute a box of the split dimensions.
+Box reach(const Box& split_box, const Port& input, const Point& shape);
+
+/// Whether a kernel gets only a part of the port's array, which then need not be dense.
+bool is_cut(const Port& port);
+
 /// The width of the rim that `border` leaves out of the kernel's box, along each split dimension.
 Point rim_widths(const Node& node);
 

@@ -1,7 +1,6 @@
 #include "runtime/host_main.hpp"
 
 #include <fcntl.h>
-#include <pthread.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -10,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "runtime/affinity.hpp"
 #include "runtime/host.hpp"
 #include "runtime/last_words.hpp"
 
@@ -53,20 +53,10 @@ std::vector<KernelCode> choose_kernels(const Program& program, std::initializer_
             if (candidate.node != program.flow.nodes[node].name ||
                 candidate.kernel != program.stages[node].kernel)
                 continue;
-            const udop_kernel& entry = *candidate.entry_points;
-            kernels[node] = {entry.fire, entry.setup, entry.finish, entry.shape};
+            kernels[node] = code_of(*candidate.entry_points);
         }
     }
     return kernels;
-}
-
-// Kernels, Fortran's above all, keep whole arrays on the stack. Only the pages that they touch cost memory.
-void enlarge_thread_stacks() {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, std::size_t{256} << 20);
-    pthread_setattr_default_np(&attributes);
-    pthread_attr_destroy(&attributes);
 }
 
 void say(int descriptor, const char* severity, const std::string& message) {

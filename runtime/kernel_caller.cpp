@@ -69,7 +69,8 @@ std::string KernelCaller::label() const { return text_in(label_); }
 void KernelCaller::call_once_at_a_time(const KernelCode::Function& function, const char* phase) {
     if (!function) return;
     // Libraries' planning and clean-up calls, such as FFTW's, are seldom safe on two threads.
-    static std::mutex process_wide;
+    // The lock is recursive for a KernelCode that stands for several kernels and sets each of them up.
+    static std::recursive_mutex process_wide;
     const std::scoped_lock lock(process_wide);
     const ActivityScope activity(node_.name.c_str(), phase, -1);
     extents_ = fixed_extents(node_);

@@ -16,4 +16,8 @@ struct KernelCode {
     Function shape;
 };
 
+inline KernelCode code_of(const udop_kernel& entry) {
+    return {entry.fire, entry.setup, entry.finish, entry.shape};
+}
+
 }  // namespace udop

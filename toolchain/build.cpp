@@ -51,8 +51,8 @@ std::vector<std::string> kernel_keys(const Application& app, const std::vector<K
 }
 
 fs::path build_program(const Application& app, const std::vector<KernelUse>& uses, const Toolchain& toolchain,
-                       const fs::path& folder) {
-    const Project project = generate_program(app, uses, build_settings(toolchain));
+                       const fs::path& folder, const MainFunction& main) {
+    const Project project = generate_program(app, uses, build_settings(toolchain), main);
     build_project(project, toolchain, folder);
     return folder / project.rules.back().target;
 }

@@ -20,9 +20,10 @@ std::vector<std::string> kernel_keys(const Application& app, const std::vector<K
                                      const Toolchain& toolchain);
 
 /// Builds, in the empty `folder`, one program for one host that holds all these uses, and returns its path.
-/// Its command line is that of `host_main`. It links CUDA only if one of the kernels needs it.
+/// Its command line is that of `main`. It links CUDA only if one of the kernels needs it.
 std::filesystem::path build_program(const Application& app, const std::vector<KernelUse>& uses,
-                                    const Toolchain& toolchain, const std::filesystem::path& folder);
+                                    const Toolchain& toolchain, const std::filesystem::path& folder,
+                                    const MainFunction& main = {});
 
 /// The files of an output folder, but for plan.json. What is made comes after what it is made from.
 std::vector<ProjectFile> build_application(const Application& app, const Plan& plan,

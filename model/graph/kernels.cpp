@@ -30,11 +30,14 @@ public:
         self_.origin.kernel_pinned = self_.pinned_kernel.has_value();
         std::vector<std::string> reasons;
         for (const Kernel& kernel : component_.kernels) {
-            if (!is_wanted(kernel.name)) continue;
-            if (const std::string reason = misfit(kernel); !reason.empty())
-                reasons.push_back(fmt::format("{} {}", kernel.name, reason));
-            else
+            const std::string reason = misfit(kernel);
+            if (!is_wanted(kernel.name)) {
+                if (reason.empty()) self_.origin.passed_over.push_back(&kernel);
+            } else if (reason.empty()) {
                 accept(kernel);
+            } else {
+                reasons.push_back(fmt::format("{} {}", kernel.name, reason));
+            }
         }
         for (const UnsupportedKernel& kernel : component_.unsupported)
             if (is_wanted(kernel.name)) {
