@@ -25,6 +25,7 @@ add_subdirectory(embedder)
 add_subdirectory(codegen)
 add_subdirectory(toolchain)
 add_subdirectory(profiler)
+add_subdirectory(verifier)
 add_subdirectory(control)
 add_subdirectory(udopc)
 

@@ -1,6 +1,6 @@
 # Lays out lib/udop/ and share/udop/ in the build tree, and installs the same. Nothing in either names a path,
 # so a prefix can be moved.
-set_target_properties(udop_base udop_runtime udop-control PROPERTIES
+set_target_properties(udop_base udop_runtime udop_examiner udop-control PROPERTIES
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/udop
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/udop)
 
@@ -22,6 +22,7 @@ endfunction()
 foreach(folder base runtime control)
     udop_share(${folder} ${folder} *.cpp *.hpp)
 endforeach()
+udop_share(verifier/examiner verifier/examiner verify_main.hpp)
 udop_share(include include *)
 udop_share(components components *)
 udop_share(codegen/templates templates *)
@@ -34,11 +35,11 @@ if(leftovers)
 endif()
 
 add_custom_target(udop_prefix ALL DEPENDS ${shared_files})
-add_dependencies(udop_prefix udop_base udop_runtime udop-control)
+add_dependencies(udop_prefix udop_base udop_runtime udop_examiner udop-control)
 add_dependencies(udopc udop_prefix)
 
 install(TARGETS udopc DESTINATION bin)
-install(TARGETS udop_base udop_runtime udop-control DESTINATION lib/udop)
+install(TARGETS udop_base udop_runtime udop_examiner udop-control DESTINATION lib/udop)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/udop DESTINATION share)
 install(DIRECTORY himeno examples clusters DESTINATION share/udop OPTIONAL
     PATTERN CMakeLists.txt EXCLUDE PATTERN out EXCLUDE)

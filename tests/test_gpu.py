@@ -6,7 +6,7 @@ import shutil
 
 import numpy as np
 import pytest
-from harness import PROJECT, edge, execute, hosts_of, node
+from harness import KERNELS, PROJECT, edge, execute, hosts_of, node
 from references import PADS, check_random_himeno, use_window, window_sweeps
 from solvers import ITERATIONS, check_solution, check_spread, graph_of, grid_stages, shown_in_readme
 
@@ -114,3 +114,59 @@ def test_compute_sanitizer_is_clean_on_a_solver(app, solver):
         wrapper = f"compute-sanitizer --tool {tool} --error-exitcode 9"
         done = app.launch("--set", "max_iterations=2", env={"UDOP_WRAPPER": wrapper})
         assert done.returncode == 0 and "SUMMARY: 0" in done.stdout, done.stdout + done.stderr
+
+
+def verify_window(app, right="", wrong=""):
+    """Verifies the Window kernels, after one change to the CUDA source."""
+    use_window(app, "halo(2, clamp)")
+    source = (KERNELS / "window.cu").read_text()
+    assert right in source
+    app.write("window.cu", source.replace(right, wrong))
+    app.includes.append("window.cu")
+    image = np.random.default_rng(7).integers(0, 2**32, (19, 75), np.uint32)
+    app.graph({"read": app.reader("image", image), "blend": node("Window")}, [edge("read.out", "blend.in")])
+    return app.udopc("verify", "graph.json")
+
+
+def test_verify_passes_a_right_cuda_kernel(app):
+    done = verify_window(app)
+    assert done.returncode == 0 and "checked blend: window, window_cuda (" in done.stderr, done.stderr
+
+
+@pytest.mark.parametrize(
+    "right, wrong, verdict",
+    [
+        ("x + n % 5 - 2", "x + n % 5 - 1", "reads past the halo of 'in'"),
+        ("x < right", "x <= right", "writes 'out' outside the box"),
+        ("x < right", "x < right - 1", "leaves output 'out' unwritten"),
+        (
+            "out(y, x) = sum",
+            "out(y, x) = 0, const_cast<uint32_t&>(in(y, x)) = 0",
+            "writes into its input 'in'",
+        ),
+        ("(n + 1) *", "(n + 2) *", "disagrees with kernel 'window'"),
+        ("out(y, x) = sum", "out(y + (1L << 40), x) = sum", "fails for the box"),
+    ],
+)
+def test_verify_finds_a_wrong_cuda_kernel(app, right, wrong, verdict):
+    done = verify_window(app, right, wrong)
+    assert done.returncode == 1, done.stderr
+    assert f"error: kernel 'window_cuda' of node 'blend' {verdict}" in done.stderr
+    assert "kernel 'window' of node" not in done.stderr
+
+
+def check_verified_on_gpu(done):
+    assert done.returncode == 0 and "warning" not in done.stderr, done.stderr
+    assert re.search(r"^checked .*_cuda\b", done.stderr, re.M), done.stderr
+    assert not re.search(r"^note: kernel '\w+_cuda'", done.stderr, re.M), done.stderr
+
+
+def test_verify_passes_himeno(app):
+    done = app.udopc("verify", PROJECT / "himeno/himeno.json", "--set", "n=64")
+    check_verified_on_gpu(done)
+    assert re.search(r"^checked jacobi: .*jacobi_cuda", done.stderr, re.M)
+
+
+@pytest.mark.parametrize("solver", ITERATIONS)
+def test_verify_passes_a_solver(app, solver):
+    check_verified_on_gpu(app.udopc("verify", graph_of(solver), "--tokens", "2"))

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "udopc/driver.hpp"
+#include "udopc/verify.hpp"
 
 namespace udop {
 namespace {
@@ -77,6 +78,22 @@ Action declare_check(CLI::App& command) {
     return [options] { return check(*options); };
 }
 
+Action declare_verify(CLI::App& command) {
+    const auto input = std::make_shared<InputOptions>();
+    const auto options = std::make_shared<VerifyOptions>();
+    add_input_options(command, *input);
+    const auto add_count = [&](const char* name, long& count, const char* description) {
+        command.add_option(name, count, description)
+            ->check(CLI::Range(1, 1'000'000).description(""))
+            ->type_name("N")
+            ->capture_default_str();
+    };
+    add_count("--tokens", options->tokens, "How many of each node's tokens to check");
+    add_count("--iterations", options->iterations, "How many of each loop's iterations to check");
+    add_count("--timeout", options->time_limit, "The seconds after which a kernel counts as hung");
+    return [input, options] { return verify(*input, *options); };
+}
+
 struct Subcommand {
     std::string_view name;
     const char* summary;
@@ -86,6 +103,8 @@ struct Subcommand {
 constexpr std::array subcommands{
     Subcommand{"check", "Check a graph, its kernels' annotations and its cluster, and build nothing",
                declare_check},
+    Subcommand{"verify", "Run every kernel on the graph's first tokens, and hold it to its annotations",
+               declare_verify},
 };
 
 constexpr std::array<std::string_view, 3> unsupported_subcommands{"explain", "probe", "profile"};

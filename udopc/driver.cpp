@@ -20,17 +20,6 @@ namespace fs = std::filesystem;
 
 void say(std::string_view text) { fmt::print(stderr, "{}", text); }
 
-/// Prints the diagnostics, and tells whether to go on.
-bool report(const Diagnostics& diagnostics) {
-    say(render(diagnostics));
-    return !diagnostics.has_errors();
-}
-
-fs::path standard_components(const Toolchain& toolchain) {
-    const fs::path folder = toolchain.prefix / "share/udop/components";
-    return fs::is_directory(folder) ? folder : fs::path();
-}
-
 std::optional<Costs> find_costs(const Input& input, const Toolchain& toolchain, const CompileOptions& options,
                                 Diagnostics& diagnostics) {
     if (!options.costs.empty())
@@ -47,6 +36,16 @@ std::optional<Costs> find_costs(const Input& input, const Toolchain& toolchain, 
 }
 
 }  // namespace
+
+bool report(const Diagnostics& diagnostics) {
+    say(render(diagnostics));
+    return !diagnostics.has_errors();
+}
+
+fs::path standard_components(const Toolchain& toolchain) {
+    const fs::path folder = toolchain.prefix / "share/udop/components";
+    return fs::is_directory(folder) ? folder : fs::path();
+}
 
 std::optional<Input> load_input(const InputOptions& options, const Toolchain& toolchain, bool will_build,
                                 Diagnostics& diagnostics) {

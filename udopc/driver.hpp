@@ -35,6 +35,12 @@ struct Input {
     Candidates candidates;
 };
 
+/// Prints the diagnostics, and tells whether to go on.
+bool report(const Diagnostics& diagnostics);
+
+/// The folder of the standard components, or an empty path if there is none.
+std::filesystem::path standard_components(const Toolchain& toolchain);
+
 /// With `will_build`, a kernel that this machine cannot build or run is no candidate. Gives nothing if it
 /// reported an error.
 std::optional<Input> load_input(const InputOptions& options, const Toolchain& toolchain, bool will_build,

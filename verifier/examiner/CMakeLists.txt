@@ -1,0 +1,1 @@
+udop_library(examiner USES udop_runtime)
