@@ -26,6 +26,7 @@ add_subdirectory(codegen)
 add_subdirectory(toolchain)
 add_subdirectory(profiler)
 add_subdirectory(verifier)
+add_subdirectory(starter)
 add_subdirectory(control)
 add_subdirectory(udopc)
 

@@ -26,6 +26,7 @@ udop_share(verifier/examiner verifier/examiner verify_main.hpp)
 udop_share(include include *)
 udop_share(components components *)
 udop_share(codegen/templates templates *)
+udop_share(starter/templates templates/new *)
 
 # The copy of a source that has since been removed would still be compiled.
 file(GLOB_RECURSE leftovers ${PROJECT_BINARY_DIR}/share/udop/*)

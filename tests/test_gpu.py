@@ -170,3 +170,15 @@ def test_verify_passes_himeno(app):
 @pytest.mark.parametrize("solver", ITERATIONS)
 def test_verify_passes_a_solver(app, solver):
     check_verified_on_gpu(app.udopc("verify", graph_of(solver), "--tokens", "2"))
+
+
+def test_verify_passes_what_new_writes(app):
+    assert app.udopc("new", "project", ".", "--language", "cuda").returncode == 0
+    check_verified_on_gpu(app.udopc("verify", "graph.json"))
+    assert (
+        app.udopc("new", "udop", "Zeros", "--out", "float[H][W] u", "--split", "H,W", "-l", "cuda").returncode
+        == 0
+    )
+    app.includes.append(".")
+    app.graph({"zeros": node("Zeros", {"H": 9, "W": 70})}, [])
+    check_verified_on_gpu(app.udopc("verify", "graph.json"))

@@ -11,10 +11,6 @@ namespace {
 using namespace text;
 using Attribute = PortSyntax::Attribute;
 
-// Both in the order of their enumerations; `closed` has no spelling.
-std::vector<std::string> boundary_names() { return {"zero", "clamp", "mirror", "periodic"}; }
-std::vector<std::string> reduction_names() { return {"sum", "min", "max"}; }
-
 int axis_cut_along(const PortDeclaration& port, int split_axis) {
     const auto found = std::ranges::find(port.axes, split_axis, &AxisDeclaration::split_axis);
     return found == port.axes.end() ? none : static_cast<int>(found - port.axes.begin());
@@ -231,6 +227,9 @@ private:
 };
 
 }  // namespace
+
+std::vector<std::string> boundary_names() { return {"zero", "clamp", "mirror", "periodic"}; }
+std::vector<std::string> reduction_names() { return {"sum", "min", "max"}; }
 
 void apply_attributes(PortDeclaration& port, const PortSyntax& syntax, const Udop& udop, const Block& block) {
     PortRules(port, syntax, udop, block).apply();

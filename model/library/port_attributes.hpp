@@ -11,6 +11,10 @@ void apply_attributes(PortDeclaration& port, const PortSyntax& syntax, const Udo
 /// Checks that all outputs or none have a `border`, and that the rims are one. Throws DiagnosticError.
 void check_borders(const Udop& udop);
 
+/// Both in the order of their enumerations; `closed` has no spelling.
+std::vector<std::string> boundary_names();
+std::vector<std::string> reduction_names();
+
 /// The names of the split dimensions, in order.
 std::vector<std::string> split_names(const Udop& udop);
 std::vector<std::string> numeric_parameters(const Udop& udop);

@@ -1,0 +1,95 @@
+#include "model/library/declaration_text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "model/library/port_attributes.hpp"
+
+namespace udop {
+namespace {
+using fmt::format;
+using Strings = std::vector<std::string>;
+
+std::string halo_text(const PortDeclaration& port, const Udop& udop) {
+    Strings each;
+    std::set<std::string> distinct;
+    for (const AxisDeclaration& axis : port.axes) {
+        if (axis.split_axis == none) continue;
+        const std::string width = axis.halo ? axis.halo->width.text() : "";
+        const std::string mode = axis.halo ? to_string(axis.halo->boundary) : "";
+        distinct.insert(mode.empty() ? width : format("{}, {}", width, mode));
+        if (axis.halo)
+            each.push_back(format("{}: {}{}{}", split_names(udop)[axis.split_axis], width,
+                                  mode.empty() ? "" : " ", mode));
+    }
+    if (each.empty()) return "";
+    return distinct.size() == 1 ? format(" halo({})", *distinct.begin())
+                                : format(" halo({})", fmt::join(each, ", "));
+}
+
+std::string port_line(char sign, const PortDeclaration& port, const Udop& udop) {
+    std::string line = format("{} {}{} {}", sign, describe(port), port.any_shape ? "[…]" : "", port.name);
+    Strings scales;
+    for (const AxisDeclaration& axis : port.axes)
+        if (axis.scale) scales.push_back(scale_text(axis, udop));
+    if (!scales.empty()) line += format(" from({})", fmt::join(scales, ", "));
+    line += halo_text(port, udop);
+    if (port.border != none) line += format(" border({})", udop.inputs[port.border].name);
+    if (port.reduction) line += format(" reduce({})", to_string(*port.reduction));
+    return line;
+}
+
+std::string parameter_line(const ParameterDeclaration& parameter) {
+    const std::string line = format("PARAM {} {}", to_string(parameter.type), parameter.name);
+    if (!parameter.default_value) return line;
+    std::string value = to_string(*parameter.default_value);
+    if (parameter.type.is_text()) {
+        value = Json(value).dump();
+        value.pop_back();
+    }
+    return format("{} = {}", line, value);
+}
+
+}  // namespace
+
+std::string to_string(Boundary boundary) {
+    return boundary == Boundary::closed ? "" : boundary_names().at(static_cast<int>(boundary) - 1);
+}
+
+std::string to_string(Reduction reduction) { return reduction_names().at(static_cast<int>(reduction)); }
+
+std::string to_string(const ParameterType& type) {
+    using Kind = ParameterType::Kind;
+    if (type.is_text()) return type.kind == Kind::path ? "path" : "string";
+    return std::string(type.kind == Kind::boolean ? "bool" : to_string(type.number));
+}
+
+std::string scale_text(const AxisDeclaration& axis, const Udop& udop) {
+    const auto [numerator, denominator, offset] = axis.scale.value();
+    std::string text = split_names(udop)[axis.split_axis];
+    if (numerator != 1) text += format("*{}", numerator);
+    if (denominator != 1) text += format("/{}", denominator);
+    return offset == 0 ? text : format("{}{:+}", text, offset);
+}
+
+std::vector<std::string> declaration_lines(const Udop& udop) {
+    Strings lines;
+    for (const TypeVariable& type : udop.types) {
+        Strings choices;
+        for (const ElementType choice : type.choices) choices.emplace_back(to_string(choice));
+        if (!udop.builtin) lines.push_back(format("TYPE {} = {}", type.name, fmt::join(choices, "|")));
+    }
+    for (const PortDeclaration& port : udop.inputs) lines.push_back(port_line('+', port, udop));
+    for (const PortDeclaration& port : udop.outputs) lines.push_back(port_line('-', port, udop));
+    for (const ParameterDeclaration& parameter : udop.parameters) lines.push_back(parameter_line(parameter));
+    if (!udop.split.empty()) lines.push_back(format("SPLIT {}", fmt::join(split_names(udop), " ")));
+    if (udop.pure && udop.split.empty()) lines.emplace_back("PURE");
+    if (udop.stream) lines.emplace_back("STREAM");
+    if (udop.effects) lines.emplace_back("EFFECTS");
+    if (udop.flops) lines.push_back("FLOPS " + udop.flops->text());
+    return lines;
+}
+
+}  // namespace udop

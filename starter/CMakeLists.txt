@@ -1,0 +1,1 @@
+udop_library(starter USES udop_codegen)

@@ -1,0 +1,120 @@
+#include "udopc/new.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "base/files.hpp"
+#include "codegen/text.hpp"
+#include "model/library/source_files.hpp"
+#include "starter/starter.hpp"
+#include "udopc/driver.hpp"
+#include "udopc/list.hpp"
+
+namespace udop {
+namespace {
+namespace fs = std::filesystem;
+
+std::optional<Language> language_by_ending(const fs::path& file) {
+    static const std::map<std::optional<FileKind>, Language> languages{
+        {FileKind::c, Language::c},
+        {FileKind::cpp, Language::cpp},
+        {FileKind::cuda, Language::cuda},
+        {FileKind::fortran, Language::fortran}};
+    const auto found = languages.find(kind_of(file));
+    return found == languages.end() ? std::nullopt : std::optional(found->second);
+}
+
+Language language_named(const std::string& name) {
+    if (name.empty() || name == "c") return Language::c;
+    if (name == "cuda") return Language::cuda;
+    return name == "fortran" ? Language::fortran : Language::cpp;
+}
+
+Language language_of(const NewFileOptions& options) {
+    return options.language.empty() ? language_by_ending(options.output).value_or(Language::c)
+                                    : language_named(options.language);
+}
+
+void refuse_existing(const fs::path& path) {
+    if (std::error_code error; fs::exists(fs::symlink_status(path, error)))
+        throw Error(fmt::format("{} exists already, and udopc new replaces nothing", path.string()));
+}
+
+void write_new_file(const fs::path& path, const std::string& text) {
+    refuse_existing(path);
+    if (std::error_code error; path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+    const File file(std::fopen(path.c_str(), "wx"));
+    if (!file || std::fputs(text.c_str(), file.get()) < 0 || std::fflush(file.get()) != 0) {
+        const std::string reason = std::generic_category().message(errno);
+        if (std::error_code error; file) fs::remove(path, error);
+        throw Error(fmt::format("cannot write {}: {}", path.string(), reason));
+    }
+    fmt::print("{}\n", path.string());
+}
+
+int write_source(const ProjectFile& source, const NewFileOptions& options) {
+    write_new_file(options.output.empty() ? fs::path(source.path) : options.output, source.contents);
+    return EXIT_SUCCESS;
+}
+
+std::optional<Library> known_udops(const NewFileOptions& options, const Toolchain& toolchain) {
+    std::vector<std::string> sources = options.sources;
+    if (sources.empty() && fs::exists("graph.json")) sources.emplace_back("graph.json");
+    return load_sources(sources, toolchain);
+}
+
+/// Any other may be hidden by a new one of its name.
+bool is_included(const Udop& udop, const Toolchain& toolchain) {
+    const fs::path standard = standard_components(toolchain);
+    return !udop.builtin &&
+           (standard.empty() || !udop.place.file->path.native().starts_with(standard.native()));
+}
+
+}  // namespace
+
+std::optional<std::string> find_misuse(const NewFileOptions& options) {
+    if (options.output.empty() || language_by_ending(options.output) == language_of(options))
+        return std::nullopt;
+    return fmt::format("{} does not end as a file in this language must: .c, .cpp, .cu or .f90",
+                       options.output.string());
+}
+
+int create_project(const fs::path& folder, const std::string& language) {
+    const std::vector<ProjectFile> files = starter_project(language_named(language), find_toolchain().prefix);
+    for (const ProjectFile& file : files) refuse_existing(folder / file.path);
+    for (const ProjectFile& file : files) write_new_file(folder / file.path, file.contents);
+    std::fflush(stdout);
+    fmt::print(stderr, "udopc: to run it: cd {} && udopc graph.json --run\n", shell_word(folder.string()));
+    return EXIT_SUCCESS;
+}
+
+int create_kernel(const std::string& udop, const NewFileOptions& options) {
+    const Toolchain toolchain = find_toolchain();
+    const std::optional<Library> library = known_udops(options, toolchain);
+    if (!library) return EXIT_FAILURE;
+    if (!library->contains(udop)) {
+        std::vector<std::string> names;
+        for (const auto& entry : *library) names.push_back(entry.first);
+        const std::optional<std::string> closest = closest_spelling(udop, names);
+        throw DiagnosticError({.message = fmt::format("there is no UDOP '{}'", udop),
+                               .hint = closest ? fmt::format("did you mean '{}'?", *closest)
+                                               : "name the file that declares it with --include"});
+    }
+    return write_source(kernel_skeleton(*library->at(udop), language_of(options), toolchain.prefix), options);
+}
+
+int create_udop(const UdopForm& form, const NewFileOptions& options) {
+    const Toolchain toolchain = find_toolchain();
+    const std::optional<Library> library = known_udops(options, toolchain);
+    if (!library) return EXIT_FAILURE;
+    if (const auto known = library->find(form.name);
+        known != library->end() && is_included(known->second->udop, toolchain))
+        throw DiagnosticError(
+            {.place = known->second->udop.place,
+             .message = fmt::format("there is a UDOP {} already", form.name),
+             .hint = fmt::format("choose another name, or add to it with 'udopc new kernel {}'", form.name)});
+    return write_source(udop_skeleton(form, language_of(options), toolchain.prefix), options);
+}
+
+}  // namespace udop
