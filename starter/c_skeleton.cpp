@@ -113,7 +113,7 @@ private:
     }
 
     [[nodiscard]] std::string signature(const std::string& head, const Strings& arguments) const {
-        const std::string text = call_text(head, is_c_ && arguments.empty() ? Strings{"void"} : arguments);
+        std::string text = call_text(head, is_c_ && arguments.empty() ? Strings{"void"} : arguments);
         if (is_c_ || udop_.types.empty()) return text;
         return format("template <class {}>\n{}", fmt::join(names_of(udop_.types), ", class "), text);
     }

@@ -9,17 +9,18 @@ from verify_cases import CASES, COPY, Case
 
 
 def add_cases(app, cases):
-    """A node for each, on a stream of three tokens."""
+    """A node for each, on a short stream."""
     numbers = np.random.default_rng(2).random((3, 14, 38))
     nodes, edges = {}, []
     for name, case in cases.items():
         app.write(f"{name}.c", case.source(name))
         app.includes.append(f"{name}.c")
         data = (numbers if case.data == "float32" else numbers * 256).astype(case.data)
-        nodes[case.data] = app.reader(case.data, data, stream=True)
+        source = f"{case.data}_{case.tokens}"
+        nodes[source] = app.reader(source, data[: case.tokens], stream=True)
         loop = {"loop": {"count": 50, "carry": {"out": "in"}}} if case.loop else {}
         nodes[name] = node(name.title(), {"H": 7, "W": 19} if "from" in case.input else None, **loop)
-        edges.append(edge(f"{case.data}.out", f"{name}.in"))
+        edges.append(edge(f"{source}.out", f"{name}.in"))
     return nodes, edges
 
 
@@ -67,7 +68,7 @@ def test_a_kernel_that_a_pin_rules_out_is_checked_too(app):
 def test_random_numbers_show_what_zeros_hide(app):
     case = Case(COPY, rival="EACH OUT = 2 * IN(0, 0)")
     app.graph(*add_cases(app, {"hidden": case}))
-    np.save(app.folder / "float32.npy", np.zeros((1, 5, 7), np.float32))
+    np.save(app.folder / "float32_3.npy", np.zeros((1, 5, 7), np.float32))
     done = app.udopc("verify", "graph.json")
     [(_, severity, _, deed, _)] = findings(done, "hidden")
     assert (done.returncode, severity) == (0, "warning")

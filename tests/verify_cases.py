@@ -42,6 +42,7 @@ class Case:
     data: str = "float32"
     rival: str = ""  # The body of a second kernel, which the verdict is then about.
     loop: bool = False
+    tokens: int = 3
 
     def source(self, name):
         is_split = self.property.startswith("SPLIT")
@@ -88,6 +89,9 @@ CASES = {
         "EACH OUT = IN(0, 2)", PAST_HALO, input="[H][W] in halo(1)", output="T[H][W] out border(in)"
     ),
     "past_whole_array": Case("EACH OUT = IN(1, 0)", "reads outside the array 'in'", property=""),
+    "maximum_with_state": Case(
+        "EACH OUT = fmaxf(IN(0, 0), IN(0, 1))", "uses memory that is undefined", property="", tokens=1
+    ),
     "dense": Case("EACH OUT = in[y * W + x]", "does not go by the strides of 'in'"),
     "pairs": Case(
         "EACH { OUT = 1; if (x % 2 == 0 && x + 1 < W) (&OUT)[1] = 1; }", "writes 'out' outside the box"
@@ -105,12 +109,22 @@ CASES = {
         input=CLAMPED,
         output=SUM,
     ),
+    "own_maximum": Case(
+        "float most = 0; EACH most = MAX(most, IN(0, 0)); *out = most",
+        "overwrites the reduction",
+        output="float out reduce(max)",
+    ),
     "wrong_operator": Case("EACH *out = MAX(*out, IN(0, 0))", "overwrites the reduction", output=SUM),
     "counter": Case("static int calls; calls++; EACH OUT = calls", "keeps state", property="PURE"),
     "memo": Case(
         "static T first; if (!first) first = in[0]; EACH OUT = first", "keeps state", property="PURE"
     ),
+    "shared_scratch": Case(
+        "static volatile T t; EACH { t = IN(0, 0); for (volatile int n = 0; n < 999;) n++; OUT = t; }",
+        "shares state among its workers",
+    ),
     "differs": Case(COPY, "disagrees with kernel 'differs_c'", rival="EACH OUT = IN(0, 0) * 1.01f"),
     "crash": Case(f"if (W_end - W_begin == 1) abort(); {COPY}", "fails for the box"),
+    "quitter": Case("exit(0)", "fails for the box"),
     "status": Case("return -3", "fails for the box"),
 }

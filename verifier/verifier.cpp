@@ -100,6 +100,9 @@ void report_findings(const Application& app, const Roster& roster, std::vector<F
 std::string why_unchecked(const Dataflow& flow, const Sitting& sitting, int node) {
     if (std::ranges::count(sitting.subjects, node, &Subject::node) == 0)
         return "none of its kernels can run here";
+    for (std::size_t index = 0; index < sitting.subjects.size(); index++)
+        if (sitting.subjects[index].node == node && sitting.report.tallies[index].firings > 0)
+            return "its first tokens have no points to compute";
     const Node* blocker = find_blocker(flow, sitting, node);
     if (blocker == nullptr) return "no token reached it";
     return format("its tokens come from '{}', which {}", blocker->name,
@@ -116,7 +119,7 @@ void account_for(const Application& app, const Sitting& sitting, int node, Verif
         const Tally& tally = sitting.report.tallies[index];
         if (subject.node != node) continue;
         has_failed |= subject.dropped;
-        if (tally.firings == 0) continue;
+        if (tally.calls == 0) continue;
         kernels.push_back(subject.kernel);
         total = {tally.firings, total.calls + tally.calls};
         const char* shortfall =

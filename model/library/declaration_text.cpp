@@ -42,7 +42,7 @@ std::string port_line(char sign, const PortDeclaration& port, const Udop& udop) 
 }
 
 std::string parameter_line(const ParameterDeclaration& parameter) {
-    const std::string line = format("PARAM {} {}", to_string(parameter.type), parameter.name);
+    std::string line = format("PARAM {} {}", to_string(parameter.type), parameter.name);
     if (!parameter.default_value) return line;
     std::string value = to_string(*parameter.default_value);
     if (parameter.type.is_text()) {

@@ -6,8 +6,6 @@
 namespace udop::examiner {
 namespace {
 
-constexpr std::array poisons{Poison::pattern, Poison::high, Poison::low};
-
 /// A box of at most this shape. `position` runs from 0 at the domain's start to 1 at its end.
 template <class Position>
 Box place(const Box& domain, const Point& shape, Position position) {
@@ -96,7 +94,9 @@ Box window_of(const Box& domain) {
 std::vector<Cutting> cuttings_of(const Box& domain, unsigned round) {
     constexpr long most_slabs = 256;
     std::vector<Cutting> cuttings;
-    const auto next_poison = [&] { return poisons.at((cuttings.size() + round) % poisons.size()); };
+    const auto next_poison = [&] {
+        return harsh_poisons.at((cuttings.size() + round) % harsh_poisons.size());
+    };
     if (domain.rank() > 0) {
         for (const Box& probe : probes_of(domain, round))
             for (const bool flush_end : {false, true})
@@ -107,7 +107,7 @@ std::vector<Cutting> cuttings_of(const Box& domain, unsigned round) {
         cuttings.push_back({domain, odd_parts(domain), {Spacing::padded, Poison::pattern}});
         return cuttings;
     }
-    for (const Poison poison : poisons) {
+    for (const Poison poison : harsh_poisons) {
         cuttings.push_back({domain, {domain}, {Spacing::padded, poison, poison != Poison::high}});
         if (domain.rank() > 0) cuttings.push_back({domain, odd_parts(domain), {Spacing::padded, poison}});
     }

@@ -64,7 +64,7 @@ bool Diagnosis::senses_poison(const Result& result, Staging staging) {
     bool sensed = false;
     for (int port = 0; port < ports_; port++) {
         const bool is_input = port < std::ssize(node_.inputs);
-        for (const Poison poison : {Poison::pattern, Poison::high, Poison::low}) {
+        for (const Poison poison : harsh_poisons) {
             const Staging odd{staging.spacing, poison, staging.flush_end};
             const Result poisoned = instance_.compute(specimen_, result.box, {staging, port, odd});
             const std::optional<Difference> difference = yardstick.check(poisoned);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,6 +18,7 @@ enum class Poison {
     high,
     low,
 };
+inline constexpr std::array harsh_poisons{Poison::pattern, Poison::high, Poison::low};
 
 void fill(std::span<std::byte> bytes, ElementType type, Poison poison);
 void fill(Block& block, const Box& box, Poison poison);

@@ -16,7 +16,7 @@ inline constexpr const char* report_file = "report.json";
 inline constexpr const char* pending_file = "pending.json";
 
 /// How many copies of a kernel the program must link. Each has static variables of its own.
-inline int copies_needed(const Node& node) { return node.pure ? 2 : 4; }
+inline int copies_needed(const Node& node) { return node.pure ? 2 : 8; }
 
 /// One kernel of one node.
 struct Subject {

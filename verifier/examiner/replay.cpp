@@ -1,6 +1,7 @@
 #include "verifier/examiner/replay.hpp"
 
 #include <barrier>
+#include <ranges>
 #include <thread>
 
 #include "runtime/stopwatch.hpp"
@@ -52,12 +53,11 @@ private:
 };
 
 void replay_backwards(Examinee& examinee, Instance& instance, const std::vector<Sample>& samples) {
-    for (auto sample = samples.rbegin(); sample != samples.rend(); ++sample) {
-        const Box& box = sample->specimen.domain;
-        if (const auto difference = Yardstick::exact(examinee.node, sample->result)
-                                        .check(instance.compute(sample->specimen, box)))
-            return examinee.report(
-                examinee.finding(Fault::depends_on_order, sample->specimen, box, *difference));
+    for (const auto& [specimen, result] : std::views::reverse(samples)) {
+        const Box& box = specimen.domain;
+        if (const auto difference =
+                Yardstick::exact(examinee.node, result).check(instance.compute(specimen, box)))
+            return examinee.report(examinee.finding(Fault::depends_on_order, specimen, box, *difference));
     }
 }
 

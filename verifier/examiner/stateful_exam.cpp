@@ -6,7 +6,7 @@
 namespace udop::examiner {
 namespace {
 
-/// Two copies work among zeros and two amid poison. The poison is blamed only if each pair agrees throughout,
+/// Two copies work among zeros and two amid each poison. Poison is blamed only if each pair agrees throughout,
 /// since such a kernel may well draw random numbers or read the clock.
 class StatefulExam final : public Exam {
 public:
@@ -36,27 +36,25 @@ public:
 
 private:
     void compare_copies(const Specimen& specimen, const Result& base) {
-        constexpr std::array poisons{Poison::pattern, Poison::high, Poison::pattern, Poison::low};
-        const Conditions amid_poison{{.poison = poisons.at(firings_++ % poisons.size()), .flush_end = true}};
-        const Result again = spares_[0].compute(specimen, specimen.domain);
-        const Result poisoned = spares_[1].compute(specimen, specimen.domain, amid_poison);
-        const Result poisoned_again = spares_[2].compute(specimen, specimen.domain, amid_poison);
-        examinee_.report_strays(specimen, poisoned);
+        auto spare = spares_.begin();
+        expect_same(base, spare++->compute(specimen, specimen.domain));
+        for (const Poison poison : harsh_poisons) {
+            const Conditions conditions{{.poison = poison, .flush_end = true}};
+            const Result poisoned = spare++->compute(specimen, specimen.domain, conditions);
+            expect_same(poisoned, spare++->compute(specimen, specimen.domain, conditions));
+            examinee_.report_strays(specimen, poisoned);
+            if (suspicion_ || !examinee_.is_sound()) continue;
+            if (const auto difference = Yardstick::exact(examinee_.node, base).check(poisoned))
+                suspicion_ = undefined_output(examinee_, specimen, base, poisoned, poison, *difference);
+        }
+    }
 
-        Yardstick yardstick = Yardstick::exact(examinee_.node, base);
-        if (yardstick.check(again) || Yardstick::exact(examinee_.node, poisoned).check(poisoned_again))
-            examinee_.tally().irreproducible = true;
-        const bool strayed = !base.strays.empty() || !poisoned.strays.empty();
-        const std::optional<Difference> difference = yardstick.check(poisoned);
-        if (!difference || suspicion_) return;
-        Finding finding =
-            undefined_output(examinee_, specimen, base, poisoned, amid_poison.staging.poison, *difference);
-        if (!strayed || finding.fault == Fault::leaves_unwritten) suspicion_ = std::move(finding);
+    void expect_same(const Result& first, const Result& second) {
+        if (Yardstick::exact(examinee_.node, first).check(second)) examinee_.tally().irreproducible = true;
     }
 
     std::deque<Instance> spares_;
     std::optional<Finding> suspicion_;
-    std::size_t firings_ = 0;
 };
 
 }  // namespace

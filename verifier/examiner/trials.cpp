@@ -115,7 +115,7 @@ private:
     [[nodiscard]] BlockPtr memorable_start(const Port& port, const Block& own) const {
         const Value start =
             is_integer(port.type) ? Value(std::int64_t{7}) : Value(7 + largest_magnitude(own));
-        const BlockPtr block = filled_block(examinee_.host, port.type, own.box(), start);
+        BlockPtr block = filled_block(examinee_.host, port.type, own.box(), start);
         if (port.reduction != Reduction::sum)
             fill(*block, block->box(), port.reduction == Reduction::min ? Poison::low : Poison::high);
         return block;
