@@ -38,6 +38,21 @@ std::optional<Value> evaluate_over(const Expression& expression, const Node& nod
     return expression.evaluate(lookup);
 }
 
+std::optional<Value> evaluate_over(const Expression& expression, const Dataflow& flow, const Node& node,
+                                   const std::vector<long>& extents) {
+    const Lookup parameter = [&](std::string_view name) -> std::optional<Value> {
+        if (std::ranges::find(node.dimensions, name, &Dimension::name) != node.dimensions.end())
+            return std::nullopt;
+        return parameter_value(flow, node, name);
+    };
+    return evaluate_over(expression.substitute(parameter), node, extents);
+}
+
+const Value& initial_value(const Dataflow& flow, const Link& link) {
+    static const Value zero = std::int64_t{0};
+    return link.initial == none ? zero : flow.settings[link.initial].value;
+}
+
 std::optional<Point> shape_of(const Port& port, const Node& node, const std::vector<long>& extents) {
     Point shape;
     for (const Axis& axis : port.axes) {

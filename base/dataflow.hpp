@@ -81,7 +81,7 @@ struct Node {
     bool stream = false;
     bool effects = false;
     int count = none;                 ///< The setting that says how often a source fires.
-    std::optional<Expression> flops;  ///< Over the dimensions alone.
+    std::optional<Expression> flops;  ///< Over the dimensions and parameters.
     int loop = none;                  ///< The innermost loop around it.
 };
 
@@ -104,7 +104,7 @@ struct Link {
     bool carry = false;
     bool constant = false;
     long delay = 0;
-    Value initial = std::int64_t{0};
+    int initial = none;  ///< The setting that fills the delay's tokens. With `none` they are zero.
     /// The tokens, besides the delay's, that a stream must be able to hold so that nothing deadlocks.
     long capacity = 1;
 };
@@ -151,6 +151,13 @@ std::vector<long> fixed_extents(const Node& node);
 /// Evaluates an expression over the node's dimensions. Nothing if it needs one whose extent is -1.
 std::optional<Value> evaluate_over(const Expression& expression, const Node& node,
                                    const std::vector<long>& extents);
+
+/// The same for an expression that may also name the node's parameters.
+std::optional<Value> evaluate_over(const Expression& expression, const Dataflow& flow, const Node& node,
+                                   const std::vector<long>& extents);
+
+/// The number that fills the initial tokens of the link's delay.
+const Value& initial_value(const Dataflow& flow, const Link& link);
 
 /// The port's shape for these extents. Nothing if it needs one that is -1.
 std::optional<Point> shape_of(const Port& port, const Node& node, const std::vector<long>& extents);

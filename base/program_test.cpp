@@ -18,7 +18,8 @@ constexpr std::string_view full_program = R"({
       {"name": "rate", "type": {"kind": "number", "number": "float"}, "value": 2.0},
       {"name": "smooth.file", "type": {"kind": "path"}, "value": "/a b/2", "formula": "${rate}",
        "uses": {"rate": 0}, "folder": "/a b", "fixed_because": "it fixes a shape"},
-      {"name": "on", "value": true}
+      {"name": "on", "value": true},
+      {"name": "smooth.u.initial", "value": {"real": "-inf"}}
     ],
     "nodes": [
       {"name": "read", "builtin": "read_npy", "stream": true, "effects": true, "count": 0},
@@ -33,7 +34,7 @@ constexpr std::string_view full_program = R"({
        "split": [2, 0], "pure": true, "flops": "5*H*W", "loop": 1}
     ],
     "links": [{"from": [0, 0], "to": [1, 0], "loop": 0, "carry": true, "constant": true, "delay": 2,
-               "initial": {"real": "-inf"}, "capacity": 4097}],
+               "initial": 3, "capacity": 4097}],
     "loops": [
       {"name": "outer", "first_node": 1, "end_node": 2, "count": 0, "every": 1, "firings": 2},
       {"name": "inner", "parent": 0, "until": "change < rate",
@@ -54,7 +55,7 @@ TEST(Program, EveryFieldSurvivesARoundTrip) {
     EXPECT_EQ(Json::parse(to_json(program).dump()), Json::parse(full_program));
     EXPECT_EQ(program.flow.nodes[0].builtin, Builtin::read_npy);
     EXPECT_EQ(program.flow.nodes[1].inputs[0].axes[0].boundary, Boundary::mirror);
-    EXPECT_EQ(program.flow.links[0].initial, Value(-HUGE_VAL));
+    EXPECT_EQ(initial_value(program.flow, program.flow.links[0]), Value(-HUGE_VAL));
     EXPECT_EQ(program.stages[1].workers[1], (Worker{.host = 1, .core = 2, .gpu = 3}));
 }
 

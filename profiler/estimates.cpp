@@ -48,11 +48,11 @@ std::vector<Basis> measured_bases(const std::vector<Probe>& probes, const Kernel
     return bases;
 }
 
-Basis modelled_basis(const Node& node, const Pattern& pattern, const std::vector<Probe>& probes) {
+Basis modelled_basis(const Dataflow& flow, const Node& node, const Pattern& pattern, const std::vector<Probe>& probes) {
     constexpr double tuned_gain = 0.9, most_gpu_gain = 50;
     if (!pattern.on_gpu()) {
         const bool tuned = pattern.kernel != nullptr && !pattern.kernel->features.empty();
-        return {1, modelled_seconds(node, Target::cpu) * (tuned ? tuned_gain : 1)};
+        return {1, modelled_seconds(flow, node, Target::cpu) * (tuned ? tuned_gain : 1)};
     }
     // What the CPU took tells of work that neither bytes nor FLOPS show.
     std::optional<double> on_core;
@@ -61,25 +61,25 @@ Basis modelled_basis(const Node& node, const Pattern& pattern, const std::vector
         const double seconds = scaled({probe.seats, *probe.seconds}, 1);
         on_core = std::min(on_core.value_or(seconds), seconds);
     }
-    return {1, std::max(modelled_seconds(node, pattern.kernel->target), on_core.value_or(0) / most_gpu_gain)};
+    return {1, std::max(modelled_seconds(flow, node, pattern.kernel->target), on_core.value_or(0) / most_gpu_gain)};
 }
 
-Basis basis_for(const Node& node, const Pattern& pattern, const std::vector<Probe>& probes) {
+Basis basis_for(const Dataflow& flow, const Node& node, const Pattern& pattern, const std::vector<Probe>& probes) {
     const std::vector<Basis> bases = measured_bases(probes, pattern.kernel);
-    if (bases.empty()) return modelled_basis(node, pattern, probes);
+    if (bases.empty()) return modelled_basis(flow, node, pattern, probes);
     const auto wide_enough = std::ranges::lower_bound(bases, pattern.workers, {}, &Basis::seats);
     return wide_enough == bases.end() ? bases.back() : *wide_enough;
 }
 
 }  // namespace
 
-double modelled_seconds(const Node& node, Target target) {
+double modelled_seconds(const Dataflow& flow, const Node& node, Target target) {
     const Speed& speed = target == Target::cpu ? core_speed : gpu_speed;
     double bytes = 0;
     for (const std::vector<Port>* ports : {&node.inputs, &node.outputs})
         for (const Port& port : *ports) bytes += likely_bytes(port, node);
     const std::optional<Value> flops =
-        node.flops ? evaluate_over(*node.flops, node, fixed_extents(node)) : std::nullopt;
+        node.flops ? evaluate_over(*node.flops, flow, node, fixed_extents(node)) : std::nullopt;
     return speed.call_seconds +
            std::max(bytes / speed.bytes_per_second, flops ? as_real(*flops) / speed.flops_per_second : 0);
 }
@@ -88,7 +88,7 @@ std::vector<Cost> costs_from(const Application& app, int node, const std::vector
                              const std::vector<Probe>& probes) {
     std::vector<Cost> costs;
     for (const Pattern& pattern : patterns) {
-        const Basis basis = basis_for(app.flow.nodes[node], pattern, probes);
+        const Basis basis = basis_for(app.flow, app.flow.nodes[node], pattern, probes);
         const double seconds = pattern.is_split() ? scaled(basis, pattern.workers)
                                                   : basis.seconds / static_cast<double>(pattern.workers);
         costs.push_back({.pattern = pattern,

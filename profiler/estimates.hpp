@@ -5,7 +5,7 @@
 namespace udop {
 
 /// The seconds of one iteration on one core or GPU, from the node's bytes and FLOPS alone.
-double modelled_seconds(const Node& node, Target target);
+double modelled_seconds(const Dataflow& flow, const Node& node, Target target);
 
 /// The cost of each of a node's patterns: its probe's time, or one scaled from the nearest probe of its
 /// kernel, or else the model's. Traffic between hosts depends on the placement, and is left to the scheduler.

@@ -3,7 +3,7 @@
 namespace udop {
 
 Feed::Feed(const Dataflow& flow, const Link& link) : flow_(flow), link_(link) {
-    if (link.loop != none && link.delay > 0) delay_line_.emplace(link);
+    if (link.loop != none && link.delay > 0) delay_line_.emplace(flow, link);
 }
 
 const InputPtr& Feed::current() const {

@@ -50,8 +50,7 @@ Shapes resolve_shapes(const Node& node, const std::vector<long>& extents) {
                         " unset or negative");
     }
     return {.inputs = shapes_of(node.inputs, node, extents),
-            .outputs = shapes_of(node.outputs, node, extents),
-            .flops = node.flops ? as_real(evaluate_over(*node.flops, node, extents).value()) : 0};
+            .outputs = shapes_of(node.outputs, node, extents)};
 }
 
 void check_inputs(const Node& node, const Firing& firing) {

@@ -14,7 +14,6 @@ namespace udop {
 struct Shapes {
     std::vector<Point> inputs;
     std::vector<Point> outputs;
-    double flops = 0;
 };
 
 /// One firing of a node, as all its hosts know it.

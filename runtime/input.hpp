@@ -37,8 +37,8 @@ inline InputPtr make_input(Token token, const Rim& rim = {}) {
 /// The last `delay` tokens of a link, which starts full of initial ones.
 class DelayLine {
 public:
-    explicit DelayLine(const Link& link)
-        : delay_(link.delay), initial_(std::make_shared<Input>(Input{.initial = &link.initial})) {}
+    DelayLine(const Dataflow& flow, const Link& link)
+        : delay_(link.delay), initial_(std::make_shared<Input>(Input{.initial = &initial_value(flow, link)})) {}
 
     [[nodiscard]] const InputPtr& oldest() const {
         return std::ssize(tokens_) < delay_ ? initial_ : tokens_.front();

@@ -76,7 +76,7 @@ Task<Token::Kind> NodeRunner::fire(long firing, long iteration) {
         const double seconds = stopwatch.seconds();
         if (trial) timing_.samples.push_back(seconds);
         timing_.seconds += seconds;
-        timing_.flops += firing_.shapes.flops;
+        timing_.flops += flops_;
         timing_.iterations++;
     }
     fired_ = true;
@@ -99,6 +99,8 @@ Task<Token::Kind> NodeRunner::fire_once() {
     if (resolved_extents_ != firing_.extents) {
         firing_.shapes = resolve_shapes(node_, firing_.extents);
         check_shares(site_.flow(), node_, stage_, firing_.extents);
+        if (node_.flops)
+            flops_ = as_real(evaluate_over(*node_.flops, site_.flow(), node_, firing_.extents).value());
         resolved_extents_ = firing_.extents;
     }
     check_inputs(node_, firing_);

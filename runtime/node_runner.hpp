@@ -56,6 +56,7 @@ private:
 
     Firing firing_;
     std::optional<std::vector<long>> resolved_extents_;
+    double flops_ = 0;  // Of one iteration, for those extents.
     std::vector<Token> outputs_;
     std::vector<Rim> rims_;
     std::vector<bool> settled_;

@@ -109,7 +109,7 @@ Inlet::Inlet(const Site& site, int link, int lane)
       lanes_(site.layout.gang_of(link_.to.node).lanes()) {
     for (int from_lane = 0; from_lane < site.layout.gang_of(link_.from.node).lanes(); from_lane++)
         producers_.emplace_back(site, link, from_lane, lane, Connection::Side::consumer);
-    if (link_.delay > 0) delivered_.emplace(link_);
+    if (link_.delay > 0) delivered_.emplace(site.flow(), link_);
 }
 
 Task<InputPtr> Inlet::receive() {

@@ -34,7 +34,7 @@ TEST(Streams, ADelayRepeatsItsTokenForAGap) {
     rig.connect({sieve, 0}, {add, 0});
     Link& feedback = rig.connect({add, 0}, {add, 1});
     feedback.delay = feedback.capacity = 2;
-    feedback.initial = 100L;
+    feedback.initial = rig.setting(100L);
     expect_under_any_plan(rig, rig.record({add, 0}), scalars({100, 101, 104, 104, 110, 111}));
 }
 

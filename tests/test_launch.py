@@ -95,6 +95,45 @@ def test_settings_wrapper_and_report(app, hosts):
     assert "  actor.how = print\n" in app.launch("--help").stdout
 
 
+def test_whatever_decides_no_shape_can_be_set(app):
+    app.use("scalars.c")
+    app.write(
+        "scale.c",
+        """/// UDOP Scale
+/// + int64[N] in
+/// - int64 out reduce(sum)
+/// PARAM int factor = 2
+/// PARAM int most = 2
+/// SPLIT N
+/// FLOPS factor*N
+/// KERNEL scale
+/// > Scale
+/// @cpu
+/// REQUIRE N <= most
+void scale(const long *in, long *out, int factor, long N_begin, long N_end) {
+    for (long i = N_begin; i < N_end; i++) *out += factor * in[i];
+}
+""",
+    )
+    app.includes.append("scale.c")
+    app.graph(
+        {"ramp": node("Ramp", count=3), "scale": node("Scale", parallel=2), "show": node("Show")},
+        [edge("ramp.out", "scale.in"), edge("scale.out", "show.in", delay=1, initial="first")],
+        params={"first": 5},
+    )
+    assert app.run().split() == ["5", "0", "2", "6"]
+
+    done = app.launch("--set", "scale.factor=10", "--set", "first=7")
+    assert done.stdout.split() == ["7", "0", "10", "30"], done.stderr
+    scale = app.report()["stages"]["scale"]
+    assert scale["gflops"] == pytest.approx(10 * (1 + 2 + 3) / scale["seconds"] / 1e9)
+    assert "expected an integer" in app.launch("--set", "first=0.5").stderr
+
+    done = app.launch("--set", "scale.most=1")
+    assert done.returncode == 1
+    assert "firing 2: kernel scale has REQUIRE N <= most, but a worker has N = 2, most = 1" in done.stderr
+
+
 def test_standard_input_reaches_one_host(app):
     build(app, 1)
     command = [app.out / "launch.sh", "--set", "actor.how=read"]

@@ -60,7 +60,7 @@ TEST_F(Graph, FlattensNestedLoopsInOrder) {
     EXPECT_EQ(origin("step.coarse").iterations, 30);
     EXPECT_EQ(origin("step.fine").parallel.parts, Point({2, 1}));
     EXPECT_EQ(origin("write").parallel.workers, std::nullopt);
-    EXPECT_EQ(node("step.fine").flops->text(), "6*1*H*W");
+    EXPECT_EQ(node("step.fine").flops->text(), "6*reach*H*W");
     EXPECT_EQ(output_of("step.fine"), "float[6][5]");
 }
 
@@ -221,7 +221,7 @@ void twice(const double *in) {}
     ASSERT_TRUE(load(scale(floats, ""))) << findings();
     ASSERT_EQ(origin("s").kernels.size(), 1);
     EXPECT_EQ(origin("s").kernels[0]->name, "single");
-    EXPECT_EQ(setting("s.least").fixed_because, "the kernel single has a REQUIRE on it");
+    EXPECT_EQ(setting("s.least").fixed_because, "");
     load(scale(floats, "'kernel': 'twice'"));
     EXPECT_EQ(findings(), "the pinned kernel does not fit s: twice takes T = double, not float");
     load(scale("bare: Bare; z: Ragged", ""));

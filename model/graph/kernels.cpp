@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "model/graph/ports.hpp"
-
 namespace udop {
 namespace {
 
@@ -34,7 +32,7 @@ public:
             if (!is_wanted(kernel.name)) {
                 if (reason.empty()) self_.origin.passed_over.push_back(&kernel);
             } else if (reason.empty()) {
-                accept(kernel);
+                self_.origin.kernels.push_back(&kernel);
             } else {
                 reasons.push_back(fmt::format("{} {}", kernel.name, reason));
             }
@@ -95,13 +93,6 @@ private:
             if (!sets_dimension(kernel, dimension))
                 return fmt::format("has no SHAPE function that sets {}", self_.udop.dimensions[dimension]);
         return {};
-    }
-
-    void accept(const Kernel& kernel) {
-        self_.origin.kernels.push_back(&kernel);
-        for (const Expression& requirement : kernel.requirements)
-            fix_parameters_in(requirement, draft_, index_,
-                              fmt::format("the kernel {} has a REQUIRE on it", kernel.name));
     }
 
     void report_none(const std::vector<std::string>& reasons) {

@@ -121,7 +121,7 @@ private:
     }
 
     void check_delay(int index, const Array& taken) {
-        Link& link = draft_.flow.links[index];
+        const Link& link = draft_.flow.links[index];
         const std::string name = draft_.input_name(link.to);
         const std::vector<std::string>& dimensions = taken.node.udop.dimensions;
         for (std::size_t i = 0; i < dimensions.size(); i++) {
@@ -136,8 +136,11 @@ private:
                                 "node's params",
                                 dimensions[i])));
         }
+        if (link.initial == none) return;
         try {
-            link.initial = convert(link.initial, {ParameterType::Kind::number, *taken.type});
+            Setting& initial = draft_.flow.settings[link.initial];
+            initial.type = {ParameterType::Kind::number, *taken.type};
+            initial.value = convert(initial.value, initial.type);
         } catch (const Error& error) {
             Diagnostic diagnostic =
                 draft_.about_link(index, fmt::format("bad 'initial' for {}: {}", name, error.what()));

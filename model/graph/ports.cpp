@@ -56,9 +56,8 @@ public:
         for (const PortDeclaration& port : udop_.inputs) node_.inputs.push_back(resolve(port));
         for (const PortDeclaration& port : udop_.outputs) node_.outputs.push_back(resolve(port));
         check_borders();
-        if (!udop_.flops) return;
-        node_.flops = over_dimensions(*udop_.flops, draft_, index_);
-        fix_parameters_in(*udop_.flops, draft_, index_, "it enters the FLOPS of " + node_.name);
+        node_.flops = udop_.flops;
+        if (node_.flops) check_flops(*node_.flops);
     }
 
 private:
@@ -88,7 +87,9 @@ private:
 
     long measure(const Expression& expression, std::string_view what, const PortDeclaration& port) {
         const std::string name = node_.name + '.' + port.name;
-        fix_parameters_in(expression, draft_, index_, fmt::format("it decides the {} of {}", what, name));
+        for (const std::string& parameter : expression.names())
+            fix_setting(draft_.flow.settings, draft_.setting_of(index_, parameter),
+                        fmt::format("it decides the {} of {}", what, name));
         return in_context(fmt::format("the {} {} of {}", what, expression.text(), name),
                           [&] { return extent_of(expression, draft_, index_, extents_); });
     }
@@ -117,6 +118,12 @@ private:
             throw Error(fmt::format("{} is too large: the size in bytes of {}{} overflows", name,
                                     to_string(port.type), to_string(shape)));
         return port;
+    }
+
+    void check_flops(const Expression& flops) const {
+        in_context(fmt::format("the FLOPS {} of {}", flops.text(), node_.name), [&] {
+            return as_real(evaluate_over(flops, draft_.flow, node_, fixed_extents(node_)).value_or(0L));
+        });
     }
 
     /// Widths over different parameters can be compared only now.
@@ -165,11 +172,6 @@ void resolve_ports(Draft& draft, const Extents& extents, Diagnostics& diagnostic
         }
     }
     if (!diagnostics.has_errors() && !maybe_caused.empty()) diagnostics.add(maybe_caused.front());
-}
-
-void fix_parameters_in(const Expression& expression, Draft& draft, int node, const std::string& because) {
-    for (const std::string& name : expression.names())
-        fix_setting(draft.flow.settings, draft.setting_of(node, name), because);
 }
 
 }  // namespace udop

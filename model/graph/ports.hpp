@@ -8,7 +8,4 @@ namespace udop {
 /// as resolved. Reports what is left unknown, unless an earlier error may be the cause.
 void resolve_ports(Draft& draft, const Extents& extents, Diagnostics& diagnostics);
 
-/// Forbids changing at launch the node's parameters that the expression uses.
-void fix_parameters_in(const Expression& expression, Draft& draft, int node, const std::string& because);
-
 }  // namespace udop

@@ -84,7 +84,10 @@ private:
         if (edge.constant)
             link.constant = table.constant(given("constant", *edge.constant), boolean_type) == Value(true);
         if (edge.delay) link.delay = table.constant_integer(given("delay", *edge.delay), 0).value_or(1);
-        if (edge.initial) link.initial = table.constant(given("initial", *edge.initial), {}).value_or(0L);
+        if (const auto initial =
+                edge.delay ? overrides.take(node, edge.to.port + ".initial", edge.initial, instance_.scope)
+                           : std::nullopt)
+            link.initial = table.add(*initial, {});
         if (link.delay > max_delay)
             diagnostics.add(
                 given("delay", *edge.delay).fault(fmt::format("it may be {} at most", max_delay)));
