@@ -34,6 +34,7 @@ Core& Core::current() { return *current_core; }
 void Core::post(std::coroutine_handle<> coroutine) {
     const std::scoped_lock lock(mutex_);
     coroutines_.push_back(coroutine);
+    posted_++;
     coroutine_count_.fetch_add(1, relaxed);
     woken_.notify_one();
 }
@@ -48,6 +49,11 @@ void Core::post(Job& job) {
 void Core::wake() {
     const std::scoped_lock lock(mutex_);
     woken_.notify_one();
+}
+
+Tally Core::resumptions() {
+    const std::scoped_lock lock(mutex_);
+    return {posted_, resumed_.load(std::memory_order_acquire)};
 }
 
 void Core::interrupt() {
@@ -131,6 +137,8 @@ bool Core::resume_coroutine() {
     lock.unlock();
 
     coroutine.resume();
+    // Release: whoever sees this end also sees what the coroutine has begun.
+    resumed_.store(resumed_.load(relaxed) + 1, std::memory_order_release);
     return true;
 }
 

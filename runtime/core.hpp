@@ -25,6 +25,12 @@ struct Job {
     std::atomic<int>* unfinished = nullptr;
 };
 
+/// How many events of a kind have begun, and how many have ended.
+struct Tally {
+    long begun = 0;
+    long ended = 0;
+};
+
 /// How a core passes the time when it has nothing to do, before it sleeps.
 struct Idling {
     std::chrono::microseconds spin{0};
@@ -42,6 +48,8 @@ public:
     void post(std::coroutine_handle<> coroutine);
     /// Makes the core look again at the condition that it waits for.
     void wake();
+    /// A resumption begins when the coroutine is posted, and ends when it next waits.
+    Tally resumptions();
 
     /// Runs what is posted, on the calling thread, until the condition holds.
     void serve_until(const std::function<bool()>& condition);
@@ -75,6 +83,8 @@ private:
     std::condition_variable woken_;
     std::deque<Job*> jobs_;
     std::deque<std::coroutine_handle<>> coroutines_;
+    long posted_ = 0;
+    std::atomic<long> resumed_ = 0;  // Only the core's own thread writes it.
     // The queues' sizes, to spin on without the lock. Relaxed: the lock orders the contents.
     std::atomic<int> job_count_ = 0;
     std::atomic<int> coroutine_count_ = 0;

@@ -64,6 +64,12 @@ bool DemandGraph::in_one_cycle(int gang, int other) const {
     return downstream_[gang][other] && downstream_[other][gang];
 }
 
+bool DemandGraph::is_on_cycle(int gang) const {
+    return std::ranges::any_of(layout_.gangs()[gang].inputs, [&](int link) {
+        return downstream_[gang][layout_.gang_index(layout_.flow().links[link].from.node)];
+    });
+}
+
 bool DemandGraph::is_self_driven(int gang) const {
     return std::ranges::none_of(layout_.flow().links, [&](const Link& link) {
         return !link.constant && in_one_cycle(gang, layout_.gang_index(link.to.node)) &&

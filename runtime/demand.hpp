@@ -23,6 +23,9 @@ public:
     /// Whether open links lead from the gang to one whose work is seen.
     [[nodiscard]] bool is_wanted(int gang, const std::vector<bool>& closed_links) const;
 
+    /// Whether the gang's tokens lead back to it.
+    [[nodiscard]] bool is_on_cycle(int gang) const;
+
 private:
     [[nodiscard]] std::vector<bool> downstream_of(int gang, const std::vector<bool>& closed_links) const;
     [[nodiscard]] bool in_one_cycle(int gang, int other) const;

@@ -37,7 +37,7 @@ void Executor::run() {
 void Executor::serve(int core_number) {
     if (options_.on_thread_start) options_.on_thread_start(core_number);
     Core& served = core(core_number);
-    served.serve_until([this] { return running_tasks_ == 0 || failed_; });
+    served.serve_until([this] { return running_tasks_ == 0 || abandoned_; });
 
     // After a failure, another core may be in the middle of a firing that needs this one.
     if (--serving_cores_ == 0) wake_all();
@@ -49,8 +49,22 @@ void Executor::fail(const std::exception_ptr& failure) {
     if (failure_) return;
     failure_ = failure;
     if (options_.on_failure) options_.on_failure(failure);
-    failed_ = true;
+    abandon();
+}
+
+void Executor::abandon() {
+    abandoned_ = true;
     for (auto& entry : cores_) entry.second.interrupt();
+}
+
+Tally Executor::resumptions() {
+    Tally total;
+    for (auto& entry : cores_) {
+        const Tally tally = entry.second.resumptions();
+        total.begun += tally.begun;
+        total.ended += tally.ended;
+    }
+    return total;
 }
 
 void Executor::wake_all() {

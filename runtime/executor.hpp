@@ -33,6 +33,11 @@ public:
     void run();
     /// Ends the run with a failure from outside the tasks. Any thread may call it.
     void fail(const std::exception_ptr& failure);
+    /// Ends the run without a failure, leaving the tasks where they wait. Any thread may call it.
+    void abandon();
+
+    [[nodiscard]] bool has_tasks() const { return running_tasks_ > 0; }
+    Tally resumptions();
 
 private:
     Task<> supervise(Task<> task);
@@ -44,7 +49,7 @@ private:
     std::vector<Task<>> tasks_;
     std::atomic<int> running_tasks_ = 0;
     std::atomic<int> serving_cores_ = 0;
-    std::atomic<bool> failed_ = false;
+    std::atomic<bool> abandoned_ = false;
     std::mutex failure_mutex_;
     std::exception_ptr failure_;
 };

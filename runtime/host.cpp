@@ -8,6 +8,7 @@
 #include "runtime/local_stage.hpp"
 #include "runtime/npy_kernels.hpp"
 #include "runtime/rate_changer.hpp"
+#include "runtime/stall_watch.hpp"
 
 namespace udop {
 namespace {
@@ -47,12 +48,15 @@ public:
             executor_.fail(std::current_exception());
         }
         post_.start([this](const std::exception_ptr& failure) { executor_.fail(failure); });
+        watch_for_stalls();
         executor_.run();
+        gangs_have_ended_ = true;
 
         Timings timings = own_timings();
         if (services_.transport == nullptr) return timings;
         executor_.spawn(affinity_.cores.front(), meet(timings));
         executor_.run();
+        stall_watch_.reset();
         post_.stop();
         services_.transport->close(site_.host_memory());
         return timings;
@@ -117,6 +121,17 @@ private:
         }
     }
 
+    // A trial leaves gaps and cuts loops short, so its stall says nothing about the real run.
+    void watch_for_stalls() {
+        const std::optional<std::string> message = stall_message(site_);
+        if (!message) return;
+        const auto on_stall = [this, failure = std::make_exception_ptr(Error(*message))] {
+            site_.program().trial ? executor_.abandon() : executor_.fail(failure);
+        };
+        stall_watch_.emplace(
+            site_, [this] { return executor_.has_tasks() && !gangs_have_ended_; }, on_stall);
+    }
+
     [[nodiscard]] Timings own_timings() const {
         Timings timings{.bytes_between_hosts = post_.bytes_sent()};
         for (const Node& node : site_.flow().nodes) timings.stages.push_back({.node = node.name});
@@ -166,6 +181,8 @@ private:
     Post post_;
     Site site_;
     std::vector<Assignment> actors_;
+    std::atomic<bool> gangs_have_ended_ = false;
+    std::optional<StallWatch> stall_watch_;
 };
 
 }  // namespace

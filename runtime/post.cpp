@@ -77,19 +77,23 @@ bool Post::deliver_arrivals() {
         Letter letter = decode(*message);
         Pipe& addressee = find_or_make(letter.pipe);
         letter.credits > 0 ? addressee.credit(letter.credits) : addressee.deliver(std::move(letter.token));
+        if (letter.pipe.channel != census_channel) messages_delivered_++;
     }
 }
 
 void Post::send_token(const PipeId& pipe, const Token& token) {
-    send(pipe.to.host, encode(pipe, 0, token, memory_));
+    send(pipe.channel, pipe.to.host, encode(pipe, 0, token, memory_));
 }
 
 void Post::send_credit(const PipeId& pipe, long tokens) {
-    send(pipe.from.host, encode(pipe, tokens, {}, memory_));
+    send(pipe.channel, pipe.from.host, encode(pipe, tokens, {}, memory_));
 }
 
-void Post::send(int to_host, Message message) {
-    bytes_sent_ += static_cast<long>(message.bytes);
+void Post::send(int channel, int to_host, Message message) {
+    if (channel != census_channel) {
+        bytes_sent_ += static_cast<long>(message.bytes);
+        messages_sent_++;
+    }
     const std::scoped_lock lock(transport_mutex_);
     transport_->send(to_host, std::move(message));
 }

@@ -13,6 +13,9 @@
 
 namespace udop {
 
+/// Carries the counts of all other traffic, and so is not counted itself.
+inline constexpr int census_channel = -1;
+
 /// One host's ends of all pipes, and their traffic with other hosts. Any thread may use it.
 class Post : private Courier {
 public:
@@ -21,6 +24,8 @@ public:
 
     [[nodiscard]] int host() const { return host_; }
     [[nodiscard]] long bytes_sent() const { return bytes_sent_; }
+    /// A message begins on the host that sends it, and ends on the one that has delivered it.
+    [[nodiscard]] Tally messages() const { return {messages_sent_, messages_delivered_}; }
 
     /// Pipes are made on first use, and stay where they are.
     Pipe& pipe(const PipeId& id, long capacity = unbounded);
@@ -39,7 +44,7 @@ public:
 private:
     void send_token(const PipeId& pipe, const Token& token) override;
     void send_credit(const PipeId& pipe, long tokens) override;
-    void send(int to_host, Message message);
+    void send(int channel, int to_host, Message message);
     bool deliver_arrivals();
     Pipe& find_or_make(const PipeId& id);
 
@@ -47,6 +52,8 @@ private:
     Memory& memory_;
     const int host_;
     std::atomic<long> bytes_sent_ = 0;
+    std::atomic<long> messages_sent_ = 0;
+    std::atomic<long> messages_delivered_ = 0;
     std::function<void(const std::exception_ptr&)> on_failure_;
 
     std::mutex pipes_mutex_;

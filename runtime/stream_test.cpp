@@ -59,6 +59,29 @@ TEST(Streams, ACycleThatFeedsItselfStopsWhenNobodyListens) {
     expect_under_any_plan(rig, rig.record({take, 0}), scalars({1, 2, 3, 4, 5}));
 }
 
+TEST(Streams, ACycleThatLosesItsTokenFailsUnderAnyPlan) {
+    Rig rig;
+    const int counter = rig.counter(endless);
+    const int sieve = rig.add({.name = "sieve",
+                               .inputs = {port_of("in"), port_of("earlier", {"N"})},
+                               .outputs = {port_of("out")}},
+                              [](udop_call* call) {
+                                  element(call->outputs[0]) = 0;
+                                  return call->firing == 20 ? UDOP_SKIP : 0;
+                              });
+    rig.node(sieve).dimensions[0].extent = 1;
+    const int window = rig.builtin(Builtin::window, {{"size", 1L}, {"hop", 1L}, {"tail", "drop"}});
+    rig.connect({counter, 0}, {sieve, 0});
+    rig.connect({sieve, 0}, {window, 0});
+    rig.connect({window, 0}, {sieve, 1}).delay = 1;
+    const auto& recorded = rig.record({window, 0});
+    for (unsigned seed = 0; seed < 3; seed++) {
+        rig.scatter(seed, 1 + static_cast<int>(seed));
+        EXPECT_TRUE(rig.run().failure.starts_with("the cycle through node 'builtin' has run out of tokens"));
+        EXPECT_EQ(recorded.size(), 20U);
+    }
+}
+
 TEST(Streams, DealAndMergeUndoEachOther) {
     Rig rig;
     const int counter = rig.counter(7);
