@@ -48,7 +48,8 @@ std::vector<Basis> measured_bases(const std::vector<Probe>& probes, const Kernel
     return bases;
 }
 
-Basis modelled_basis(const Dataflow& flow, const Node& node, const Pattern& pattern, const std::vector<Probe>& probes) {
+Basis modelled_basis(const Dataflow& flow, const Node& node, const Pattern& pattern,
+                     const std::vector<Probe>& probes) {
     constexpr double tuned_gain = 0.9, most_gpu_gain = 50;
     if (!pattern.on_gpu()) {
         const bool tuned = pattern.kernel != nullptr && !pattern.kernel->features.empty();
@@ -61,10 +62,12 @@ Basis modelled_basis(const Dataflow& flow, const Node& node, const Pattern& patt
         const double seconds = scaled({probe.seats, *probe.seconds}, 1);
         on_core = std::min(on_core.value_or(seconds), seconds);
     }
-    return {1, std::max(modelled_seconds(flow, node, pattern.kernel->target), on_core.value_or(0) / most_gpu_gain)};
+    return {1, std::max(modelled_seconds(flow, node, pattern.kernel->target),
+                        on_core.value_or(0) / most_gpu_gain)};
 }
 
-Basis basis_for(const Dataflow& flow, const Node& node, const Pattern& pattern, const std::vector<Probe>& probes) {
+Basis basis_for(const Dataflow& flow, const Node& node, const Pattern& pattern,
+                const std::vector<Probe>& probes) {
     const std::vector<Basis> bases = measured_bases(probes, pattern.kernel);
     if (bases.empty()) return modelled_basis(flow, node, pattern, probes);
     const auto wide_enough = std::ranges::lower_bound(bases, pattern.workers, {}, &Basis::seats);

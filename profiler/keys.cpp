@@ -54,7 +54,8 @@ std::string graph_key(const Application& app, const std::vector<std::string>& ke
     }
     for (const Link& link : app.flow.links)
         hasher.add(fmt::format("{}.{} {}.{} {} {} {}", link.from.node, link.from.port, link.to.node,
-                               link.to.port, link.delay, to_string(initial_value(app.flow, link)), link.constant));
+                               link.to.port, link.delay, to_string(initial_value(app.flow, link)),
+                               link.constant));
     return hasher.hex();
 }
 

@@ -27,7 +27,8 @@ double time_limit(const Application& app, const Cast& cast) {
     }
     double seconds = least_seconds;
     for (std::size_t node = 0; node < cast.size(); node++)
-        if (cast[node] != nullptr) seconds += margin * modelled_seconds(app.flow, app.flow.nodes[node], Target::cpu);
+        if (cast[node] != nullptr)
+            seconds += margin * modelled_seconds(app.flow, app.flow.nodes[node], Target::cpu);
     return std::min(std::round(seconds), most_seconds);
 }
 

@@ -73,6 +73,11 @@ void check_shares(const Dataflow& flow, const Node& node, const Stage& stage,
         for (std::size_t index = 0; index < extents.size(); index++)
             message += (index > 0 ? ", " : " ") + node.dimensions[index].name + " = " +
                        std::to_string(extents[index]);
+        for (const std::string& name : requirement.names()) {
+            if (std::ranges::count(node.dimensions, name, &Dimension::name) > 0) continue;
+            message += (message.ends_with(" for") ? " " : ", ") + name + " = " +
+                       to_string(parameter_value(flow, node, name));
+        }
         throw Error(Box::of_shape(stage.parts).volume() > 1 ? message + " cut into " + to_string(stage.parts)
                                                             : message);
     }

@@ -38,7 +38,8 @@ inline InputPtr make_input(Token token, const Rim& rim = {}) {
 class DelayLine {
 public:
     DelayLine(const Dataflow& flow, const Link& link)
-        : delay_(link.delay), initial_(std::make_shared<Input>(Input{.initial = &initial_value(flow, link)})) {}
+        : delay_(link.delay),
+          initial_(std::make_shared<Input>(Input{.initial = &initial_value(flow, link)})) {}
 
     [[nodiscard]] const InputPtr& oldest() const {
         return std::ssize(tokens_) < delay_ ? initial_ : tokens_.front();

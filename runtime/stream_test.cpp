@@ -62,13 +62,12 @@ TEST(Streams, ACycleThatFeedsItselfStopsWhenNobodyListens) {
 TEST(Streams, ACycleThatLosesItsTokenFailsUnderAnyPlan) {
     Rig rig;
     const int counter = rig.counter(endless);
-    const int sieve = rig.add({.name = "sieve",
-                               .inputs = {port_of("in"), port_of("earlier", {"N"})},
-                               .outputs = {port_of("out")}},
-                              [](udop_call* call) {
-                                  element(call->outputs[0]) = 0;
-                                  return call->firing == 20 ? UDOP_SKIP : 0;
-                              });
+    const int sieve = rig.add(
+        {.name = "sieve", .inputs = {port_of("in"), port_of("earlier", {"N"})}, .outputs = {port_of("out")}},
+        [](udop_call* call) {
+            element(call->outputs[0]) = 0;
+            return call->firing == 20 ? UDOP_SKIP : 0;
+        });
     rig.node(sieve).dimensions[0].extent = 1;
     const int window = rig.builtin(Builtin::window, {{"size", 1L}, {"hop", 1L}, {"tail", "drop"}});
     rig.connect({counter, 0}, {sieve, 0});

@@ -131,7 +131,7 @@ void scale(const long *in, long *out, int factor, long N_begin, long N_end) {
 
     done = app.launch("--set", "scale.most=1")
     assert done.returncode == 1
-    assert "firing 2: kernel scale has REQUIRE N <= most, but a worker has N = 2, most = 1" in done.stderr
+    assert "firing 2: REQUIRE N <= most of kernel scale does not hold for N = 3, most = 1" in done.stderr
 
 
 def test_standard_input_reaches_one_host(app):
