@@ -76,24 +76,44 @@ private:
             }
             if (!placed) unplaced.emplace_back(scaled, formula);
         }
-        const std::vector<AxisDeclaration*> axes = trailing_free_axes(unplaced.size(), from);
+        const std::vector<AxisDeclaration*> axes = axes_to_scale(unplaced.size(), from);
         for (std::size_t i = 0; i < axes.size(); i++) {
             cut(*axes[i], unplaced[i].first.split_axis, unplaced[i].second);
             axes[i]->scale = unplaced[i].first.scale;
         }
     }
 
-    /// The last axes that mention no split dimension. A fixed one, as in [H][W][3], is taken only in need.
-    std::vector<AxisDeclaration*> trailing_free_axes(std::size_t count, const Attribute& from) {
+    /// The axes for scales whose dimension no extent mentions. While there are more than needed, those go that
+    /// are likelier to be batches or channels; of the rest it takes the last.
+    std::vector<AxisDeclaration*> axes_to_scale(std::size_t count, const Attribute& from) {
         std::vector<AxisDeclaration*> axes;
         for (AxisDeclaration& axis : port_.axes)
-            if (!split_name_in(axis)) axes.push_back(&axis);
+            if (axis.split_axis == none && !split_name_in(axis)) axes.push_back(&axis);
         if (axes.size() < count)
             block_.fail(from.arguments, fmt::format("'{}' has too few axes for these scales", port_.name));
-        const auto is_fixed = [](const AxisDeclaration* axis) { return axis->extent.names().empty(); };
-        if (axes.size() >= count + std::ranges::count_if(axes, is_fixed)) std::erase_if(axes, is_fixed);
+        const auto pass_over = [&](auto is_unlikely) {
+            if (axes.size() >= count + std::ranges::count_if(axes, is_unlikely))
+                std::erase_if(axes, is_unlikely);
+        };
+        pass_over([&](const AxisDeclaration* axis) { return is_in_an_output(axis->extent); });
+        pass_over(
+            [&](const AxisDeclaration* axis) { return !is_split_in_outputs(axis - port_.axes.data()); });
+        pass_over([](const AxisDeclaration* axis) { return axis->extent.names().empty(); });
         axes.erase(axes.begin(), axes.end() - static_cast<std::ptrdiff_t>(count));
         return axes;
+    }
+
+    [[nodiscard]] bool is_in_an_output(const Expression& extent) const {
+        return std::ranges::any_of(udop_.outputs, [&](const PortDeclaration& output) {
+            return std::ranges::count(output.axes, extent, &AxisDeclaration::extent) > 0;
+        });
+    }
+
+    /// Whether an output of this port's rank has a split dimension at this position.
+    [[nodiscard]] bool is_split_in_outputs(std::ptrdiff_t position) const {
+        return std::ranges::any_of(udop_.outputs, [&](const PortDeclaration& output) {
+            return output.axes.size() == port_.axes.size() && split_name_in(output.axes[position]);
+        });
     }
 
     /// A split dimension in the axis's extent, other than the one that it is cut along.

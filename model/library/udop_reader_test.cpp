@@ -50,6 +50,18 @@ TEST(UdopBlock, DeclaresAStencil) {
     EXPECT_EQ(smooth.flops, Expression::parse("5*H*W*r"));
 }
 
+TEST(UdopBlock, ScalesTheAxisThatAnswersToTheSplitOne) {
+    const std::vector<std::pair<std::string, std::vector<std::string>>> cases = {
+        {"[H][W] u from(h*2); - float[h][W] v; SPLIT h", {"0*2/1+0", "-"}},
+        {"[H][W] u from(h*2); - float[h][w] v; SPLIT h", {"0*2/1+0", "-"}},
+        {"[H][W] u from(h*2, W); - float[h][W] v; SPLIT h W", {"0*2/1+0", "1*1/1+0"}},
+        {"[H][W][C] u from(h*2, w*2); - float[h][w][C] v; SPLIT h w", {"0*2/1+0", "1*2/1+0", "-"}},
+        {"[C][H][W] u from(h*2, w*2); - float[h][w][C] v; SPLIT h w", {"-", "0*2/1+0", "1*2/1+0"}},
+    };
+    for (const auto& [lines, expected] : cases)
+        EXPECT_EQ(cuts(read("+ float" + lines).inputs.at(0)), expected) << lines;
+}
+
 TEST(UdopBlock, CutsInputsAsTheirAttributesSay) {
     const std::vector<std::pair<std::string, std::vector<std::string>>> cases = {
         {"[h][w] u halo(2, mirror)", {"0 halo 2 mode 3", "1 halo 2 mode 3"}},
