@@ -39,7 +39,7 @@ public:
         each({"SPLIT"}, &UdopReader::read_split);
         const bool split_is_known = is_sound();
         each({"FLOPS"}, &UdopReader::read_flops);
-        each({"STREAM", "EFFECTS"}, &UdopReader::check_property);
+        each({"STREAM"}, &UdopReader::check_stream);
         if (split_is_known) apply_all_attributes();
         return std::move(udop_);
     }
@@ -107,16 +107,11 @@ private:
         udop_.effects |= directive.keyword == "EFFECTS";
     }
 
-    void check_property(const Directive& directive) {
-        if (directive.keyword == "STREAM" && !udop_.inputs.empty())
+    void check_stream(const Directive& directive) {
+        if (!udop_.inputs.empty())
             block_.fail(directive.keyword,
                         fmt::format("STREAM is for sources, and {} has inputs", udop_.name),
                         "a node with inputs fires for as long as they last");
-        if (directive.keyword == "EFFECTS" && udop_.pure)
-            block_.fail(directive.keyword,
-                        fmt::format("EFFECTS contradicts {}",
-                                    udop_.split.empty() ? "PURE" : "SPLIT, which implies PURE"),
-                        "a pure kernel may be called at any time, and twice for one point");
     }
 
     void read_category(const Directive& directive) {

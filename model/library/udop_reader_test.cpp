@@ -62,6 +62,11 @@ TEST(UdopBlock, ScalesTheAxisThatAnswersToTheSplitOne) {
         EXPECT_EQ(cuts(read("+ float" + lines).inputs.at(0)), expected) << lines;
 }
 
+TEST(UdopBlock, MayKeepASplitKernelFromRunningWhileCompiling) {
+    const Udop udop = read("- float[N] v; SPLIT N; EFFECTS");
+    EXPECT_TRUE(udop.pure && udop.effects);
+}
+
 TEST(UdopBlock, CutsInputsAsTheirAttributesSay) {
     const std::vector<std::pair<std::string, std::vector<std::string>>> cases = {
         {"[h][w] u halo(2, mirror)", {"0 halo 2 mode 3", "1 halo 2 mode 3"}},
@@ -189,9 +194,6 @@ TEST(UdopBlock, NamesMistakesInDeclarations) {
             {udop("+ float u; STREAM"),
              "3:5: error: STREAM is for sources, and U has inputs [a node with inputs fires for as long as "
              "they last]"},
-            {udop("PURE; EFFECTS"),
-             "3:5: error: EFFECTS contradicts PURE [a pure kernel may be called at any time, and twice for "
-             "one point]"},
             {udop("FLOPS 2*M; + float[N] u"),
              "2:11: error: 'M' is not a dimension or a parameter [the choices are N]"},
             {udop("SETUP start"),
