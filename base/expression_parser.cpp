@@ -21,10 +21,25 @@ bool starts_number(std::string_view text) {
     return !text.empty() && is_digit(text.front());
 }
 
+bool is_hexadecimal(std::string_view text) { return text.starts_with("0x") || text.starts_with("0X"); }
+
+std::optional<std::int64_t> parse_hexadecimal(std::string_view text) {
+    std::int64_t number = 0;
+    const auto [end, error] = std::from_chars(text.begin() + 2, text.end(), number, 16);
+    return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+/// "0.5f" as "0.5". The value stays a double until a parameter's type rounds it.
+std::string_view without_float_suffix(std::string_view text) {
+    const bool is_real = text.find_first_of(".eE") != std::string_view::npos;
+    return is_real && (text.ends_with('f') || text.ends_with('F')) ? text.substr(0, text.size() - 1) : text;
+}
+
 /// Letters count as part of a number, so that "2x" is one faulty token.
 std::size_t number_length(std::string_view text) {
     const auto is_exponent_sign = [&](std::size_t i) {
-        return (text[i] == '+' || text[i] == '-') && (text[i - 1] == 'e' || text[i - 1] == 'E');
+        return !is_hexadecimal(text) && (text[i] == '+' || text[i] == '-') &&
+               (text[i - 1] == 'e' || text[i - 1] == 'E');
     };
     std::size_t i = 1;
     while (i < text.size() && (is_name_part(text[i]) || text[i] == '.' || is_exponent_sign(i))) i++;
@@ -162,7 +177,9 @@ private:
         if (const auto integer = parse_number<std::int64_t>(token_)) return *integer;
         if (std::ranges::all_of(token_, is_digit))
             throw TextError(in_quotes(token_) + " does not fit in a 64-bit integer", at_);
-        if (const auto real = parse_number<double>(token_)) return *real;
+        if (const auto integer = is_hexadecimal(token_) ? parse_hexadecimal(token_) : std::nullopt)
+            return *integer;
+        if (const auto real = parse_number<double>(without_float_suffix(token_))) return *real;
         throw TextError(in_quotes(token_) + " is not a valid number", at_);
     }
 

@@ -24,6 +24,8 @@ TEST(Expression, Evaluates) {
     const std::pair<std::string, Value> cases[] = {
         {"1 + 2*3", 7L},
         {"(1 + 2)*3", 9L},
+        {"0xFE+1", 255L},
+        {"0.5f + 25e-2F", 0.75},
         {"10 - 3 - 2", 5L},
         {"N/4 + 1", 3L},
         {"-7/2", -4L},

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 
+import numpy as np
 import pytest
 from harness import PROJECT, UDOPC, App, edge, execute, node
 
@@ -67,6 +68,16 @@ def test_help_version_check_and_run(app):
     done = app.udopc("--set", "greet.count=2", "graph.json", "--run")
     assert (done.returncode, done.stdout) == (0, "one $#!\n" * 2)
     assert (app.out / "report.json").exists()
+
+
+def test_parts_may_be_set_without_brackets(app):
+    app.use("plane.c")
+    app.graph(
+        {"u": app.reader("u", np.ones((8, 8), np.float32)), "smooth": node("Smooth")},
+        [edge("u.out", "smooth.u")],
+    )
+    plan = app.plan([("smooth", "smooth", 6, 1)], "--set", "smooth.parallel=2,3")
+    assert plan["stages"]["smooth"]["parts"] == [2, 3]
 
 
 def test_files_of_others_are_never_touched(app):

@@ -27,8 +27,11 @@ ParallelRequest read_request(const Given& given, SettingTable& table) {
     if (value.kind() == Json::Kind::string) {
         const std::optional<std::string> text = table.constant_text(given);
         if (!text || text == "auto") return {};
-        if (text->starts_with('[')) {
-            Json list = Json::parse(*text);
+        // A shell takes brackets for a pattern, so "2,2" will do. The commas of "min(n, 4)" make no list.
+        const bool is_bare_list =
+            text->find(',') != std::string::npos && text->find('(') == std::string::npos;
+        if (text->starts_with('[') || is_bare_list) {
+            Json list = Json::parse(text->starts_with('[') ? *text : '[' + *text + ']');
             for (Json& element : list.array()) element.set_span(value.span());
             return read_parts(list.array(), given, table);
         }
