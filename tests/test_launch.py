@@ -74,7 +74,7 @@ def processes_of(app):
 @pytest.mark.parametrize("hosts", [1, 3])
 def test_settings_wrapper_and_report(app, hosts):
     build(app, hosts)
-    text = " \"it's\" $HOME : *"
+    text = ' "it\'s" $HOME : *'
     done = app.launch("--set", "n=3", "--set", f"actor.text={text}")
     assert done.stdout.splitlines() == [f"{n}{text}" for n in (0, 2, 4)], done.stderr
     assert done.stderr.split()[:7] == ["node", "firings", "kernel", "s", "other", "s", "GFLOPS"]
@@ -165,7 +165,10 @@ def test_a_signal_leaves_no_process_behind(app, hosts, stop):
     before = set(os.listdir(app.out))
     command = [app.out / "launch.sh", "--set", "actor.how=hang"]
     with subprocess.Popen(
-        command, env=ENV, stdout=subprocess.PIPE, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL)  # noqa: PLW1509
+        command,
+        env=ENV,
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),  # noqa: PLW1509
     ) as process:
         assert process.stdout.readline() == b"hanging\n"
         process.send_signal(stop)
@@ -187,7 +190,9 @@ void wild(float *out, long N) {{ out[{index}] = 1; __builtin_trap(); }}
 """,
     )
     app.includes.append("wild.c")
-    app.graph({"wild": node("Wild", {"N": size}), "write": app.writer("result")}, [edge("wild.out", "write.in")])
+    app.graph(
+        {"wild": node("Wild", {"N": size}), "write": app.writer("result")}, [edge("wild.out", "write.in")]
+    )
     app.compile("--debug")
     done = app.launch()
     assert done.returncode == 1

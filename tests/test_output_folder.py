@@ -29,7 +29,9 @@ def write_greeter(app, word="one"):
 
 
 def contents(folder):
-    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()}
+    return {
+        path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()
+    }
 
 
 def make(app, *words):
@@ -150,7 +152,11 @@ def test_hosts_with_the_same_nodes_share_a_program(app):
     app.use("scalars.c")
     app.cluster(40, 1, names="n[01-40]")
     app.graph(
-        {"count": node("Counter", {"limit": 99}), "square": node("SlowSquare", parallel=38), "show": node("Show")},
+        {
+            "count": node("Counter", {"limit": 99}),
+            "square": node("SlowSquare", parallel=38),
+            "show": node("Show"),
+        },
         [edge("count.out", "square.in"), edge("square.out", "show.in")],
     )
     rows = [("count", "counter", 1), ("square", "slow_square", 38), ("show", "show", 1)]
