@@ -39,7 +39,7 @@ std::string parameter_value(const ParameterType& type, int index) {
 
 /// C converts a void pointer by itself. In C++ an object does, and checks the type on the way.
 std::string cpp_argument(const Argument& argument, const Variant& variant) {
-    const std::string value = c_value(argument, variant);
+    std::string value = c_value(argument, variant);
     if (argument.role == Role::state || argument.role == Role::state_slot || argument.role == Role::stream)
         return fmt::format("udop_any_pointer{{{}}}", value);
     const std::optional<ElementType> elements = elements_of(argument, variant);

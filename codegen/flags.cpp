@@ -111,7 +111,9 @@ std::vector<Variable> build_variables(const BuildSettings& settings) {
     const auto program = [](const std::optional<Tool>& tool, const char* usual) {
         return Strings{tool ? tool->name : usual};
     };
-    const auto pick = [&](Strings debug, Strings release) { return settings.debug ? debug : release; };
+    const auto pick = [&](const Strings& debug, const Strings& release) {
+        return settings.debug ? debug : release;
+    };
     const std::string cuda = tools.cuda_home.empty() ? "/usr/local/cuda" : tools.cuda_home.string();
     return {
         {"CC", program(tools.c, "gcc")},

@@ -47,7 +47,8 @@ public:
 
     /// Adds a token and drops the oldest. In place of a gap, given as null, the oldest goes round again.
     const InputPtr& shift(InputPtr token) {
-        tokens_.push_back(token ? std::move(token) : oldest());
+        if (!token) token = oldest();
+        tokens_.push_back(std::move(token));
         if (std::ssize(tokens_) > delay_) tokens_.pop_front();
         return tokens_.back();
     }

@@ -37,10 +37,8 @@ BlockPtr TeamRunner::assemble_input(int input, const Firing& firing) const {
     const Token& token = firing.inputs[input]->token;
     const Box box =
         read_box(site_.program(), {node_index_, input}, team_.shares, token.shape, firing.extents);
-    return assemble(token, {.port = node_.inputs[input],
-                            .box = box,
-                            .memory = memory_,
-                            .consumer = consumer_});
+    return assemble(token,
+                    {.port = node_.inputs[input], .box = box, .memory = memory_, .consumer = consumer_});
 }
 
 void TeamRunner::bind_inputs(const Firing& firing) {

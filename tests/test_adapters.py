@@ -165,7 +165,9 @@ void sink(const long *in, const char *why) { if (*in == 2) throw std::runtime_er
     )
     app.use("scalars.c")
     app.includes.append("sink.cpp")
-    app.graph({"count": node("Counter", {"limit": 5}), "picky": node("Sink")}, [edge("count.out", "picky.in")])
+    app.graph(
+        {"count": node("Counter", {"limit": 5}), "picky": node("Sink")}, [edge("count.out", "picky.in")]
+    )
     app.compile()
     done = app.launch()
     assert done.returncode == 1

@@ -5,13 +5,14 @@ import hashlib
 import json
 import os
 import shlex
+import shutil
 import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-CLANG_TIDY = "clang-tidy-16"
+CLANG_TIDY = "clang-tidy-22" if shutil.which("clang-tidy-22") else "clang-tidy-16"
 # Their sources are compiled by udopc or mpicc, not by CMake.
 KERNEL_FOLDERS = ("bench", "components", "examples", "himeno", "tests")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "udop-lint"

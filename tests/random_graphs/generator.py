@@ -107,7 +107,9 @@ class Builder:
         compound += [self.deal] * in_stream + [self.collect] * may_lag
         if wire.fixed:
             compound += [self.side_source] + [self.delay, self.feedback, self.constant] * remembers
-            compound += [self.snapshots] * may_lag + [self.recut, self.recut_cycle] * (may_lag and wire.shape[0] > 0)
+            compound += [self.snapshots] * may_lag + [self.recut, self.recut_cycle] * (
+                may_lag and wire.shape[0] > 0
+            )
         is_compound = len(self.size) < 20 and self.chance(0.8 - 0.2 * self.depth)
         wire = self.pick(*(compound if is_compound else simple))(wire)
         if in_stream and self.chance(0.15):
