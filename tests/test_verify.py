@@ -191,3 +191,11 @@ def test_the_examples_keep_to_their_declarations(app, graph, options):
     done = app.udopc("verify", PROJECT / graph, *options)
     assert done.returncode == 0 and "warning" not in done.stderr, done.stderr
     assert re.search(r"^checked ", done.stderr, re.M)
+
+
+@pytest.mark.parametrize("command", ["check", "verify"])
+def test_the_options_of_a_compilation_are_ignored(app, command):
+    options = ["-o", "built", "--db", "times.db", "--scheduler", "greedy", "--run"]
+    done = app.udopc(command, PROJECT / "examples/hello/graph.json", *options)
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr
+    assert not (app.folder / "built").exists() and not (app.folder / "times.db").exists()

@@ -49,7 +49,7 @@ std::optional<Tool> find_tool(const char* variable, const char* usual_name) {
 }
 
 fs::path find_cuda_home(const Tool& nvcc) {
-    const fs::path beside = fs::canonical(nvcc.path).parent_path().parent_path();
+    fs::path beside = fs::canonical(nvcc.path).parent_path().parent_path();
     std::error_code ignored;
     for (const fs::path& home : {beside, fs::path(environment("CUDA_HOME")), fs::path("/usr/local/cuda")})
         if (home.is_absolute() && fs::exists(home / "include/cuda_runtime.h", ignored)) return home;

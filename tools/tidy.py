@@ -66,7 +66,8 @@ def check(root: Path, unit: Unit) -> bool:
     stamp = CACHE / fingerprint(root, unit)
     if stamp.exists():
         return True
-    command = [CLANG_TIDY, "--quiet", *unit.options, str(unit.path), "--", *unit.flags]
+    flags = [*unit.flags, "-Wno-deprecated-declarations"]  # libstdc++ 12 sets this off in std::stable_sort.
+    command = [CLANG_TIDY, "--quiet", *unit.options, str(unit.path), "--", *flags]
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     if done.returncode == 0:
         stamp.touch()

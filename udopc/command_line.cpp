@@ -56,6 +56,12 @@ void add_input_options(CLI::App& command, InputOptions& options) {
         ->check(check_assignment);
 }
 
+/// So that a user may put a command's name in front of the line that compiles.
+void ignore_compile_options(CLI::App& command) {
+    for (const char* name : {"-o,--output", "--scheduler", "--costs", "--db"}) command.add_option(name)->group("");
+    for (const char* name : {"--run", "--plan-only", "--debug"}) command.add_flag(name)->group("");
+}
+
 /// A command declares its options, and returns what runs it once they are parsed.
 using Action = std::function<int()>;
 
@@ -82,6 +88,7 @@ Action declare_compile(CLI::App& command) {
 Action declare_check(CLI::App& command) {
     const auto options = std::make_shared<InputOptions>();
     add_input_options(command, *options);
+    ignore_compile_options(command);
     return [options] { return check(*options); };
 }
 
@@ -89,6 +96,7 @@ Action declare_verify(CLI::App& command) {
     const auto input = std::make_shared<InputOptions>();
     const auto options = std::make_shared<VerifyOptions>();
     add_input_options(command, *input);
+    ignore_compile_options(command);
     const auto add_count = [&](const char* name, long& count, const char* description) {
         command.add_option(name, count, description)
             ->check(CLI::Range(1, 1'000'000).description(""))

@@ -53,9 +53,8 @@ void write_new_file(const fs::path& path, const std::string& text) {
     fmt::print("{}\n", path.string());
 }
 
-int write_source(const ProjectFile& source, const NewFileOptions& options) {
+void write_source(const ProjectFile& source, const NewFileOptions& options) {
     write_new_file(options.output.empty() ? fs::path(source.path) : options.output, source.contents);
-    return EXIT_SUCCESS;
 }
 
 std::optional<Library> known_udops(const NewFileOptions& options, const Toolchain& toolchain) {
@@ -101,7 +100,10 @@ int create_kernel(const std::string& udop, const NewFileOptions& options) {
                                .hint = closest ? fmt::format("did you mean '{}'?", *closest)
                                                : "name the file that declares it with --include"});
     }
-    return write_source(kernel_skeleton(*library->at(udop), language_of(options), toolchain.prefix), options);
+    write_source(kernel_skeleton(*library->at(udop), language_of(options), toolchain.prefix), options);
+    std::fflush(stdout);
+    fmt::print(stderr, "udopc: so far it writes zeros; finish it before a run, as a plan may choose it\n");
+    return EXIT_SUCCESS;
 }
 
 int create_udop(const UdopForm& form, const NewFileOptions& options) {
@@ -114,7 +116,8 @@ int create_udop(const UdopForm& form, const NewFileOptions& options) {
             {.place = known->second->udop.place,
              .message = fmt::format("there is a UDOP {} already", form.name),
              .hint = fmt::format("choose another name, or add to it with 'udopc new kernel {}'", form.name)});
-    return write_source(udop_skeleton(form, language_of(options), toolchain.prefix), options);
+    write_source(udop_skeleton(form, language_of(options), toolchain.prefix), options);
+    return EXIT_SUCCESS;
 }
 
 }  // namespace udop

@@ -96,7 +96,8 @@ Result NodeExam::examine_token(const Specimen& specimen, Depth depth) {
     const bool is_large = specimen.domain.volume() > small_domain;
     const Box box = is_large ? window_of(specimen.domain) : specimen.domain;
     const long bytes = bytes_touched(node_, specimen, box);
-    const bool keep = kept_samples_++ < 2 || (kept_samples_ <= 4 * tokens_ && kept_bytes_ < 256 * mebibyte);
+    kept_samples_++;
+    const bool keep = kept_samples_ <= 2 || (kept_samples_ <= 4 * tokens_ && kept_bytes_ < 256 * mebibyte);
     if (keep) kept_bytes_ += bytes;
 
     const Specimen small = excerpt(node_, specimen, box);
