@@ -9,14 +9,13 @@
 
 namespace udop {
 namespace {
-using fmt::format;
 using text::contains, text::index_of, text::names_of;
 using Strings = std::vector<std::string>;
 
 /// Statements in nested blocks.
 class Code {
 public:
-    void line(const std::string& statement) { text_ += format("{:{}}{}\n", "", 4 * depth_, statement); }
+    void line(const std::string& statement) { text_ += fmt::format("{:{}}{}\n", "", 4 * depth_, statement); }
     void open(const std::string& head) {
         line(head + " {");
         depth_++;
@@ -48,7 +47,7 @@ std::string c_extent(const Expression& extent) {
         if (at >= 3 && text::is_any_of(std::string_view(text).substr(at - 3, 3), {"min", "max", "abs"}))
             text.insert(at++ - 3, "f");
     }
-    return calls ? format("(long)({})", text) : text;
+    return calls ? fmt::format("(long)({})", text) : text;
 }
 
 class Skeleton {
@@ -101,7 +100,7 @@ private:
     void add_port(const PortDeclaration& port, const std::string& qualifier) {
         const std::string element = qualifier + element_of(port);
         if (!is_c_ && !port.axes.empty())
-            return add(format("udop::View<{}, {}>", element, port.axes.size()), port.name);
+            return add(fmt::format("udop::View<{}, {}>", element, port.axes.size()), port.name);
         add(element + '*', port.name);
         if (port.axes.size() > 1) add("const long*", port.name + "_stride");
     }
@@ -115,7 +114,7 @@ private:
     [[nodiscard]] std::string signature(const std::string& head, const Strings& arguments) const {
         std::string text = call_text(head, is_c_ && arguments.empty() ? Strings{"void"} : arguments);
         if (is_c_ || udop_.types.empty()) return text;
-        return format("template <class {}>\n{}", fmt::join(names_of(udop_.types), ", class "), text);
+        return fmt::format("template <class {}>\n{}", fmt::join(names_of(udop_.types), ", class "), text);
     }
 
     void add_device_function(std::map<std::string, std::string>& parts, Code& host_body) {
@@ -131,33 +130,33 @@ private:
         const bool has_stream = names_.like("stream") == "stream";
         if (has_stream) host_arguments_.emplace_back("cudaStream_t stream");
         const std::string types =
-            udop_.types.empty() ? "" : format("<{}>", fmt::join(names_of(udop_.types), ", "));
-        host_body.line(
-            call_text(format("    {}{}<<<256, 256{}>>>", function, types, has_stream ? ", 0, stream" : ""),
-                      argument_names_)
-                .substr(4) +
-            ';');
+            udop_.types.empty() ? "" : fmt::format("<{}>", fmt::join(names_of(udop_.types), ", "));
+        host_body.line(call_text(fmt::format("    {}{}<<<256, 256{}>>>", function, types,
+                                             has_stream ? ", 0, stream" : ""),
+                                 argument_names_)
+                           .substr(4) +
+                       ';');
     }
 
     void open_box(Code& code) {
         if (!on_gpu_) {
             for (std::size_t axis = 0; axis < split_.size(); axis++)
-                code.open(
-                    format("for (long {0} = {1}_begin; {0} < {1}_end; {0}++)", indices_[axis], split_[axis]));
+                code.open(fmt::format("for (long {0} = {1}_begin; {0} < {1}_end; {0}++)", indices_[axis],
+                                      split_[axis]));
         } else if (!split_.empty()) {
             Strings sizes;
             for (const std::string& dimension : split_) {
                 sizes.push_back(names_.like(dimension + "_size"));
-                code.line(format("const long {0} = {1}_end - {1}_begin;", sizes.back(), dimension));
+                code.line(fmt::format("const long {0} = {1}_end - {1}_begin;", sizes.back(), dimension));
             }
             const std::string point = names_.like("point");
-            code.open(format("for (long {0} = {1}; {0} < {2}; {0} += {3})", point, thread_,
-                             fmt::join(sizes, " * "), threads_));
+            code.open(fmt::format("for (long {0} = {1}; {0} < {2}; {0} += {3})", point, thread_,
+                                  fmt::join(sizes, " * "), threads_));
             for (std::size_t axis = 0; axis < split_.size(); axis++) {
                 std::string row = point;
                 for (std::size_t inner = axis + 1; inner < sizes.size(); inner++) row += " / " + sizes[inner];
-                code.line(format("const long {} = {}_begin + {} % {};", indices_[axis], split_[axis], row,
-                                 sizes[axis]));
+                code.line(fmt::format("const long {} = {}_begin + {} % {};", indices_[axis], split_[axis],
+                                      row, sizes[axis]));
             }
         }
     }
@@ -179,26 +178,26 @@ private:
         const bool shares_first_axis = on_gpu_ && split_.empty();
         if (port.axes.empty())
             return code.line(
-                format("{}*{} = 0;", on_gpu_ ? format("if ({} == 0) ", thread_) : "", port.name));
+                fmt::format("{}*{} = 0;", on_gpu_ ? fmt::format("if ({} == 0) ", thread_) : "", port.name));
         FreshNames names = names_;
         Strings indices, terms;
         for (const AxisDeclaration& axis : port.axes) {
             const std::size_t number = indices.size();
             indices.push_back(axis.split_axis != none ? indices_[axis.split_axis]
-                                                      : names.like(format("i{}", number)));
+                                                      : names.like(fmt::format("i{}", number)));
             terms.push_back(number + 1 < port.axes.size()
-                                ? format("{} * {}_stride[{}]", indices.back(), port.name, number)
+                                ? fmt::format("{} * {}_stride[{}]", indices.back(), port.name, number)
                                 : indices.back());
             if (axis.split_axis != none) continue;
             const std::string extent =
-                is_c_ ? c_extent(axis.extent) : format("{}.extent[{}]", port.name, number);
+                is_c_ ? c_extent(axis.extent) : fmt::format("{}.extent[{}]", port.name, number);
             if (extent.starts_with("(long)")) includes_.insert("#include <math.h>");
             const bool is_shared = shares_first_axis && number == 0;
-            code.open(format("for (long {0} = {1}; {0} < {2}; {0}{3})", indices.back(),
-                             is_shared ? thread_ : "0", extent, is_shared ? " += " + threads_ : "++"));
+            code.open(fmt::format("for (long {0} = {1}; {0} < {2}; {0}{3})", indices.back(),
+                                  is_shared ? thread_ : "0", extent, is_shared ? " += " + threads_ : "++"));
         }
-        code.line(is_c_ ? format("{}[{}] = 0;", port.name, fmt::join(terms, " + "))
-                        : format("{}({}) = 0;", port.name, fmt::join(indices, ", ")));
+        code.line(is_c_ ? fmt::format("{}[{}] = 0;", port.name, fmt::join(terms, " + "))
+                        : fmt::format("{}({}) = 0;", port.name, fmt::join(indices, ", ")));
     }
 
     const Sketch& sketch_;

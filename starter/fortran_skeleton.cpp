@@ -9,12 +9,11 @@
 
 namespace udop {
 namespace {
-using fmt::format;
 using text::contains, text::names_of;
 using Strings = std::vector<std::string>;
 
 std::string line(std::size_t depth, const std::string& statement) {
-    return format("{:{}}{}\n", "", 8 + 4 * depth, statement);
+    return fmt::format("{:{}}{}\n", "", 8 + 4 * depth, statement);
 }
 
 /// A Fortran kernel implements one choice of a TYPE.
@@ -42,10 +41,11 @@ public:
 
     void add(const std::string& type, const std::string& name, const std::string& bounds = {}) {
         if (const std::set<std::string> alike = namesakes(name); alike.size() > 1)
-            throw Error(format("Fortran ignores case, so it cannot tell {} apart; rename one of them in {}",
-                               fmt::join(alike, " and "), udop_.name));
+            throw Error(
+                fmt::format("Fortran ignores case, so it cannot tell {} apart; rename one of them in {}",
+                            fmt::join(alike, " and "), udop_.name));
         names.push_back(name);
-        declarations += line(0, format("{} :: {}{}", type, name, bounds));
+        declarations += line(0, fmt::format("{} :: {}{}", type, name, bounds));
     }
 
     /// The UDOP's names that differ from this one in case at most.
@@ -69,10 +69,10 @@ private:
 
     // The intent of a pointer is about where it points.
     void add_port(const PortDeclaration& port, std::string_view intent) {
-        add(format("{}, {}", fortran_spelling(element_of(port, udop_)),
-                   is_cut(port) ? "pointer, intent(in)" : intent),
+        add(fmt::format("{}, {}", fortran_spelling(element_of(port, udop_)),
+                        is_cut(port) ? "pointer, intent(in)" : intent),
             port.name,
-            port.axes.empty() ? "" : format("({})", fmt::join(Strings(port.axes.size(), ":"), ",")));
+            port.axes.empty() ? "" : fmt::format("({})", fmt::join(Strings(port.axes.size(), ":"), ",")));
     }
 
     const Udop& udop_;
@@ -83,16 +83,16 @@ std::string statement_for(const PortDeclaration& port, const Udop& udop, const S
     Strings subscripts;
     for (const AxisDeclaration& axis : port.axes)
         subscripts.insert(subscripts.begin(), axis.split_axis == none ? ":" : indices[axis.split_axis]);
-    return format("{}{} = {}", port.name,
-                  subscripts.empty() ? "" : format("({})", fmt::join(subscripts, ", ")),
-                  element_of(port, udop) == ElementType::character ? "achar(0)" : "0");
+    return fmt::format("{}{} = {}", port.name,
+                       subscripts.empty() ? "" : fmt::format("({})", fmt::join(subscripts, ", ")),
+                       element_of(port, udop) == ElementType::character ? "achar(0)" : "0");
 }
 
 std::string loops_over_box(const Udop& udop, const Strings& indices) {
     const Strings split = split_names(udop);
     std::string text;
     for (std::size_t axis = 0; axis < split.size(); axis++)
-        text += line(axis, format("do {0} = {1}_first, {1}_last", indices[axis], split[axis]));
+        text += line(axis, fmt::format("do {0} = {1}_first, {1}_last", indices[axis], split[axis]));
     for (const PortDeclaration& port : udop.outputs)
         text += line(split.size(), statement_for(port, udop, indices));
     for (std::size_t axis = split.size(); axis-- > 0;) text += line(axis, "end do");
@@ -112,11 +112,11 @@ std::string fortran_skeleton(const Sketch& sketch, const std::filesystem::path& 
     if (udop.stream) {
         const bool counts_firings = arguments.namesakes("firing").empty();
         if (counts_firings) arguments.add("integer(8), intent(in)", "firing");
-        body += line(0, format("{} = {}  ! 1 ends the stream.", name,
-                               counts_firings ? "merge(1, 0, firing > 0)" : "1"));
+        body += line(0, fmt::format("{} = {}  ! 1 ends the stream.", name,
+                                    counts_firings ? "merge(1, 0, firing > 0)" : "1"));
     }
     if (!indices.empty())
-        arguments.declarations += line(0, format("integer(8) :: {}", fmt::join(indices, ", ")));
+        arguments.declarations += line(0, fmt::format("integer(8) :: {}", fmt::join(indices, ", ")));
     const std::string head = (udop.stream ? "    integer function " : "    subroutine ") + name;
     return fill_template(prefix, "new/kernel.f90.in",
                          {{"DECLARATION", sketch.heading},

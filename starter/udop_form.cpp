@@ -8,19 +8,19 @@
 
 namespace udop {
 namespace {
-using fmt::format;
 using Strings = std::vector<std::string>;
 
 Strings directives_of(const UdopForm& form) {
     Strings lines;
     const auto add = [&](std::string_view keyword, const Strings& entries) {
-        for (const std::string& entry : entries) lines.push_back(format("{} {}", keyword, text::trim(entry)));
+        for (const std::string& entry : entries)
+            lines.push_back(fmt::format("{} {}", keyword, text::trim(entry)));
     };
     add("TYPE", form.types);
     add("+", form.inputs);
     add("-", form.outputs);
     add("PARAM", form.parameters);
-    if (!form.split.empty()) lines.push_back(format("SPLIT {}", fmt::join(form.split, " ")));
+    if (!form.split.empty()) lines.push_back(fmt::format("SPLIT {}", fmt::join(form.split, " ")));
     if (form.pure) lines.emplace_back("PURE");
     if (form.stream) lines.emplace_back("STREAM");
     if (form.effects) lines.emplace_back("EFFECTS");
@@ -54,18 +54,18 @@ void check_meanings(const Block& block, const std::vector<std::string_view>& lin
 
 std::string block_text(const UdopForm& form, std::string_view marker) {
     Strings lines = lines_of(form);
-    for (std::string& line : lines) line = format("{}{}{}", marker, line.empty() ? "" : " ", line);
+    for (std::string& line : lines) line = fmt::format("{}{}{}", marker, line.empty() ? "" : " ", line);
     return fmt::to_string(fmt::join(lines, "\n"));
 }
 
 Udop read_form(const UdopForm& form) {
     if (!text::is_name(form.name))
-        fail({}, format("'{}' cannot name a UDOP", form.name),
+        fail({}, fmt::format("'{}' cannot name a UDOP", form.name),
              "a name has letters, digits and '_', and starts with no digit");
     const Strings wanted = lines_of(form);
     for (const std::string& line : wanted)
         if (line.find_first_of("\r\n") != std::string::npos || line.ends_with('\\'))
-            fail({}, format("'{}' does not fit one line of a comment", line));
+            fail({}, fmt::format("'{}' does not fit one line of a comment", line));
 
     const auto file =
         std::make_shared<const SourceFile>(SourceFile{"<options>", fmt::to_string(fmt::join(wanted, "\n"))});

@@ -11,7 +11,6 @@
 
 namespace udop {
 namespace {
-using fmt::format;
 
 /// Deal and Merge get their numbered ports from each node's `ways`. They are shown with the default.
 Component with_numbered_ports(Component component) {
@@ -20,7 +19,7 @@ Component with_numbered_ports(Component component) {
     const bool deals = udop.builtin == Builtin::deal;
     PortDeclaration port = (deals ? udop.inputs : udop.outputs).front();
     for (long way = 0; way < as_integer(udop.parameters.front().default_value.value()); way++) {
-        port.name = format("{}{}", deals ? "out" : "in", way);
+        port.name = fmt::format("{}{}", deals ? "out" : "in", way);
         (deals ? udop.outputs : udop.inputs).push_back(port);
     }
     return component;
@@ -39,13 +38,14 @@ std::string_view name_of(Language language) {
 }
 
 std::string kernel_line(const Kernel& kernel) {
-    std::string line = format("KERNEL {}: {}, @{}", kernel.name, name_of(kernel.language),
-                              kernel.architecture.empty() ? to_string(kernel.target) : kernel.architecture);
+    std::string line =
+        fmt::format("KERNEL {}: {}, @{}", kernel.name, name_of(kernel.language),
+                    kernel.architecture.empty() ? to_string(kernel.target) : kernel.architecture);
     for (const std::string& feature : kernel.features) line += ' ' + feature;
     for (const auto& [variable, type] : kernel.only_types)
-        line += format(", {} = {}", variable, to_string(type));
+        line += fmt::format(", {} = {}", variable, to_string(type));
     for (const Expression& requirement : kernel.requirements) line += ", REQUIRE " + requirement.text();
-    return format("{} ({}:{})", line, kernel.place.file->path.string(), kernel.place.line());
+    return fmt::format("{} ({}:{})", line, kernel.place.file->path.string(), kernel.place.line());
 }
 
 template <class Range, class Convert>
@@ -145,16 +145,17 @@ std::string catalogue_text(const Library& library) {
     std::vector<std::string> entries;
     for (const Component& component : in_order(library)) {
         const Udop& udop = component.udop;
-        std::vector<std::string> lines{format(
+        std::vector<std::string> lines{fmt::format(
             "{} ({}{}{})", udop.name, udop.category, udop.category.empty() ? "" : ", ",
-            udop.builtin ? "built in" : format("{}:{}", udop.place.file->path.string(), udop.place.line()))};
+            udop.builtin ? "built in"
+                         : fmt::format("{}:{}", udop.place.file->path.string(), udop.place.line()))};
         for (const std::string_view line : text::lines(udop.description))
             if (!line.empty()) lines.emplace_back(line);
         std::ranges::copy(declaration_lines(udop), back_inserter(lines));
         std::ranges::transform(component.kernels, back_inserter(lines), kernel_line);
         for (const UnsupportedKernel& kernel : component.unsupported)
-            lines.push_back(format("KERNEL {}: {}", kernel.name, kernel.reason));
-        entries.push_back(format("{}\n", fmt::join(lines, "\n    ")));
+            lines.push_back(fmt::format("KERNEL {}: {}", kernel.name, kernel.reason));
+        entries.push_back(fmt::format("{}\n", fmt::join(lines, "\n    ")));
     }
     return fmt::to_string(fmt::join(entries, "\n"));
 }

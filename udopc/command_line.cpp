@@ -58,7 +58,8 @@ void add_input_options(CLI::App& command, InputOptions& options) {
 
 /// So that a user may put a command's name in front of the line that compiles.
 void ignore_compile_options(CLI::App& command) {
-    for (const char* name : {"-o,--output", "--scheduler", "--costs", "--db"}) command.add_option(name)->group("");
+    for (const char* name : {"-o,--output", "--scheduler", "--costs", "--db"})
+        command.add_option(name)->group("");
     for (const char* name : {"--run", "--plan-only", "--debug"}) command.add_flag(name)->group("");
 }
 

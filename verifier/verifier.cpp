@@ -12,7 +12,6 @@
 namespace udop {
 namespace {
 using namespace examiner;
-using fmt::format;
 
 /// The first node that passes the test, among those that this one's tokens come from.
 template <class Test>
@@ -72,7 +71,7 @@ Sitting examine(const Application& app, const Roster& roster, const Toolchain& t
 }
 
 std::string counted(long count, std::string_view noun) {
-    return format("{} {}{}", count, noun, count == 1 ? "" : "s");
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 /// A stray read that was caught in the act explains why results changed with the poison.
@@ -105,8 +104,8 @@ std::string why_unchecked(const Dataflow& flow, const Sitting& sitting, int node
             return "its first tokens have no points to compute";
     const Node* blocker = find_blocker(flow, sitting, node);
     if (blocker == nullptr) return "no token reached it";
-    return format("its tokens come from '{}', which {}", blocker->name,
-                  blocker->effects ? "has EFFECTS" : "did not run");
+    return fmt::format("its tokens come from '{}', which {}", blocker->name,
+                       blocker->effects ? "has EFFECTS" : "did not run");
 }
 
 void account_for(const Application& app, const Sitting& sitting, int node, Verification& verification) {
@@ -129,18 +128,18 @@ void account_for(const Application& app, const Sitting& sitting, int node, Verif
                                         : nullptr;
         if (shortfall != nullptr)
             verification.left_out.push_back(
-                format("kernel '{}' of node '{}' {}", subject.kernel, name, shortfall));
+                fmt::format("kernel '{}' of node '{}' {}", subject.kernel, name, shortfall));
     }
     if (!kernels.empty())
-        verification.checked.push_back(format("{}: {} ({}, {})", name, fmt::join(kernels, ", "),
-                                              counted(total.firings, "firing"),
-                                              counted(total.calls, "call")));
+        verification.checked.push_back(fmt::format("{}: {} ({}, {})", name, fmt::join(kernels, ", "),
+                                                   counted(total.firings, "firing"),
+                                                   counted(total.calls, "call")));
     else if (!has_failed)
-        verification.findings.add(
-            {.place = app.origins[node].place,
-             .message = format("node '{}' was not checked: {}", name, why_unchecked(app.flow, sitting, node)),
-             .node = name,
-             .severity = Severity::warning});
+        verification.findings.add({.place = app.origins[node].place,
+                                   .message = fmt::format("node '{}' was not checked: {}", name,
+                                                          why_unchecked(app.flow, sitting, node)),
+                                   .node = name,
+                                   .severity = Severity::warning});
 }
 
 }  // namespace
@@ -154,8 +153,8 @@ Verification verify_kernels(const Application& app, const Candidates& candidates
     Verification verification;
     report_findings(app, roster, sitting.report.findings, verification.findings);
     for (const auto& [node, kernel, reason] : roster.absences)
-        verification.left_out.push_back(format("kernel '{}' of node '{}' was not checked: {}", kernel,
-                                               app.flow.nodes[node].name, reason));
+        verification.left_out.push_back(fmt::format("kernel '{}' of node '{}' was not checked: {}", kernel,
+                                                    app.flow.nodes[node].name, reason));
     for (int index = 0; index < std::ssize(app.flow.nodes); index++) {
         const Node& node = app.flow.nodes[index];
         if (node.builtin) continue;

@@ -9,7 +9,6 @@ namespace udop {
 namespace {
 using examiner::Fault;
 using examiner::Finding;
-using fmt::format;
 
 struct Words {
     std::string deed;  ///< Continues "kernel 'k' of node 'n'".
@@ -36,10 +35,10 @@ public:
         const Words words = choose_words();
         const bool is_doubtful = finding_.made_up && !holds_for_any_data(finding_.fault);
         return {.place = kernel_.place,
-                .message =
-                    format("kernel '{}' of node '{}' {}{}", kernel_.name, node_.name, words.deed, occasion()),
-                .hint = format("{}{}{}", is_doubtful ? "unless its inputs can never be like that, " : "",
-                               words.hint, pointer_to_port()),
+                .message = fmt::format("kernel '{}' of node '{}' {}{}", kernel_.name, node_.name, words.deed,
+                                       occasion()),
+                .hint = fmt::format("{}{}{}", is_doubtful ? "unless its inputs can never be like that, " : "",
+                                    words.hint, pointer_to_port()),
                 .node = node_.name,
                 .port = port_,
                 .severity = is_doubtful ? Severity::warning : Severity::error};
@@ -54,13 +53,13 @@ private:
 
     [[nodiscard]] std::string pointer_to_port() const {
         if (finding_.fault >= Fault::depends_on_box || declaration() == nullptr) return "";
-        return format(" ('{}' is declared at {})", port_, to_string(declaration()->place));
+        return fmt::format(" ('{}' is declared at {})", port_, to_string(declaration()->place));
     }
 
     [[nodiscard]] std::string occasion() const {
         if (!finding_.function.empty()) return "";
-        std::string text = format(" (firing {}", finding_.firing);
-        if (node_.loop != none) text += format(", iteration {}", finding_.iteration);
+        std::string text = fmt::format(" (firing {}", finding_.firing);
+        if (node_.loop != none) text += fmt::format(", iteration {}", finding_.iteration);
         return text + (finding_.made_up ? ", with random numbers in its inputs)" : ")");
     }
 
@@ -71,9 +70,9 @@ private:
     /// "out[3] is 1, not 2".
     [[nodiscard]] std::string example(std::size_t port = 0) const {
         if (port >= finding_.ports.size())
-            return format("it gives {}, not {}", finding_.found, finding_.expected);
-        return format("{}{} is {}, not {}", finding_.ports[port], finding_.point, finding_.found,
-                      finding_.expected);
+            return fmt::format("it gives {}, not {}", finding_.found, finding_.expected);
+        return fmt::format("{}{} is {}, not {}", finding_.ports[port], finding_.point, finding_.found,
+                           finding_.expected);
     }
 
     [[nodiscard]] std::string box_rule() const {
@@ -83,7 +82,7 @@ private:
     }
 
     [[nodiscard]] std::string state_hint() const {
-        return format(
+        return fmt::format(
             "remove {} from the UDOP, or the state from the kernel: look for static variables, `state`, "
             "rand() and variables that are never set",
             is_split_ ? "SPLIT" : "PURE");
@@ -92,17 +91,17 @@ private:
     [[nodiscard]] Words past_halo() const {
         const bool is_scaled = std::ranges::any_of(
             declaration()->axes, [](const AxisDeclaration& axis) { return axis.scale.has_value(); });
-        return {format("reads past the halo of '{}': it reads {}{}, {} away from {}, but the halo is {}",
-                       port_, element_, for_box(), finding_.distance,
-                       is_scaled ? "what `from` makes of it" : "it", finding_.halo),
-                format("declare a halo of {} or more, or mend the {}", finding_.distance,
-                       is_scaled ? "`from` or the indices" : "indices")};
+        return {fmt::format("reads past the halo of '{}': it reads {}{}, {} away from {}, but the halo is {}",
+                            port_, element_, for_box(), finding_.distance,
+                            is_scaled ? "what `from` makes of it" : "it", finding_.halo),
+                fmt::format("declare a halo of {} or more, or mend the {}", finding_.distance,
+                            is_scaled ? "`from` or the indices" : "indices")};
     }
 
     [[nodiscard]] Words outside_array() const {
         const std::string deed =
-            format("reads outside the array '{}': it reads {}{}, but the shape is {}", port_, element_,
-                   for_box(), finding_.expected.empty() ? "scalar" : finding_.expected);
+            fmt::format("reads outside the array '{}': it reads {}{}, but the shape is {}", port_, element_,
+                        for_box(), finding_.expected.empty() ? "scalar" : finding_.expected);
         if (std::ranges::none_of(declaration()->axes, [](const auto& axis) { return axis.halo.has_value(); }))
             return {deed, "mend the indices, or the port's shape"};
         return {deed,
@@ -111,22 +110,22 @@ private:
     }
 
     [[nodiscard]] Words surroundings() const {
-        const std::string evidence = format("with other values there, {}{}", example(1), for_box());
+        const std::string evidence = fmt::format("with other values there, {}{}", example(1), for_box());
         if (!is_split_)
-            return {format("reads outside the array '{}': {}", port_, evidence), "mend the indices"};
-        return {format("reads past the halo of '{}', or outside the array: {}", port_, evidence),
+            return {fmt::format("reads outside the array '{}': {}", port_, evidence), "mend the indices"};
+        return {fmt::format("reads past the halo of '{}', or outside the array: {}", port_, evidence),
                 "widen the halo, give it a mode such as clamp, or mend the indices"};
     }
 
     [[nodiscard]] Words failure() const {
         const std::string cause = finding_.found;
         if (finding_.concurrent)
-            return {format("fails when two workers run it at once: {}", cause), state_hint()};
+            return {fmt::format("fails when two workers run it at once: {}", cause), state_hint()};
         const std::string where = finding_.function.empty() ? for_box() : " in " + finding_.function;
         if (cause.starts_with("it hangs"))
-            return {format("fails{}: {}", where, cause),
+            return {fmt::format("fails{}: {}", where, cause),
                     "if it is only slow, raise --timeout; if it waits for input, mark its UDOP EFFECTS"};
-        return {format("fails{}: {}", where, cause),
+        return {fmt::format("fails{}: {}", where, cause),
                 is_split_ && finding_.function.empty() ? box_rule() + "; only the box and its halo are there"
                                                        : "it ran in a scratch folder, without standard "
                                                          "streams; mark its UDOP EFFECTS if it must not"};
@@ -141,63 +140,65 @@ private:
             case Fault::senses_surroundings:
                 return surroundings();
             case Fault::reads_outside_box:
-                return {format("reads its output '{}' outside the {}: it reads {}{}", port_, limit_, element_,
-                               for_box()),
+                return {fmt::format("reads its output '{}' outside the {}: it reads {}{}", port_, limit_,
+                                    element_, for_box()),
                         is_split_
                             ? "other boxes may be computed later or elsewhere; a recurrence cannot be SPLIT"
                             : "mend the indices"};
             case Fault::reads_undefined:
-                return {format("uses memory that is undefined: with other values there, {}{}", example(),
-                               for_box()),
+                return {fmt::format("uses memory that is undefined: with other values there, {}{}", example(),
+                                    for_box()),
                         "outputs start undefined, so write each point before reading it, and read only the "
                         "inputs' own"};
             case Fault::writes_input:
-                return {format("writes into its input '{}', at {}", port_, element_),
+                return {fmt::format("writes into its input '{}', at {}", port_, element_),
                         "inputs are read-only, since other nodes and workers share them; work on a copy"};
             case Fault::writes_outside_box:
-                return {
-                    format("writes '{}' outside the {}: it writes {}{}", port_, limit_, element_, for_box()),
-                    is_split_ ? box_rule() : "mend the indices, or the port's shape"};
+                return {fmt::format("writes '{}' outside the {}: it writes {}{}", port_, limit_, element_,
+                                    for_box()),
+                        is_split_ ? box_rule() : "mend the indices, or the port's shape"};
             case Fault::leaves_unwritten:
-                return {format("leaves output '{}' unwritten at {}{}", port_, element_, for_box()),
-                        format("outputs start undefined, so write every point of the {}{}", limit_,
-                               is_split_ ? "; border(input) copies a rim" : "")};
+                return {fmt::format("leaves output '{}' unwritten at {}{}", port_, element_, for_box()),
+                        fmt::format("outputs start undefined, so write every point of the {}{}", limit_,
+                                    is_split_ ? "; border(input) copies a rim" : "")};
             case Fault::ignores_strides:
                 return {
-                    format("does not go by the strides of '{}'", fmt::join(finding_.ports, "', '")),
-                    format("under SPLIT an array holds only a box and its halo, so it is not dense, and each "
-                           "port has its own strides: index by {}_stride",
-                           port_)};
+                    fmt::format("does not go by the strides of '{}'", fmt::join(finding_.ports, "', '")),
+                    fmt::format(
+                        "under SPLIT an array holds only a box and its halo, so it is not dense, and each "
+                        "port has its own strides: index by {}_stride",
+                        port_)};
             case Fault::overwrites_reduction:
-                return {format("overwrites the reduction '{}': given a value to start from, {}", port_,
-                               example()),
+                return {fmt::format("overwrites the reduction '{}': given a value to start from, {}", port_,
+                                    example()),
                         "accumulate into it with the declared operator; it starts at the identity"};
             case Fault::miscounts_reduction:
                 return {
-                    format(
+                    fmt::format(
                         "does not count each point once in the reduction '{}': from parts of the box {}, {}",
                         port_, finding_.box, example()),
                     "accumulate just the points of the box, with the declared operator, and scale nothing by "
                     "the box's size"};
             case Fault::depends_on_box:
                 return {
-                    format("gives results that depend on the box: {}{}", example(), for_box()),
+                    fmt::format("gives results that depend on the box: {}{}", example(), for_box()),
                     "under SPLIT a point must get the same bits in any box, from no more than its halo; use "
                     "global coordinates"};
             case Fault::keeps_state:
-                return {format("keeps state, but is {}: on the same inputs again, {}", purity_, example()),
-                        state_hint()};
+                return {
+                    fmt::format("keeps state, but is {}: on the same inputs again, {}", purity_, example()),
+                    state_hint()};
             case Fault::depends_on_order:
-                return {format("keeps state, but is {}: with the tokens in another order, {}", purity_,
-                               example()),
+                return {fmt::format("keeps state, but is {}: with the tokens in another order, {}", purity_,
+                                    example()),
                         state_hint()};
             case Fault::races:
-                return {format("shares state among its workers, but is {}: when two run at once, {}", purity_,
-                               example()),
+                return {fmt::format("shares state among its workers, but is {}: when two run at once, {}",
+                                    purity_, example()),
                         "workers may share static variables; keep scratch space on the stack, or in `state`"};
             case Fault::disagrees:
-                return {format("disagrees with kernel '{}': {}",
-                               roster_.uses.at(finding_.other_subject).kernel->name, example()),
+                return {fmt::format("disagrees with kernel '{}': {}",
+                                    roster_.uses.at(finding_.other_subject).kernel->name, example()),
                         "mend the one that is wrong, since a plan may choose either"};
             case Fault::fails:
                 return failure();

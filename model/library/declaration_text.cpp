@@ -9,7 +9,6 @@
 
 namespace udop {
 namespace {
-using fmt::format;
 using Strings = std::vector<std::string>;
 
 std::string halo_text(const PortDeclaration& port, const Udop& udop) {
@@ -19,37 +18,38 @@ std::string halo_text(const PortDeclaration& port, const Udop& udop) {
         if (axis.split_axis == none) continue;
         const std::string width = axis.halo ? axis.halo->width.text() : "";
         const std::string mode = axis.halo ? to_string(axis.halo->boundary) : "";
-        distinct.insert(mode.empty() ? width : format("{}, {}", width, mode));
+        distinct.insert(mode.empty() ? width : fmt::format("{}, {}", width, mode));
         if (axis.halo)
-            each.push_back(format("{}: {}{}{}", split_names(udop)[axis.split_axis], width,
-                                  mode.empty() ? "" : " ", mode));
+            each.push_back(fmt::format("{}: {}{}{}", split_names(udop)[axis.split_axis], width,
+                                       mode.empty() ? "" : " ", mode));
     }
     if (each.empty()) return "";
-    return distinct.size() == 1 ? format(" halo({})", *distinct.begin())
-                                : format(" halo({})", fmt::join(each, ", "));
+    return distinct.size() == 1 ? fmt::format(" halo({})", *distinct.begin())
+                                : fmt::format(" halo({})", fmt::join(each, ", "));
 }
 
 std::string port_line(char sign, const PortDeclaration& port, const Udop& udop) {
-    std::string line = format("{} {}{} {}", sign, describe(port), port.any_shape ? "[…]" : "", port.name);
+    std::string line =
+        fmt::format("{} {}{} {}", sign, describe(port), port.any_shape ? "[…]" : "", port.name);
     Strings scales;
     for (const AxisDeclaration& axis : port.axes)
         if (axis.scale) scales.push_back(scale_text(axis, udop));
-    if (!scales.empty()) line += format(" from({})", fmt::join(scales, ", "));
+    if (!scales.empty()) line += fmt::format(" from({})", fmt::join(scales, ", "));
     line += halo_text(port, udop);
-    if (port.border != none) line += format(" border({})", udop.inputs[port.border].name);
-    if (port.reduction) line += format(" reduce({})", to_string(*port.reduction));
+    if (port.border != none) line += fmt::format(" border({})", udop.inputs[port.border].name);
+    if (port.reduction) line += fmt::format(" reduce({})", to_string(*port.reduction));
     return line;
 }
 
 std::string parameter_line(const ParameterDeclaration& parameter) {
-    std::string line = format("PARAM {} {}", to_string(parameter.type), parameter.name);
+    std::string line = fmt::format("PARAM {} {}", to_string(parameter.type), parameter.name);
     if (!parameter.default_value) return line;
     std::string value = to_string(*parameter.default_value);
     if (parameter.type.is_text()) {
         value = Json(value).dump();
         value.pop_back();
     }
-    return format("{} = {}", line, value);
+    return fmt::format("{} = {}", line, value);
 }
 
 }  // namespace
@@ -69,9 +69,9 @@ std::string to_string(const ParameterType& type) {
 std::string scale_text(const AxisDeclaration& axis, const Udop& udop) {
     const auto [numerator, denominator, offset] = axis.scale.value();
     std::string text = split_names(udop)[axis.split_axis];
-    if (numerator != 1) text += format("*{}", numerator);
-    if (denominator != 1) text += format("/{}", denominator);
-    return offset == 0 ? text : format("{}{:+}", text, offset);
+    if (numerator != 1) text += fmt::format("*{}", numerator);
+    if (denominator != 1) text += fmt::format("/{}", denominator);
+    return offset == 0 ? text : fmt::format("{}{:+}", text, offset);
 }
 
 std::vector<std::string> declaration_lines(const Udop& udop) {
@@ -79,12 +79,12 @@ std::vector<std::string> declaration_lines(const Udop& udop) {
     for (const TypeVariable& type : udop.types) {
         Strings choices;
         for (const ElementType choice : type.choices) choices.emplace_back(to_string(choice));
-        if (!udop.builtin) lines.push_back(format("TYPE {} = {}", type.name, fmt::join(choices, "|")));
+        if (!udop.builtin) lines.push_back(fmt::format("TYPE {} = {}", type.name, fmt::join(choices, "|")));
     }
     for (const PortDeclaration& port : udop.inputs) lines.push_back(port_line('+', port, udop));
     for (const PortDeclaration& port : udop.outputs) lines.push_back(port_line('-', port, udop));
     for (const ParameterDeclaration& parameter : udop.parameters) lines.push_back(parameter_line(parameter));
-    if (!udop.split.empty()) lines.push_back(format("SPLIT {}", fmt::join(split_names(udop), " ")));
+    if (!udop.split.empty()) lines.push_back(fmt::format("SPLIT {}", fmt::join(split_names(udop), " ")));
     if (udop.pure && udop.split.empty()) lines.emplace_back("PURE");
     if (udop.stream) lines.emplace_back("STREAM");
     if (udop.effects) lines.emplace_back("EFFECTS");
