@@ -47,9 +47,16 @@ struct Application {
     std::vector<NodeOrigin> origins;  ///< One for each node.
 };
 
+/// Graph files as an editor has them, by `file_identity`. They hide those on disk, and need not exist there.
+using UnsavedFiles = std::map<std::filesystem::path, std::string>;
+
+/// One spelling for each file, whether or not it exists.
+std::filesystem::path file_identity(const std::filesystem::path& path);
+
 struct LoadOptions {
     std::filesystem::path standard_folder;  ///< The standard components.
     std::vector<Assignment> assignments;    ///< `--set`, with paths relative to the working folder.
+    UnsavedFiles unsaved;
 };
 
 /// Reads a graph with its includes and subgraphs, and infers types, shapes, rates and buffer sizes.

@@ -161,13 +161,22 @@ private:
 
 }  // namespace
 
+std::filesystem::path file_identity(const std::filesystem::path& path) {
+    std::error_code error;
+    const std::filesystem::path canonical =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    return error ? path : canonical;
+}
+
 std::optional<GraphDocument> parse_graph(const SourcePtr& file, Diagnostics& diagnostics) {
     const std::optional<JsonReader> reader = JsonReader::parse(file, diagnostics);
     return reader ? Parser(*reader).graph() : std::nullopt;
 }
 
 std::optional<GraphDocument> read_graph(const std::filesystem::path& path, const Place& named_at,
-                                        Diagnostics& diagnostics) {
+                                        Diagnostics& diagnostics, const UnsavedFiles& unsaved) {
+    if (const auto found = unsaved.find(file_identity(path)); found != unsaved.end())
+        return parse_graph(std::make_shared<const SourceFile>(SourceFile{path, found->second}), diagnostics);
     const std::optional<JsonReader> reader = JsonReader::open(path, named_at, diagnostics);
     return reader ? Parser(*reader).graph() : std::nullopt;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/application.hpp"
 #include "model/diagnostic.hpp"
 
 namespace udop {
@@ -90,7 +91,7 @@ std::optional<GraphDocument> parse_graph(const SourcePtr& file, Diagnostics& dia
 
 /// The same for a file on disk. A failure to read it is reported at `named_at`.
 std::optional<GraphDocument> read_graph(const std::filesystem::path& path, const Place& named_at,
-                                        Diagnostics& diagnostics);
+                                        Diagnostics& diagnostics, const UnsavedFiles& unsaved = {});
 
 /// The value that a list of `params` gives a name.
 std::optional<Term> find_term(const std::vector<ParameterEntry>& params, std::string_view name);

@@ -34,6 +34,9 @@ struct LinkOrigin {
     Place initial;
 };
 
+/// For each node, the extent of each of its dimensions.
+using Extents = std::vector<std::vector<long>>;
+
 /// An application as far as it is known. It may have holes wherever an error was reported: a setting that is
 /// `none`, an input without a link, a node that is not resolved.
 struct Draft {
@@ -41,6 +44,11 @@ struct Draft {
     std::vector<NodeDraft> nodes;
     std::vector<LinkOrigin> links;
     std::vector<Place> untils;  ///< One for each loop.
+    Extents extents;
+
+    Library library;
+    std::vector<Include> includes;
+    std::map<std::string, std::shared_ptr<const GraphDocument>> subgraphs;  ///< By their nodes' names.
 
     /// "blur.in".
     [[nodiscard]] std::string input_name(PortRef input) const;

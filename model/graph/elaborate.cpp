@@ -19,9 +19,10 @@ Draft assemble(const GraphDocument& document, const LoadOptions& options, Diagno
     SettingTable table(draft.flow.settings, diagnostics);
     Overrides overrides(options.assignments);
     const Evaluator evaluator{table, overrides, diagnostics};
-    const InstanceTree tree = instantiate(document, evaluator);
-    const Library library = load_library(tree.includes, options.standard_folder, diagnostics);
-    flatten(draft, tree.top, library, evaluator);
+    const InstanceTree tree = instantiate(document, evaluator, options.unsaved);
+    draft.includes = tree.includes;
+    draft.library = load_library(tree.includes, options.standard_folder, diagnostics);
+    flatten(draft, tree.top, draft.library, evaluator);
     overrides.report_unclaimed(diagnostics);
     return draft;
 }
@@ -35,10 +36,10 @@ Draft elaborate(const GraphDocument& document, const LoadOptions& options, Diagn
     check_parallel(draft, diagnostics);
 
     infer_types(draft);
-    const Extents extents = infer_extents(draft);
-    check_links(draft, extents, diagnostics);
-    choose_kernels(draft, extents, diagnostics);
-    resolve_ports(draft, extents, diagnostics);
+    draft.extents = infer_extents(draft);
+    check_links(draft, draft.extents, diagnostics);
+    choose_kernels(draft, draft.extents, diagnostics);
+    resolve_ports(draft, draft.extents, diagnostics);
     check_untils(draft, diagnostics);
     check_written_files(draft, diagnostics);
 
@@ -46,15 +47,19 @@ Draft elaborate(const GraphDocument& document, const LoadOptions& options, Diagn
     return draft;
 }
 
-std::optional<Application> load_application(const std::filesystem::path& graph_file,
-                                            const LoadOptions& options, Diagnostics& diagnostics) {
-    const std::optional<GraphDocument> document = read_graph(graph_file, {}, diagnostics);
-    if (!document) return std::nullopt;
-    Draft draft = elaborate(*document, options, diagnostics);
-    if (diagnostics.has_errors()) return std::nullopt;
+Application to_application(Draft draft, const std::filesystem::path& graph_file) {
     Application application{.graph_file = graph_file, .flow = std::move(draft.flow)};
     for (NodeDraft& node : draft.nodes) application.origins.push_back(std::move(node.origin));
     return application;
+}
+
+std::optional<Application> load_application(const std::filesystem::path& graph_file,
+                                            const LoadOptions& options, Diagnostics& diagnostics) {
+    const std::optional<GraphDocument> document = read_graph(graph_file, {}, diagnostics, options.unsaved);
+    if (!document) return std::nullopt;
+    Draft draft = elaborate(*document, options, diagnostics);
+    if (diagnostics.has_errors()) return std::nullopt;
+    return to_application(std::move(draft), graph_file);
 }
 
 }  // namespace udop

@@ -8,4 +8,7 @@ namespace udop {
 /// so the draft holds all that could be learnt. It is a whole application only if no error was reported.
 Draft elaborate(const GraphDocument& document, const LoadOptions& options, Diagnostics& diagnostics);
 
+/// Only for a draft without errors.
+Application to_application(Draft draft, const std::filesystem::path& graph_file);
+
 }  // namespace udop

@@ -54,6 +54,7 @@ private:
     }
 
     Face add_subgraph(const Site& site, const Instance& subgraph) {
+        draft_.subgraphs[site.name] = subgraph.document;
         if (site.entry.kernel)
             diagnostics.add({site.entry.kernel->place,
                              fmt::format("{} is a subgraph, which has no kernel", site.name),

@@ -11,9 +11,6 @@ namespace udop {
 inline constexpr long open_extent = -1;  ///< Each token has its own.
 inline constexpr long unknown_extent = -2;
 
-/// For each node, the extent of each of its dimensions.
-using Extents = std::vector<std::vector<long>>;
-
 /// Passes element types, and the ranks of built-in nodes, along the links until nothing changes.
 /// It only learns: `check_links` reports what disagrees.
 void infer_types(Draft& draft);

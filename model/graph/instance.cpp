@@ -11,13 +11,6 @@ namespace {
 namespace fs = std::filesystem;
 using DocumentPtr = std::shared_ptr<const GraphDocument>;
 
-/// One spelling for each file.
-fs::path identity_of(const fs::path& path) {
-    std::error_code error;
-    const fs::path canonical = fs::canonical(path, error);
-    return error ? path : canonical;
-}
-
 /// The node that uses a subgraph. The top graph has none.
 struct Caller {
     std::string name;
@@ -27,7 +20,8 @@ struct Caller {
 
 class Instantiator : Evaluator {
 public:
-    explicit Instantiator(const Evaluator& evaluator) : Evaluator(evaluator) {}
+    Instantiator(const Evaluator& evaluator, const UnsavedFiles& unsaved)
+        : Evaluator(evaluator), unsaved_(unsaved) {}
 
     InstanceTree run(const GraphDocument& top) {
         Instance instance = enter(std::make_shared<const GraphDocument>(top), {});
@@ -42,7 +36,7 @@ private:
         for (const Term& include : document->includes)
             if (auto path = locate({.name = "include", .term = include, .scope = instance.scope}))
                 add_include({std::move(*path), include.place});
-        open_files_.push_back(identity_of(document->file->path));
+        open_files_.push_back(file_identity(document->file->path));
         for (const NodeEntry& entry : document->nodes)
             instance.subgraphs.push_back(
                 subgraph({instance.prefix + entry.name.text, &entry, instance.scope}));
@@ -100,13 +94,13 @@ private:
         if (!path || !may_open(*path, *given)) return {};
         const auto [known, is_new] = documents_.try_emplace(*path);
         if (is_new)
-            if (auto document = read_graph(*path, given->term.place, diagnostics))
+            if (auto document = read_graph(*path, given->term.place, diagnostics, unsaved_))
                 known->second = std::make_shared<const GraphDocument>(std::move(*document));
         return known->second ? enter(known->second, caller) : Instance{};
     }
 
     bool may_open(const fs::path& path, const Given& given) {
-        const auto again = std::ranges::find(open_files_, identity_of(path));
+        const auto again = std::ranges::find(open_files_, file_identity(path));
         if (again == open_files_.end() && std::ssize(open_files_) <= max_nesting) return true;
         std::string message = fmt::format("subgraphs may nest {} deep at most", max_nesting);
         if (again != open_files_.end()) {
@@ -119,6 +113,7 @@ private:
         return false;
     }
 
+    const UnsavedFiles& unsaved_;
     std::map<fs::path, DocumentPtr> documents_;
     std::vector<fs::path> open_files_;
     std::vector<Include> includes_;
@@ -127,8 +122,8 @@ private:
 
 }  // namespace
 
-InstanceTree instantiate(const GraphDocument& top, const Evaluator& evaluator) {
-    return Instantiator(evaluator).run(top);
+InstanceTree instantiate(const GraphDocument& top, const Evaluator& evaluator, const UnsavedFiles& unsaved) {
+    return Instantiator(evaluator, unsaved).run(top);
 }
 
 }  // namespace udop

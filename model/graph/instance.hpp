@@ -35,6 +35,7 @@ struct Evaluator {
 };
 
 /// Reads the subgraphs of a graph, and theirs, and gives each use its parameters.
-InstanceTree instantiate(const GraphDocument& top, const Evaluator& evaluator);
+InstanceTree instantiate(const GraphDocument& top, const Evaluator& evaluator,
+                         const UnsavedFiles& unsaved = {});
 
 }  // namespace udop

@@ -4,33 +4,17 @@
 
 #include <algorithm>
 
+#include "model/graph/port_form.hpp"
+
 namespace udop {
 namespace {
 
-/// What is known of the arrays at one port.
-struct Array {
+/// One end of a link.
+struct Array : PortForm {
     const NodeDraft& node;
     const PortDeclaration& port;
     std::optional<ElementType> type;
-    std::vector<long> shape;
-
-    /// The types that it may still get.
-    [[nodiscard]] std::vector<ElementType> possible_types() const {
-        if (type) return {*type};
-        return std::ranges::find(node.udop.types, port.type_variable, &TypeVariable::name)->choices;
-    }
 };
-
-/// "float[512][W]": numbers where they are known.
-std::string describe(const Array& array) {
-    std::vector<std::string_view> types;
-    for (const ElementType type : array.possible_types()) types.push_back(to_string(type));
-    std::string text = fmt::format("{}", fmt::join(types, "|"));
-    for (std::size_t axis = 0; axis < array.shape.size(); axis++)
-        text += array.shape[axis] >= 0 ? fmt::format("[{}]", array.shape[axis])
-                                       : fmt::format("[{}]", array.port.axes[axis].extent.text());
-    return text;
-}
 
 class LinkChecker {
 public:
@@ -54,8 +38,8 @@ public:
 
 private:
     [[nodiscard]] Array array_at(int node, const PortDeclaration& port) const {
-        return {draft_.nodes[node], port, type_of(port, draft_.nodes[node]),
-                shape_of(port, draft_, node, extents_)};
+        return {inferred_form(port, draft_, node, extents_), draft_.nodes[node], port,
+                type_of(port, draft_.nodes[node])};
     }
     [[nodiscard]] Array output(const Link& link) const {
         return array_at(link.from.node, draft_.nodes[link.from.node].udop.outputs[link.from.port]);
@@ -67,17 +51,16 @@ private:
     /// Nothing if the arrays agree, else a hint.
     [[nodiscard]] std::optional<std::string> mismatch(const Link& link, const Array& given,
                                                       const Array& taken) const {
+        const std::optional<Misfit> misfit = find_misfit(given, taken);
+        if (!misfit) return std::nullopt;
         const std::string producer = draft_.output_name(link.from);
-        if (std::ranges::count(taken.possible_types(), *given.type) == 0)
+        if (misfit->kind == Misfit::Kind::type)
             return fmt::format("{} gives {}, and an edge never converts; put a node that does between them",
                                producer, to_string(*given.type));
-        if (given.shape.size() != taken.shape.size())
+        if (misfit->kind == Misfit::Kind::rank)
             return fmt::format("{} has rank {}, and {} rank {}", producer, given.shape.size(),
                                draft_.input_name(link.to), taken.shape.size());
-        for (std::size_t axis = 0; axis < given.shape.size(); axis++)
-            if (given.shape[axis] >= 0 && taken.shape[axis] >= 0 && given.shape[axis] != taken.shape[axis])
-                return explain(taken.port.axes[axis].extent, link.to.node);
-        return std::nullopt;
+        return explain(taken.port.axes[misfit->axis].extent, link.to.node);
     }
 
     /// Where the dimensions in an expression got their extents.
