@@ -36,7 +36,11 @@ def built_units(root: Path) -> dict[Path, Unit]:
     for entry in json.loads((root / "build/compile_commands.json").read_text()):
         compiler, *words = shlex.split(entry["command"])
         path = Path(entry["file"]).resolve()
-        units[path] = Unit(path, compiler, words[: words.index("-o")])
+        flags = words[: words.index("-o")]
+        if "-Winvalid-pch" in flags:  # It comes with an -include of a header that only g++ can use.
+            start = flags.index("-Winvalid-pch")
+            del flags[start : start + 3]
+        units[path] = Unit(path, compiler, flags)
     return units
 
 

@@ -1,0 +1,1 @@
+udop_library(document USES udop_model)

@@ -1,0 +1,1 @@
+#include "editor/document/json_rewrite.hpp"

@@ -1,0 +1,19 @@
+#include "editor/style/strings.hpp"
+
+namespace udop::editor {
+
+QString duration_text(double seconds) {
+    const auto in = [](double value, const char* unit) {
+        const int decimals = value < 9.995 ? 2 : value < 99.95 ? 1 : 0;
+        return QString::number(value, 'f', decimals) + ' ' + unit;
+    };
+    if (seconds >= 0.9995) return in(seconds, "s");
+    if (seconds >= 0.9995e-3) return in(seconds * 1e3, "ms");
+    return seconds > 0 ? in(seconds * 1e6, "µs") : "0 s";
+}
+
+QString counted(long count, const QString& noun) {
+    return QString::number(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace udop::editor

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QString>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace udop::editor {
+
+/// The model's strings and paths are UTF-8.
+inline QString qt(std::string_view text) { return QString::fromUtf8(text.data(), std::ssize(text)); }
+inline QString qt(const std::string& text) { return QString::fromStdString(text); }
+inline QString qt(const std::filesystem::path& path) { return qt(path.native()); }
+inline std::filesystem::path to_path(const QString& text) { return text.toStdString(); }
+
+/// For labels and tool tips, which would take a user's `<b>` for markup.
+inline QString escaped(std::string_view text) { return qt(text).toHtmlEscaped().replace('\n', "<br>"); }
+
+/// "1.25 s", "340 ms", "12 µs".
+QString duration_text(double seconds);
+/// "1 worker", "2 workers".
+QString counted(long count, const QString& noun);
+
+}  // namespace udop::editor
