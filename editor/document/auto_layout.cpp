@@ -18,6 +18,7 @@ constexpr double steep_column_gap = 260;  // The most that a gap grows to flatte
 constexpr double island_gap = 60;
 constexpr double screen_aspect = 1.6;
 constexpr double lane_budget = 6000;
+constexpr int most_boxes_to_retry = 60;
 
 /// A connected part of the graph, with its own numbering and coordinates.
 struct Island {
@@ -153,13 +154,42 @@ void spread_columns(const Grid& grid, Island& island) {
     }
 }
 
+/// Returns how often a wire runs behind a box.
+int place_boxes(const Grid& grid, Island& island, double share) {
+    const std::vector<double> tops = choose_heights(grid);
+    island.spots.clear();
+    for (int box = 0; box < grid.boxes; box++) island.spots.push_back({0, tops[box]});
+    spread_columns(grid, island);
+    return dodge_wires(grid, island.boxes, island.arcs, island.spots, share);
+}
+
+/// Orders the columns as if every long link left and entered its boxes at that part of their height.
+void gather_lanes(Grid& grid, double part, double share) {
+    Grid pretended = grid;
+    for (Step& step : pretended.steps) {
+        if (grid.is_box(step.left) == grid.is_box(step.right)) continue;
+        step.left_y = part * grid.cells[step.left].height;
+        step.right_y = part * grid.cells[step.right].height;
+    }
+    reduce_crossings(pretended, share);
+    grid.cells = std::move(pretended.cells);
+    grid.columns = std::move(pretended.columns);
+}
+
 void lay_out_island(Island& island, double share) {
     Grid grid = make_grid(island, share);
     reduce_crossings(grid, share);
-    const std::vector<double> tops = choose_heights(grid);
-    for (int box = 0; box < grid.boxes; box++) island.spots.push_back({0, tops[box]});
-    spread_columns(grid, island);
-    dodge_wires(grid, island.boxes, island.arcs, island.spots, share);
+    int hidden = place_boxes(grid, island, share);
+    // Two curves to one box cannot enclose much between them, so the lanes may do better all below or all above.
+    for (const double part : {1.0, 0.0}) {
+        if (hidden == 0 || grid.boxes > most_boxes_to_retry) break;
+        Island other = island;
+        gather_lanes(grid, part, share / 3);
+        if (const int other_hidden = place_boxes(grid, other, share / 3); other_hidden < hidden) {
+            hidden = other_hidden;
+            island.spots = std::move(other.spots);
+        }
+    }
 
     const double top = std::ranges::min(island.spots, {}, &Spot::y).y;
     for (int box = 0; box < grid.boxes; box++) {

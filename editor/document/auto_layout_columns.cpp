@@ -191,6 +191,21 @@ private:
     std::vector<int> order_;
 };
 
+/// Moves the ends of a short branch next to its fork and its join. The link that is then long lies between
+/// boxes of its own, which can be level, and so does not cut across the other branches.
+void stretch_branches(const std::vector<Link>& links, std::vector<int>& column) {
+    const Successors after = successors_of(static_cast<int>(column.size()), links);
+    Successors before(column.size());
+    for (const Link& link : links) before[link.right].push_back(link.left);
+    const auto is_plain = [&](int box) { return before[box].size() == 1 && after[box].size() == 1; };
+    for (int first = 0; first < std::ssize(column); first++) {
+        if (!is_plain(first) || is_plain(before[first][0]) || !is_plain(after[first][0])) continue;
+        int box = first;
+        for (; is_plain(after[box][0]); box = after[box][0]) column[box] = column[before[box][0]] + 1;
+        column[box] = column[after[box][0]] - 1;
+    }
+}
+
 }  // namespace
 
 void break_cycles(int boxes, std::vector<Link>& links) {
@@ -215,7 +230,9 @@ void break_cycles(int boxes, std::vector<Link>& links) {
 }
 
 std::vector<int> choose_columns(int boxes, const std::vector<Link>& links, double share) {
-    return Simplex(boxes, links).columns(simplex_budget * share);
+    std::vector<int> column = Simplex(boxes, links).columns(simplex_budget * share);
+    stretch_branches(links, column);
+    return column;
 }
 
 }  // namespace udop::editor::layered

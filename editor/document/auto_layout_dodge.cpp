@@ -1,21 +1,26 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
+#include <set>
+#include <utility>
 
 #include "editor/document/auto_layout_phases.hpp"
 
 namespace udop::editor::layered {
 namespace {
 
-constexpr double budget = 4e6;  // Wires and passages visited.
-constexpr double least_trials = 200;
+constexpr double budget = 6e6;  // Wires and passages visited.
+constexpr double least_trials = 300;
 constexpr double clearance = 12;
 constexpr std::array<double, 9> distances = {8, 16, 28, 44, 64, 90, 130, 180, 260};
 
 // The costs are in units of a wire's rise.
 constexpr double cost_of_bend = 40;
-constexpr double cost_of_hit = 400;
-constexpr double cost_of_depth = 12;
+constexpr double cost_of_hit = 900;
+constexpr double cost_of_depth = 8;
+constexpr double cost_of_straying = 250;  // Past a box on the other side than its lane, which adds crossings.
+constexpr double pull_of_lane = 6;
 
 /// The part of its rise that a wire has behind it after a part of its width. It is a cubic with level ends,
 /// whose control points are half way across.
@@ -37,29 +42,43 @@ public:
             if (column_of(arc.from) < column_of(arc.to)) wires_.push_back(arc);
     }
 
-    void run(double work) {
+    int run(double work) {
         // A graph too large to get anywhere with is left as it is.
-        if (!find_passages(work / least_trials)) return;
-        trials_left_ = work / static_cast<double>(wires_.size() + passages_.size() + boxes_.size());
-        cost_ = cost();
-        for (bool gained = true; gained;) {
-            gained = false;
-            for (const int box : boxes_in_trouble()) {
-                if (trials_left_ <= 0) return;
-                const std::vector<int> chain = level_with(box);
-                if (chain.size() > 1 && try_moving(chain)) gained = true;
-                if (try_moving({box})) gained = true;
-            }
-        }
+        if (!find_passages(work / least_trials) || boxes_in_trouble().empty()) return 0;
+        const double trials = work / static_cast<double>(wires_.size() + passages_.size() + boxes_.size());
+
+        // Pulling wires towards their lanes avoids crossings, but some wires cannot reach theirs. So try both ways.
+        const std::vector<Spot> start = spots_;
+        descend(trials / 3);
+        const std::vector<Spot> unguided = std::exchange(spots_, start);
+        const double unguided_cost = cost_;
+        lanes_pull_ = true;
+        descend(trials / 3);
+        lanes_pull_ = false;
+        descend(trials / 3);
+        if (unguided_cost <= cost_) spots_ = unguided;
+        return static_cast<int>(std::ranges::count_if(
+            passages_, [&](const Passage& passage) { return escape(passage).depth() > clearance; }));
     }
 
 private:
+    enum class Side { none, above, below };
+
     /// A wire's way past a box in a column between its ends.
     struct Passage {
         LayoutArc wire;
         int box = 0;
         double first_rise = 0;
         double last_rise = 0;
+        Side lane = Side::none;
+    };
+
+    /// How far a wire would have to move to clear a box.
+    struct Escape {
+        double up = 0;
+        double down = 0;
+
+        [[nodiscard]] double depth() const { return std::min(up, down); }
     };
 
     [[nodiscard]] int column_of(int box) const { return grid_.cells[box].column; }
@@ -69,15 +88,49 @@ private:
     }
     [[nodiscard]] bool is_level(const LayoutArc& wire) const { return std::abs(rise_of(wire)) < 0.5; }
 
+    /// Moves the boxes that are in trouble, and then lets the others follow.
+    void descend(double trials) {
+        trials_left_ = trials;
+        cost_ = cost();
+        while (move_any_of(boxes_in_trouble())) continue;
+        std::vector<int> all(boxes_.size());
+        std::iota(all.begin(), all.end(), 0);
+        while (move_any_of(all)) continue;
+    }
+
+    bool move_any_of(const std::vector<int>& boxes) {
+        const double before = cost_;
+        for (const int box : boxes) {
+            if (trials_left_ <= 0) return false;
+            for (const std::vector<int>& group : groups_around(box)) try_moving(group);
+        }
+        return cost_ < before;
+    }
+
+    /// The cell that the wire's link goes to from `cell`, or -1 if it has no lanes.
+    [[nodiscard]] int next_lane(const LayoutArc& wire, int cell) const {
+        if (cell < 0) return -1;
+        for (const int step : grid_.cells[cell].out) {
+            const Link& link = grid_.links[grid_.steps[step].link];
+            if (link.right == wire.to && !link.backward) return grid_.steps[step].right;
+        }
+        return -1;
+    }
+
     bool find_passages(double most) {
         for (const LayoutArc& wire : wires_) {
             const double start = spots_[wire.from].x + boxes_[wire.from].width;
             const double width = spots_[wire.to].x - start;
+            int lane = wire.from;
             for (int column = column_of(wire.from) + 1; column < column_of(wire.to); column++) {
+                lane = next_lane(wire, lane);
                 for (const int box : columns_[column]) {
                     const double left = spots_[box].x - start;
                     passages_.push_back(
                         {wire, box, rise_at(left / width), rise_at((left + boxes_[box].width) / width)});
+                    if (lane >= 0)
+                        passages_.back().lane =
+                            grid_.cells[lane].row < grid_.cells[box].row ? Side::above : Side::below;
                 }
                 if (static_cast<double>(passages_.size()) > most) return false;
             }
@@ -85,33 +138,37 @@ private:
         return !passages_.empty();
     }
 
-    /// How far the box would have to move to clear the wire. Not above zero if it is clear.
-    [[nodiscard]] double depth(const Passage& passage) const {
+    [[nodiscard]] Escape escape(const Passage& passage) const {
         const double first = start_of(passage.wire) + rise_of(passage.wire) * passage.first_rise;
         const double last = start_of(passage.wire) + rise_of(passage.wire) * passage.last_rise;
-        const double top = spots_[passage.box].y;
-        return clearance + std::min(std::max(first, last) - top,
-                                    top + boxes_[passage.box].height - std::min(first, last));
+        const double top = spots_[passage.box].y - clearance;
+        const double bottom = spots_[passage.box].y + boxes_[passage.box].height + clearance;
+        return {std::max(std::max(first, last) - top, 0.0), std::max(bottom - std::min(first, last), 0.0)};
+    }
+
+    [[nodiscard]] double cost(const Passage& passage) const {
+        const Escape way = escape(passage);
+        const double depth = way.depth();
+        const double hit = cost_of_hit * std::min(depth / clearance, 1.0) + cost_of_depth * depth;
+        if (passage.lane == Side::none) return hit;
+        const double astray = passage.lane == Side::above ? way.up : way.down;
+        if (lanes_pull_) return hit + pull_of_lane * astray;
+        return astray > depth ? hit + cost_of_straying : hit;
     }
 
     [[nodiscard]] double cost() const {
         double sum = 0;
         for (const LayoutArc& wire : wires_)
             if (!is_level(wire)) sum += cost_of_bend + std::abs(rise_of(wire));
-        for (const Passage& passage : passages_)
-            if (const double d = depth(passage); d > 0)
-                sum += cost_of_hit * std::min(d / clearance, 1.0) + cost_of_depth * d;
+        for (const Passage& passage : passages_) sum += cost(passage);
         return sum;
     }
 
     [[nodiscard]] std::vector<int> boxes_in_trouble() const {
-        std::vector<int> found;
+        std::set<int> found;
         for (const Passage& passage : passages_)
-            if (depth(passage) > 0)
-                found.insert(found.end(), {passage.box, passage.wire.from, passage.wire.to});
-        std::ranges::sort(found);
-        found.erase(std::unique(found.begin(), found.end()), found.end());
-        return found;
+            if (cost(passage) > 0) found.insert({passage.box, passage.wire.from, passage.wire.to});
+        return {found.begin(), found.end()};
     }
 
     /// The box, and those that level wires join to it.
@@ -128,6 +185,28 @@ private:
             }
         }
         return chain;
+    }
+
+    /// The box with all that is level with it, with the part of that on either side, and alone.
+    std::vector<std::vector<int>> groups_around(int box) {
+        std::vector<std::vector<int>> groups(4, level_with(box));
+        std::erase_if(groups[1], [&](int other) { return column_of(other) > column_of(box); });
+        std::erase_if(groups[2], [&](int other) { return column_of(other) < column_of(box); });
+        groups[3] = {box};
+        groups.erase(std::unique(groups.begin(), groups.end()), groups.end());
+        return groups;
+    }
+
+    /// The distances to try, with those that would make one of the group's wires level.
+    [[nodiscard]] std::vector<double> moves_for(const std::vector<int>& group) const {
+        std::vector<double> moves;
+        for (const double distance : distances) moves.insert(moves.end(), {distance, -distance});
+        std::vector<bool> is_member(boxes_.size());
+        for (const int box : group) is_member[box] = true;
+        for (const LayoutArc& wire : wires_)
+            if (is_member[wire.from] != is_member[wire.to] && !is_level(wire))
+                moves.push_back(is_member[wire.from] ? rise_of(wire) : -rise_of(wire));
+        return moves;
     }
 
     /// Pushes the rest of each box's column ahead of it.
@@ -149,22 +228,19 @@ private:
     }
 
     /// Makes the best of the moves, if any is better than none.
-    bool try_moving(const std::vector<int>& group) {
+    void try_moving(const std::vector<int>& group) {
         const std::vector<Spot> before = spots_;
         double best = 0;
-        for (const double distance : distances) {
-            for (const double signed_distance : {distance, -distance}) {
-                move(group, signed_distance);
-                if (const double after = cost(); after < cost_ - 1) {
-                    cost_ = after;
-                    best = signed_distance;
-                }
-                spots_ = before;
-                trials_left_--;
+        for (const double distance : moves_for(group)) {
+            if (trials_left_-- <= 0) break;
+            move(group, distance);
+            if (const double after = cost(); after < cost_ - 1) {
+                cost_ = after;
+                best = distance;
             }
+            spots_ = before;
         }
         if (best != 0) move(group, best);
-        return best != 0;
     }
 
     const Grid& grid_;
@@ -173,15 +249,16 @@ private:
     std::vector<std::vector<int>> columns_;  ///< Without the lanes.
     std::vector<LayoutArc> wires_;           ///< Those that run forwards.
     std::vector<Passage> passages_;
+    bool lanes_pull_ = false;
     double cost_ = 0;
     double trials_left_ = 0;
 };
 
 }  // namespace
 
-void dodge_wires(const Grid& grid, const std::vector<LayoutBox>& boxes, const std::vector<LayoutArc>& arcs,
-                 std::vector<Spot>& spots, double share) {
-    Dodger(grid, boxes, arcs, spots).run(budget * share);
+int dodge_wires(const Grid& grid, const std::vector<LayoutBox>& boxes, const std::vector<LayoutArc>& arcs,
+                std::vector<Spot>& spots, double share) {
+    return Dodger(grid, boxes, arcs, spots).run(budget * share);
 }
 
 }  // namespace udop::editor::layered

@@ -64,8 +64,9 @@ void reduce_crossings(Grid& grid, double share);
 std::vector<double> choose_heights(const Grid& grid);
 
 /// A wire is one curve from port to port, so it leaves a lane that is not level with both.
-/// Moves boxes up or down out of the way of such wires.
-void dodge_wires(const Grid& grid, const std::vector<LayoutBox>& boxes, const std::vector<LayoutArc>& arcs,
-                 std::vector<Spot>& spots, double share);
+/// Moves boxes up or down out of the way of such wires. Returns how often one still runs behind a box,
+/// or 0 if the graph is too large to try.
+int dodge_wires(const Grid& grid, const std::vector<LayoutBox>& boxes, const std::vector<LayoutArc>& arcs,
+                std::vector<Spot>& spots, double share);
 
 }  // namespace udop::editor::layered

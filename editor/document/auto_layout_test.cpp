@@ -3,7 +3,9 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <random>
+#include <set>
 #include <stdexcept>
 
 namespace udop::editor {
@@ -54,26 +56,41 @@ struct Drawing {
         return count;
     }
 
-    /// Among arcs that join the same two columns.
+    [[nodiscard]] std::vector<Spot> curve(const LayoutArc& arc) const {
+        std::vector<Spot> points;
+        for (int i = 1; i < 50; i++) {
+            const double t = i / 50.0;
+            points.push_back({start(arc).x + width(arc) * (1.5 * t * (1 - t) + t * t * t),
+                              start(arc).y + (end(arc).y - start(arc).y) * t * t * (3 - 2 * t)});
+        }
+        return points;
+    }
+
     [[nodiscard]] int crossings() const {
         int count = 0;
-        for (const LayoutArc& a : arcs)
-            for (const LayoutArc& b : arcs)
-                if (start(a).x < end(b).x && start(b).x < end(a).x && start(a).y < start(b).y &&
-                    end(a).y > end(b).y)
-                    count++;
+        for (const LayoutArc& a : arcs) {
+            for (const LayoutArc& b : arcs) {
+                if (&a >= &b || start(a).x >= end(b).x || start(b).x >= end(a).x) continue;
+                const std::vector<Spot> other = curve(b);
+                std::set<bool> sides;
+                for (const Spot& point : curve(a)) {
+                    const auto next = std::ranges::lower_bound(other, point.x, {}, &Spot::x);
+                    if (next == other.begin() || next == other.end()) continue;
+                    const Spot& last = *std::prev(next);
+                    sides.insert(point.y <
+                                 std::lerp(last.y, next->y, (point.x - last.x) / (next->x - last.x)));
+                }
+                if (sides.size() > 1) count++;
+            }
+        }
         return count;
     }
 
     [[nodiscard]] bool runs_behind_a_box(const LayoutArc& arc) const {
-        for (int i = 1; i < 100; i++) {
-            const double t = i / 100.0;
-            const double x = start(arc).x + width(arc) * (1.5 * t * (1 - t) + t * t * t);
-            const double y = start(arc).y + (end(arc).y - start(arc).y) * t * t * (3 - 2 * t);
+        for (const auto [x, y] : curve(arc))
             for (int box = 0; box < std::ssize(boxes); box++)
                 if (x > spots[box].x && x < far_corner(box).x && y > spots[box].y && y < far_corner(box).y)
                     return true;
-        }
         return false;
     }
 };
@@ -160,6 +177,28 @@ TEST(AutoLayout, LongWiresPassBesideTheBoxesOfAVCycle) {
     graph.draw();
     for (const LayoutArc& arc : graph.arcs)
         EXPECT_FALSE(graph.runs_behind_a_box(arc)) << arc.from << " to " << arc.to;
+}
+
+TEST(AutoLayout, LongWiresToOneBoxPassAChainOnTheSameSide) {
+    Drawing graph(9);
+    for (int i = 1; i < 8; i++) graph.join(i, i + 1, 0, 1);
+    graph.join(0, 1);
+    graph.join(0, 8, 0, 0);
+    graph.join(1, 8, 2, 2);
+    graph.draw();
+    for (const LayoutArc& arc : graph.arcs) EXPECT_FALSE(graph.runs_behind_a_box(arc));
+}
+
+TEST(AutoLayout, BranchesOfUnequalLengthStayInOrder) {
+    Drawing graph(10);
+    for (int port = 0, box = 2; const int length : {2, 1, 3, 2}) {
+        graph.join(0, box, port);
+        for (int i = 1; i < length; i++, box++) graph.join(box, box + 1);
+        graph.join(box++, 1, 0, port++);
+    }
+    graph.draw();
+    EXPECT_EQ(graph.crossings(), 0);
+    for (const LayoutArc& arc : graph.arcs) EXPECT_FALSE(graph.runs_behind_a_box(arc));
 }
 
 TEST(AutoLayout, StacksAFewPartsAndPacksMany) {
