@@ -2,6 +2,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <ranges>
 #include <tuple>
 
 #include "editor/document/auto_layout_phases.hpp"
@@ -176,8 +177,8 @@ private:
             for (const Tie& tie : blocks_[b].ceilings)
                 down[b] = std::max(down[b], down[tie.other] + tie.distance);
         std::vector<double> up = wishes;
-        for (auto b = from_top_.rbegin(); b != from_top_.rend(); ++b)
-            for (const Tie& tie : blocks_[*b].floors) up[*b] = std::min(up[*b], up[tie.other] + tie.distance);
+        for (const int b : std::views::reverse(from_top_))
+            for (const Tie& tie : blocks_[b].floors) up[b] = std::min(up[b], up[tie.other] + tie.distance);
         for (std::size_t b = 0; b < blocks_.size(); b++) blocks_[b].y = (down[b] + up[b]) / 2;
     }
 

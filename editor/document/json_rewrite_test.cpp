@@ -199,7 +199,7 @@ private:
     }
 
     void insert(Json& json, int depth) {
-        const auto add = [&](auto& items, auto item) {
+        const auto add = [&](auto& items, const auto& item) {
             items.insert(items.begin() + below(items.size() + 1), item);
         };
         if (json.kind() == Json::Kind::array)
