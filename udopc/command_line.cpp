@@ -8,6 +8,7 @@
 #include "udopc/driver.hpp"
 #include "udopc/list.hpp"
 #include "udopc/new.hpp"
+#include "udopc/probe.hpp"
 #include "udopc/verify.hpp"
 
 namespace udop {
@@ -118,6 +119,14 @@ Action declare_list(CLI::App& command) {
     return [options] { return list(*options); };
 }
 
+Action declare_probe(CLI::App& command) {
+    const auto options = std::make_shared<ProbeOptions>();
+    CLI::Option* const output =
+        add_path(command, "-o,--output", options->output, "The file to write; by default, standard output");
+    command.add_flag("--force", options->force, "Replace that file if it exists")->needs(output);
+    return [options] { return probe(*options); };
+}
+
 void add_language(CLI::App& command, std::string& language, const char* description) {
     command.add_option("-l,--language", language, description)
         ->transform(CLI::IsMember({"c", "c++", "cpp", "cuda", "fortran"}, CLI::ignore_case))
@@ -194,10 +203,11 @@ constexpr std::array subcommands{
     Subcommand{"verify", "Run every kernel on the graph's first tokens, and hold it to its annotations",
                declare_verify},
     Subcommand{"list", "List the UDOPs, with their ports, parameters and kernels", declare_list},
+    Subcommand{"probe", "Describe this machine as a cluster file", declare_probe},
     Subcommand{"new", "Start a project, a kernel or a UDOP", declare_new},
 };
 
-constexpr std::array<std::string_view, 3> unsupported_subcommands{"explain", "probe", "profile"};
+constexpr std::array<std::string_view, 2> unsupported_subcommands{"explain", "profile"};
 
 std::string footer() {
     std::string text = "Other commands, each with its own --help:\n";

@@ -1,0 +1,207 @@
+#include "model/cluster_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <set>
+
+#include "model/host_names.hpp"
+#include "model/json_reader.hpp"
+#include "model/library/text.hpp"
+#include "model/units.hpp"
+
+namespace udop {
+namespace {
+
+using Kind = Json::Kind;
+
+constexpr const char* localhost = "localhost";
+constexpr long max_cores_per_host = 65'536;
+constexpr long max_cores = 100'000'000;
+
+/// A key whose value is a number, or text with a unit.
+struct Measure {
+    const char* key;
+    double (*parse)(std::string_view);
+    const char* examples;
+    const char* plain_unit;
+    double least;
+    /// A number without a unit outside this range was most likely meant in another unit.
+    double least_likely;
+    double most_likely;
+};
+
+constexpr double largest_measure = 0x1p62;
+constexpr Measure memory = {"memory", parse_bytes, R"("24GiB" or "512 MB")", "bytes", 1, 1e6, HUGE_VAL};
+constexpr Measure bandwidth = {
+    "bandwidth", parse_bytes_per_second, R"("10Gb/s" or "1.25GB/s")", "bytes per second", 1, 1e4, HUGE_VAL};
+constexpr Measure latency = {"latency", parse_seconds, R"("20us" or "0.1ms")", "seconds", 0, 0, 0.5};
+
+class ClusterReader {
+public:
+    explicit ClusterReader(JsonReader json) : json_(std::move(json)) {}
+
+    Cluster read() {
+        const Json& root = json_.root();
+        Cluster cluster{.place = json_.place(root)};
+        if (!json_.expect_object(root, "a cluster", {"version", "launcher", "hosts", "network"}))
+            return cluster;
+        check_choice(root, "launcher", "mpirun", "slurm");
+        if (const Json* hosts = json_.required(root, "a cluster", "hosts", Kind::array)) {
+            cluster.place = json_.place(*hosts);
+            if (hosts->array().empty())
+                json_.error(*hosts, "a cluster needs at least one host", R"(add one, as in {"cores": 8})");
+            for (const Json& group : hosts->array())
+                if (cores_ <= max_cores && hosts_ <= max_hosts) cluster.groups.push_back(read_group(group));
+            warn_of_nameless(hosts->array());
+        }
+        if (const Json* network = root.find("network")) cluster.network = read_network(*network);
+        return cluster;
+    }
+
+private:
+    void check_choice(const Json& object, const char* key, const std::string& supported,
+                      const std::string& refused) {
+        const Json* value = json_.optional(object, key, Kind::string);
+        if (value == nullptr || value->string() == supported) return;
+        if (value->string() == refused)
+            json_.error(*value, fmt::format("the {} '{}' is not supported in this version", key, refused),
+                        fmt::format("use '{}'", supported));
+        else
+            json_.error(*value, fmt::format("unknown {} '{}'", key, value->string()),
+                        spelling_hint(value->string(), {supported}, "use"));
+    }
+
+    std::optional<double> read_measure(const Json& object, const Measure& measure) {
+        const Json* value = object.find(measure.key);
+        if (value == nullptr) return std::nullopt;
+        const std::string hint = fmt::format("write it as in {}", measure.examples);
+        const bool is_plain = value->kind() == Kind::integer || value->kind() == Kind::real;
+        if (!is_plain && !json_.expect(*value, Kind::string, fmt::format("'{}'", measure.key)))
+            return std::nullopt;
+        try {
+            const double amount = is_plain ? value->real() : measure.parse(value->string());
+            if (amount < measure.least)
+                throw Error(fmt::format("'{}' must be {}", measure.key,
+                                        measure.least > 0 ? "positive" : "0 or more"));
+            if (amount > largest_measure) throw Error(fmt::format("'{}' is too large", measure.key));
+            if (is_plain && (amount < measure.least_likely || amount > measure.most_likely))
+                json_.diagnostics().warning(
+                    json_.place(*value),
+                    fmt::format("without a unit, this is {} {}", amount, measure.plain_unit), hint);
+            return amount;
+        } catch (const Error& error) {
+            json_.error(*value, error.what(), hint);
+            return std::nullopt;
+        }
+    }
+
+    std::optional<long> read_memory(const Json& object) {
+        const std::optional<double> bytes = read_measure(object, memory);
+        return bytes ? std::optional(std::lround(*bytes)) : std::nullopt;
+    }
+
+    std::string read_text(const Json& object, const char* key) {
+        const Json* value = json_.optional(object, key, Kind::string);
+        return value == nullptr ? "" : value->string();
+    }
+
+    HostGroup read_group(const Json& host) {
+        if (!json_.expect_object(host, "a host", {"kind", "count", "names", "cores", "memory", "gpus"}))
+            return {};
+        HostGroup group{.kind = read_text(host, "kind"), .names = read_hosts(host)};
+        if (const Json* cores = json_.required(host, "a host", "cores"))
+            group.cores =
+                static_cast<int>(json_.integer(*cores, "'cores'", 1, max_cores_per_host).value_or(1));
+        group.memory = read_memory(host);
+        if (const Json* gpus = json_.optional(host, "gpus", Kind::array))
+            for (const Json& gpu : gpus->array())
+                if (json_.expect_object(gpu, "a GPU", {"model", "memory"}))
+                    group.gpus.push_back({read_text(gpu, "model"), read_memory(gpu)});
+        hosts_ += std::ssize(group.names);
+        cores_ += std::ssize(group.names) * group.cores;
+        if (hosts_ > max_hosts || cores_ > max_cores)
+            json_.error(
+                host, fmt::format("a cluster may have at most {} hosts and {} cores", max_hosts, max_cores));
+        return group;
+    }
+
+    /// Squares `names` with `count`.
+    std::vector<std::string> read_hosts(const Json& host) {
+        const Json* count_value = host.find("count");
+        const long count =
+            count_value == nullptr ? 0 : json_.integer(*count_value, "'count'", 1, max_hosts).value_or(0);
+        const Json* names_value = host.find("names");
+        std::vector<std::string> names =
+            names_value == nullptr ? std::vector<std::string>{localhost} : read_names(*names_value);
+        if (count == 0 || names.empty()) return names;
+        if (names.size() == 1 && names.front() == localhost) names.resize(count, localhost);
+        if (count != std::ssize(names))
+            json_.error(*count_value, fmt::format("'count' is {}, but 'names' gives {}", count, names.size()),
+                        "make them agree, or leave out 'count'");
+        return names;
+    }
+
+    /// Gives none after an error.
+    std::vector<std::string> read_names(const Json& value) {
+        const bool is_list = value.kind() == Kind::array;
+        if (is_list && value.array().empty()) json_.error(value, "'names' is empty");
+        std::vector<std::string> names;
+        bool sound = true;
+        for (const Json& entry : is_list ? value.array() : Json::Array{value})
+            sound &= std::ssize(names) <= max_hosts && json_.expect(entry, Kind::string, "a host's name") &&
+                     add_names(entry, names);
+        return sound || std::ssize(names) > max_hosts ? names : std::vector<std::string>();
+    }
+
+    bool add_names(const Json& entry, std::vector<std::string>& names) {
+        try {
+            for (std::string& name : expand_host_names(entry.string())) {
+                if (text::lower(name) == localhost)
+                    name = localhost;
+                else if (!named_.insert(text::lower(name)).second)
+                    throw Error(fmt::format("the host '{}' is named twice", name));
+                names.push_back(std::move(name));
+            }
+            return true;
+        } catch (const Error& error) {
+            json_.error(entry, error.what());
+            return false;
+        }
+    }
+
+    void warn_of_nameless(const Json::Array& groups) {
+        for (const Json& group : groups)
+            if (!named_.empty() && group.kind() == Kind::object && group.find("names") == nullptr)
+                json_.diagnostics().warning(
+                    json_.place(group),
+                    "these hosts have no names, so processes on this machine stand in for them",
+                    R"(give their 'names', or "localhost" if that is meant)");
+    }
+
+    Network read_network(const Json& value) {
+        Network network;
+        if (!json_.expect_object(value, "'network'", {"transport", "bandwidth", "latency"})) return network;
+        check_choice(value, "transport", "mpi", "tcp");
+        network.bytes_per_second = read_measure(value, bandwidth).value_or(network.bytes_per_second);
+        network.latency_seconds = read_measure(value, latency).value_or(network.latency_seconds);
+        return network;
+    }
+
+    JsonReader json_;
+    std::set<std::string> named_;  ///< All names but localhost, in small letters.
+    long hosts_ = 0;
+    long cores_ = 0;
+};
+
+}  // namespace
+
+std::optional<Cluster> read_cluster(SourcePtr file, Diagnostics& diagnostics) {
+    const std::size_t errors = diagnostics.error_count();
+    const std::optional<JsonReader> json = JsonReader::parse(std::move(file), diagnostics);
+    if (!json || !json->check_version()) return std::nullopt;
+    Cluster cluster = ClusterReader(*json).read();
+    return diagnostics.error_count() == errors ? std::optional(std::move(cluster)) : std::nullopt;
+}
+
+}  // namespace udop
