@@ -1,0 +1,228 @@
+#include "editor/hardware/cluster_draft.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "editor/document/json_rewrite.hpp"
+#include "model/cluster_reader.hpp"
+#include "model/json_reader.hpp"
+#include "model/library/text.hpp"
+
+namespace udop::editor {
+namespace {
+
+using Kind = Json::Kind;
+
+constexpr const char* new_file = R"({
+  "version": 1,
+  "hosts": [
+    {"names": "localhost", "cores": 2}
+  ]
+}
+)";
+
+/// A member that was cleared keeps its place, for the next keystroke, under a value that no file can hold.
+Json cleared() { return std::nan(""); }
+bool is_cleared(const Json& value) { return value.kind() == Kind::real && std::isnan(value.real()); }
+
+const Json* member(const Json* object, std::string_view key) {
+    const Json* const value = object == nullptr ? nullptr : object->find(key);
+    return value == nullptr || is_cleared(*value) ? nullptr : value;
+}
+
+Json& ensure_member(Json& object, std::string_view key, Json empty) {
+    if (member(&object, key) == nullptr) object.set(key, std::move(empty));
+    return std::ranges::find(object.object(), key, &Json::Member::key)->value;
+}
+
+void drop_cleared(Json& value) {
+    if (value.kind() == Kind::array) std::ranges::for_each(value.array(), drop_cleared);
+    if (value.kind() != Kind::object) return;
+    std::erase_if(value.object(), [](const Json::Member& member) { return is_cleared(member.value); });
+    for (Json::Member& member : value.object()) drop_cleared(member.value);
+}
+
+/// Removes the members whose keys start at these offsets in `twin`, which is the value as it was read back.
+void drop_keys(Json& value, const Json& twin, const std::set<std::size_t>& offsets) {
+    if (value.kind() == Kind::array)
+        for (std::size_t index = 0; index < value.array().size(); index++)
+            drop_keys(value.array()[index], twin.array().at(index), offsets);
+    if (value.kind() != Kind::object || twin.kind() != Kind::object) return;
+    for (const Json::Member& known : twin.object()) {
+        const auto found = std::ranges::find(value.object(), known.key, &Json::Member::key);
+        if (offsets.contains(known.key_span.offset))
+            value.object().erase(found);
+        else
+            drop_keys(found->value, known.value, offsets);
+    }
+}
+
+std::string shown(const Json& value) {
+    if (value.kind() == Kind::string) return value.string();
+    if (value.kind() != Kind::array || value.array().empty()) return std::string(text::trim(value.dump()));
+    std::string list;
+    for (const Json& entry : value.array()) list += (list.empty() ? "" : ", ") + shown(entry);
+    return list;
+}
+
+Json typed(const std::string& key, std::string_view written) {
+    if (written.empty()) return cleared();
+    if (key == "names") {
+        const std::vector<std::string_view> patterns = text::split(written, ',');
+        return patterns.size() > 1 ? Json(Json::Array(patterns.begin(), patterns.end())) : Json(written);
+    }
+    if (key == "kind" || key == "model") return written;
+    if (const auto whole = text::parse_number<std::int64_t>(written)) return *whole;
+    const std::optional<double> real = text::parse_number<double>(written);
+    return real && std::isfinite(*real) ? Json(*real) : Json(written);
+}
+
+bool holds(Span span, std::size_t offset) { return offset - span.offset < span.length; }
+
+/// Follows the message's place down from `value`.
+void locate(const Json& value, ClusterProblem& problem) {
+    const std::size_t offset = problem.diagnostic.place.span.offset;
+    ClusterField& field = problem.field;
+    if (value.kind() == Kind::object)
+        for (const Json::Member& member : value.object()) {
+            problem.unknown_key |= holds(member.key_span, offset);
+            if (!holds(member.value.span(), offset)) continue;
+            field.key = member.key;
+            if (text::is_any_of(member.key, {"hosts", "gpus", "network"})) locate(member.value, problem);
+        }
+    if (value.kind() == Kind::array)
+        for (int index = 0; index < std::ssize(value.array()); index++) {
+            if (!holds(value.array()[index].span(), offset)) continue;
+            (field.group ? field.gpu : field.group) = index;
+            field.key.clear();
+            locate(value.array()[index], problem);
+        }
+}
+
+void check_outline(const JsonReader& json) {
+    if (!json.check_version()) return;
+    if (const Json* hosts = json.required(json.root(), "a cluster", "hosts", Kind::array))
+        for (const Json& group : hosts->array()) {
+            json.expect(group, Kind::object, "a host");
+            if (const Json* gpus = json.optional(group, "gpus", Kind::array))
+                for (const Json& gpu : gpus->array()) json.expect(gpu, Kind::object, "a GPU");
+        }
+    std::ignore = json.optional(json.root(), "network", Kind::object);
+}
+
+SourcePtr source_of(std::string text) {
+    return std::make_shared<const SourceFile>(SourceFile{"cluster.json", std::move(text)});
+}
+
+std::set<std::size_t> unknown_keys(const std::vector<ClusterProblem>& problems) {
+    std::set<std::size_t> offsets;
+    for (const ClusterProblem& problem : problems)
+        if (problem.unknown_key) offsets.insert(problem.diagnostic.place.span.offset);
+    return offsets;
+}
+
+}  // namespace
+
+ClusterDraft::ClusterDraft() : ClusterDraft(source_of(new_file)) {}
+
+ClusterDraft::ClusterDraft(SourcePtr file) : file_(std::move(file)) {
+    Diagnostics diagnostics;
+    const std::optional<JsonReader> json = JsonReader::parse(file_, diagnostics);
+    if (json) check_outline(*json);
+    if (diagnostics.has_errors()) throw DiagnosticError(diagnostics.all().front());
+    edited_ = parsed_ = json->root();
+}
+
+int ClusterDraft::group_count() const { return static_cast<int>(edited_.at("hosts").array().size()); }
+
+int ClusterDraft::gpu_count(int group) const {
+    const Json* const gpus = member(&edited_.at("hosts").array().at(group), "gpus");
+    return gpus == nullptr ? 0 : static_cast<int>(gpus->array().size());
+}
+
+std::string ClusterDraft::value(const ClusterField& field) const {
+    const Json* object = field.key == "launcher" ? &edited_ : member(&edited_, "network");
+    if (field.group) object = &edited_.at("hosts").array().at(*field.group);
+    if (field.gpu) object = &object->at("gpus").array().at(*field.gpu);
+    const Json* const value = member(object, field.key);
+    return value == nullptr ? "" : shown(*value);
+}
+
+Json& ClusterDraft::group_json(int group) { return ensure_member(edited_, "hosts", {}).array().at(group); }
+
+void ClusterDraft::set(const ClusterField& field, const std::string& text) {
+    if (text::trim(text) == value(field)) return;
+    Json* object = field.group ? &group_json(*field.group) : &edited_;
+    if (field.gpu) object = &ensure_member(*object, "gpus", {}).array().at(*field.gpu);
+    if (!field.group && field.key != "launcher") object = &ensure_member(edited_, "network", Json::Object());
+    object->set(field.key, typed(field.key, text::trim(text)));
+}
+
+void ClusterDraft::add_group() {
+    const std::string cores = group_count() > 0 ? value({"cores", group_count() - 1}) : "2";
+    ensure_member(edited_, "hosts", {})
+        .array()
+        .emplace_back(Json::Object{{"kind", cleared()},
+                                   {"count", cleared()},
+                                   {"names", cleared()},
+                                   {"cores", typed("cores", cores)}});
+}
+
+void ClusterDraft::remove_group(int group) {
+    Json::Array& groups = ensure_member(edited_, "hosts", {}).array();
+    groups.erase(groups.begin() + group);
+}
+
+void ClusterDraft::add_gpu(int group) {
+    Json::Array& gpus = ensure_member(group_json(group), "gpus", Json::Array()).array();
+    gpus.push_back(gpus.empty() ? Json(Json::Object()) : gpus.back());
+    gpus.back().set_span({});
+}
+
+void ClusterDraft::remove_gpu(int group, int gpu) {
+    Json& gpus = ensure_member(group_json(group), "gpus", {});
+    gpus.array().erase(gpus.array().begin() + gpu);
+    if (gpus.array().empty()) gpus = cleared();
+}
+
+void ClusterDraft::copy_hardware(int group, const ClusterDraft& other) {
+    for (const char* key : {"cores", "memory"}) set({key, group}, other.value({key, 0}));
+    while (gpu_count(group) > other.gpu_count(0)) remove_gpu(group, gpu_count(group) - 1);
+    for (int gpu = 0; gpu < other.gpu_count(0); gpu++) {
+        if (gpu == gpu_count(group)) add_gpu(group);
+        for (const char* key : {"model", "memory"}) set({key, group, gpu}, other.value({key, 0, gpu}));
+    }
+}
+
+void ClusterDraft::remove_unknown_keys() {
+    drop_keys(edited_, Json::parse(text()), unknown_keys(check().problems));
+}
+
+std::string ClusterDraft::text() const {
+    Json wanted = edited_;
+    drop_cleared(wanted);
+    if (parsed_.find("network") == nullptr)
+        std::erase_if(wanted.object(), [](const Json::Member& member) {
+            return member.key == "network" && member.value.object().empty();
+        });
+    return rewrite_json(file_->text, parsed_, wanted);
+}
+
+ClusterVerdict ClusterDraft::check() const {
+    const SourcePtr file = source_of(text());
+    Diagnostics diagnostics;
+    ClusterVerdict verdict{.cluster = read_cluster(file, diagnostics)};
+    const Json root = Json::parse(file->text);
+    for (const Diagnostic& diagnostic : diagnostics.all())
+        locate(root, verdict.problems.emplace_back(ClusterProblem{diagnostic}));
+    if (const std::set<std::size_t> offsets = unknown_keys(verdict.problems); !offsets.empty()) {
+        Json known = root;
+        drop_keys(known, root, offsets);
+        Diagnostics repeated;
+        verdict.cluster = read_cluster(source_of(known.dump()), repeated);
+    }
+    return verdict;
+}
+
+}  // namespace udop::editor

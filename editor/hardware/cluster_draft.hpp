@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.hpp"
+#include "model/cluster.hpp"
+
+namespace udop::editor {
+
+/// One value of a cluster file. Without a group it is the launcher, or one of the network's.
+struct ClusterField {
+    std::string key;
+    std::optional<int> group;
+    std::optional<int> gpu;
+
+    bool operator==(const ClusterField&) const = default;
+};
+
+struct ClusterProblem {
+    Diagnostic diagnostic;
+    ClusterField field;  ///< As much of it as the message is about.
+    bool unknown_key = false;
+};
+
+struct ClusterVerdict {
+    std::vector<ClusterProblem> problems;
+    /// What the file describes, apart from its unknown keys. Nothing if it has other errors.
+    std::optional<Cluster> cluster;
+};
+
+/// A cluster file while a form edits it. Its values are texts, right or wrong; an empty one is left out.
+class ClusterDraft {
+public:
+    /// One small host.
+    ClusterDraft();
+    /// Throws DiagnosticError unless the file has the outline of a cluster, so that a form can show it.
+    explicit ClusterDraft(SourcePtr file);
+
+    [[nodiscard]] int group_count() const;
+    [[nodiscard]] int gpu_count(int group) const;
+    [[nodiscard]] std::string value(const ClusterField& field) const;
+
+    void set(const ClusterField& field, const std::string& text);
+    void add_group();
+    void remove_group(int group);
+    /// It starts as a copy of the group's last.
+    void add_gpu(int group);
+    void remove_gpu(int group, int gpu);
+    /// Gives the group the cores, memory and GPUs of the other's first.
+    void copy_hardware(int group, const ClusterDraft& other);
+    void remove_unknown_keys();
+
+    /// The file's text, changed only where its values are.
+    [[nodiscard]] std::string text() const;
+    [[nodiscard]] ClusterVerdict check() const;
+
+private:
+    Json& group_json(int group);
+
+    SourcePtr file_;
+    Json parsed_;
+    Json edited_;
+};
+
+}  // namespace udop::editor
