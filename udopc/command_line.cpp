@@ -45,6 +45,8 @@ CLI::Option* add_path(CLI::App& command, const char* name, std::filesystem::path
 void add_input_options(CLI::App& command, InputOptions& options) {
     add_path(command, "graph", options.graph, "The application's graph.json")->required();
     add_path(command, "--hw", options.cluster, "The cluster.json to plan for; by default, this machine");
+    add_path(command, "--unsaved", options.unsaved,
+             "A JSON object of graphs' texts, by path, that hide the files");
     const auto assign = [&options](const std::vector<std::string>& words) {
         for (const std::string& word : words)
             options.assignments.push_back({word.substr(0, word.find('=')), word.substr(word.find('=') + 1)});

@@ -30,6 +30,23 @@ std::optional<Costs> find_costs(const Input& input, const Toolchain& toolchain, 
                    {.database = options.database, .progress = progress, .runs_kernels = !options.debug});
 }
 
+UnsavedFiles read_unsaved(const fs::path& path) {
+    if (path.empty()) return {};
+    const SourcePtr file = read_source(path);
+    try {
+        const Json texts = Json::parse(file->text);
+        UnsavedFiles unsaved;
+        for (const Json::Member& text : texts.object())
+            unsaved[file_identity(text.key)] = text.value.string();
+        return unsaved;
+    } catch (const TextError& error) {
+        const Place place{file, {error.offset()}};
+        throw DiagnosticError({.place = place,
+                               .message = error.what(),
+                               .hint = "--unsaved takes an object from graphs' paths to their texts"});
+    }
+}
+
 [[noreturn]] void become(const fs::path& program) {
     execl(program.c_str(), program.c_str(), nullptr);
     throw Error(fmt::format("cannot run {}: {}", program.string(), std::generic_category().message(errno)));
@@ -49,8 +66,9 @@ fs::path standard_components(const Toolchain& toolchain) {
 
 std::optional<Input> load_input(const InputOptions& options, const Toolchain& toolchain, bool will_build,
                                 Diagnostics& diagnostics) {
-    std::optional<Application> app =
-        load_application(options.graph, {standard_components(toolchain), options.assignments}, diagnostics);
+    const LoadOptions loading{standard_components(toolchain), options.assignments,
+                              read_unsaved(options.unsaved)};
+    std::optional<Application> app = load_application(options.graph, loading, diagnostics);
     std::optional<Cluster> cluster =
         options.cluster.empty() ? as_cluster(toolchain.machine) : load_cluster(options.cluster, diagnostics);
     if (!app || !cluster) return std::nullopt;

@@ -15,6 +15,7 @@ struct InputOptions {
     std::filesystem::path graph;
     std::filesystem::path cluster;  ///< Empty for this machine.
     std::vector<Assignment> assignments;
+    std::filesystem::path unsaved;  ///< A JSON object from graphs' paths to their texts, or empty.
 };
 
 struct CompileOptions {
