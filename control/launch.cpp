@@ -12,6 +12,7 @@
 
 #include "base/files.hpp"
 #include "control/commands.hpp"
+#include "control/probes.hpp"
 #include "control/report.hpp"
 #include "control/supervisor.hpp"
 
@@ -21,14 +22,17 @@ namespace fs = std::filesystem;
 
 constexpr int signal_status = 128;
 
-/// The file that host 0 writes its timings to. Other machines share only the output folder with us.
+/// Where the hosts leave files for us. Other machines share only the output folder with us.
+fs::path scratch_folder(const Deployment& deployment) {
+    const bool beside_programs =
+        access(deployment.folder.c_str(), W_OK) == 0 || !is_local(deployment.program);
+    return beside_programs ? deployment.folder : fs::temp_directory_path();
+}
+
+/// The file that host 0 writes its timings to.
 class TimingsFile {
 public:
-    explicit TimingsFile(const Deployment& deployment) {
-        const bool beside_programs =
-            access(deployment.folder.c_str(), W_OK) == 0 || !is_local(deployment.program);
-        const fs::path folder = beside_programs ? deployment.folder : fs::temp_directory_path();
-        path_ = folder / ".timings-XXXXXX";
+    explicit TimingsFile(const fs::path& folder) : path_(folder / ".timings-XXXXXX") {
         const int file = mkstemp(path_.data());
         if (file < 0)
             throw Error("cannot write to " + folder.string() + ": " + std::generic_category().message(errno));
@@ -106,9 +110,12 @@ int launch(const Deployment& deployment, Options options) {
     if (!options.assignments.empty())
         apply_assignments(settings, options.assignments, options.working_folder);
     if (const char* wrapper = std::getenv("UDOP_WRAPPER")) options.wrapper = wrapper;
+    const Probes probes(program, options.probes, scratch_folder(deployment));
+    for (const ProbeRequest& probe : options.probes) options.taps.push_back(probe.output);
+    options.tap_folder = probes.folder();
 
     unlink((deployment.folder / "report.json").c_str());
-    const TimingsFile timings_file(deployment);
+    const TimingsFile timings_file(scratch_folder(deployment));
     options.timings = timings_file.path();
     const auto started = std::chrono::steady_clock::now();
     const int status = direct ? run_host(deployment, 0, options) : run_under_mpi(deployment, options);
@@ -118,7 +125,9 @@ int launch(const Deployment& deployment, Options options) {
     const std::string timings = read_file(timings_file.path());
     if (timings.empty() && !options.gdb)
         throw Error(describe_host(program, 0) + " ended before the run was complete");
-    if (!timings.empty()) report(deployment, timings_from_json(Json::parse(timings)), elapsed.count());
+    if (timings.empty()) return EXIT_SUCCESS;
+    report(deployment, timings_from_json(Json::parse(timings)), elapsed.count());
+    probes.write_files();
     return EXIT_SUCCESS;
 }
 

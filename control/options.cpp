@@ -1,5 +1,7 @@
 #include "control/options.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace udop::control {
@@ -10,6 +12,16 @@ Assignment parse_assignment(const std::string& word) {
     if (equals == 0 || equals == std::string::npos)
         throw UsageError("--set takes NAME=VALUE, not '" + word + "'");
     return {word.substr(0, equals), word.substr(equals + 1)};
+}
+
+void add_probe(const std::string& word, std::vector<ProbeRequest>& probes) {
+    const std::size_t equals = word.find('=');
+    if (equals == 0 || equals == std::string::npos || equals + 1 == word.size())
+        throw UsageError("--probe takes NODE.PORT=FILE.npy, not '" + word + "'");
+    const std::string file = word.substr(equals + 1);
+    if (std::ranges::count(probes, file, &ProbeRequest::file) > 0)
+        throw UsageError("two probes would write " + file);
+    probes.push_back({word.substr(0, equals), file});
 }
 
 }  // namespace
@@ -28,6 +40,10 @@ Options parse_options(const std::vector<std::string>& words) {
             options.assignments.push_back(parse_assignment(value()));
         } else if (option.starts_with("--set=")) {
             options.assignments.push_back(parse_assignment(option.substr(option.find('=') + 1)));
+        } else if (option == "--probe") {
+            add_probe(value(), options.probes);
+        } else if (option.starts_with("--probe=")) {
+            add_probe(option.substr(option.find('=') + 1), options.probes);
         } else if (option == "--gdb") {
             options.gdb = true;
         } else if (option == "--" && options.gdb) {
@@ -41,6 +57,10 @@ Options parse_options(const std::vector<std::string>& words) {
             options.working_folder = value();
         } else if (option == "--wrapper" && options.host) {
             options.wrapper = value();
+        } else if (option == "--tap" && options.host) {
+            options.taps.push_back(value());
+        } else if (option == "--tap-folder" && options.host) {
+            options.tap_folder = value();
         } else {
             throw UsageError("unknown option '" + option + "'");
         }
@@ -52,16 +72,20 @@ std::vector<std::string> run_words(const Options& options) {
     std::vector<std::string> words{"--timings", options.timings, "--working-folder", options.working_folder};
     for (const Assignment& assignment : options.assignments)
         words.insert(words.end(), {"--set", assignment.name + "=" + assignment.value});
+    for (const std::string& output : options.taps) words.insert(words.end(), {"--tap", output});
+    if (!options.taps.empty()) words.insert(words.end(), {"--tap-folder", options.tap_folder});
     return words;
 }
 
 std::string usage(const std::vector<Setting>& settings) {
     std::string text =
-        "Usage: launch.sh [--set NAME=VALUE]... [--gdb [-- GDB-OPTION...]]\n"
+        "Usage: launch.sh [--set NAME=VALUE]... [--probe NODE.PORT=FILE.npy]... [--gdb [-- GDB-OPTION...]]\n"
         "\n"
         "Runs the application, writes report.json, and prints a table of times to standard error.\n"
         "\n"
         "  --set NAME=VALUE  Change a setting for this run. A path is relative to the working folder.\n"
+        "  --probe NODE.PORT=FILE.npy\n"
+        "                    Write an output's last token, or all the values of a scalar output.\n"
         "  --gdb             Run a plan for one host under gdb.\n"
         "  -h, --help        Show this text.\n"
         "\n"

@@ -16,8 +16,15 @@ public:
     using Error::Error;
 };
 
+/// One `--probe NODE.PORT=FILE`.
+struct ProbeRequest {
+    std::string output;
+    std::string file;
+};
+
 struct Options {
     std::vector<Assignment> assignments;
+    std::vector<ProbeRequest> probes;
     bool help = false;
     bool gdb = false;
     std::vector<std::string> gdb_words;
@@ -27,6 +34,8 @@ struct Options {
     std::string timings;
     std::string working_folder;
     std::string wrapper;
+    std::vector<std::string> taps;  ///< The probes' outputs.
+    std::string tap_folder;
 };
 
 /// Throws UsageError.

@@ -37,7 +37,8 @@ public:
           affinity_(plan_affinity(program, number_, allowed_processors())),
           executor_(executor_options()),
           post_(services.transport, memories_[none]),
-          site_{number_, layout_, demand_, kernels_, executor_, post_, memories_, services.warn} {}
+          taps_(program.flow, services.probes, memories_[none]),
+          site_{number_, layout_, demand_, kernels_, executor_, post_, memories_, taps_, services.warn} {}
 
     Timings run() {
         try {
@@ -53,12 +54,14 @@ public:
         gangs_have_ended_ = true;
 
         Timings timings = own_timings();
-        if (services_.transport == nullptr) return timings;
-        executor_.spawn(affinity_.cores.front(), meet(timings));
-        executor_.run();
-        stall_watch_.reset();
-        post_.stop();
-        services_.transport->close(site_.host_memory());
+        if (services_.transport != nullptr) {
+            executor_.spawn(affinity_.cores.front(), meet(timings));
+            executor_.run();
+            stall_watch_.reset();
+            post_.stop();
+            services_.transport->close(site_.host_memory());
+        }
+        taps_.write(services_.probe_folder, number_);
         return timings;
     }
 
@@ -179,6 +182,7 @@ private:
     std::map<int, Memory> memories_;
     Executor executor_;
     Post post_;
+    Taps taps_;
     Site site_;
     std::vector<Assignment> actors_;
     std::atomic<bool> gangs_have_ended_ = false;

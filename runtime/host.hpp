@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
@@ -25,6 +26,9 @@ struct HostServices {
     std::function<void(const std::exception_ptr&)> on_failure;
     /// Runs after that. It may end the process, rather than wait for the kernels that still run.
     std::function<void()> after_abort;
+    /// Outputs to watch, the same on every host, and the folder for this host's parts of what they gave.
+    std::vector<PortRef> probes;
+    std::filesystem::path probe_folder;
 };
 
 /// Runs this host's part of the program, and returns when every host has finished. `kernels` has an entry for

@@ -4,11 +4,13 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <optional>
 #include <span>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/probe.hpp"
 #include "runtime/affinity.hpp"
 #include "runtime/host.hpp"
 #include "runtime/last_words.hpp"
@@ -22,6 +24,8 @@ struct Arguments {
     std::string messages;
     std::string working_folder = ".";
     std::vector<Assignment> assignments;
+    std::vector<std::string> probes;
+    std::string probe_folder = ".";
 };
 
 std::optional<Arguments> parse_arguments(std::span<char*> words) {
@@ -36,6 +40,10 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
             arguments.messages = value;
         } else if (option == "--working-folder") {
             arguments.working_folder = value;
+        } else if (option == "--tap") {
+            arguments.probes.push_back(value);
+        } else if (option == "--tap-folder") {
+            arguments.probe_folder = value;
         } else if (const std::size_t equals = value.find('=');
                    option == "--set" && equals != std::string::npos) {
             arguments.assignments.push_back({value.substr(0, equals), value.substr(equals + 1)});
@@ -83,12 +91,12 @@ void run(const Arguments& arguments, std::initializer_list<LinkedKernel> kernels
         apply_assignments(program.flow.settings, arguments.assignments,
                           std::filesystem::absolute(arguments.working_folder));
 
-    std::unique_ptr<Transport> transport;
-    if (program.hosts.size() > 1 && backends.open_transport != nullptr) {
-        // Whole lines keep the hosts' output apart.
+    // Whole lines keep the hosts' output apart.
+    if (program.hosts.size() > 1 || std::getenv("UDOP_LINE_BUFFERED") != nullptr)
         std::setvbuf(stdout, nullptr, _IOLBF, 0);
+    std::unique_ptr<Transport> transport;
+    if (program.hosts.size() > 1 && backends.open_transport != nullptr)
         transport.reset(backends.open_transport());
-    }
     enlarge_thread_stacks();
 
     HostServices services{
@@ -96,7 +104,10 @@ void run(const Arguments& arguments, std::initializer_list<LinkedKernel> kernels
         .warn = [messages](const std::string& message) { say(messages, "warning", message); },
         .on_thread_start = add_signal_stack,
         .on_failure = [messages](const std::exception_ptr& failure) { report_failure(messages, failure); },
-        .after_abort = [] { _exit(EXIT_FAILURE); }};
+        .after_abort = [] { _exit(EXIT_FAILURE); },
+        .probe_folder = arguments.probe_folder};
+    for (const std::string& name : arguments.probes)
+        services.probes.push_back(find_output(program.flow, name));
     if (backends.open_gpu != nullptr)
         services.open_gpu = [&](int gpu) { return std::unique_ptr<Device>(backends.open_gpu(gpu)); };
 

@@ -43,6 +43,7 @@ NodeRunner::NodeRunner(const Site& site, Crew& crew, int node, int lane)
       idle_(is_idle(site.program(), node)),
       fires_once_(node_.loop != none && !node_.inputs.empty()),
       local_(site, node, lane),
+      taps_(site.taps.attach(node)),
       outputs_(node_.outputs.size()),
       rims_(node_.outputs.size()),
       timing_{.node = node_.name} {
@@ -80,6 +81,7 @@ Task<Token::Kind> NodeRunner::fire(long firing, long iteration) {
         timing_.iterations++;
     }
     fired_ = true;
+    if (!taps_.empty() && last_kind_ == Token::Kind::data) co_await show_to_taps();
     // A node without outputs has nowhere to leave a gap.
     co_return node_.outputs.empty() ? Token::Kind::data : *last_kind_;
 }
@@ -149,6 +151,19 @@ void NodeRunner::begin_outputs() {
         Rim& rim = firing_.inputs[border]->rim;
         if (rim.identity == untagged || rim.widths != widths) rim = {fresh_tag(), widths};
         rims_[output] = rim;
+    }
+}
+
+// Every host of the crew has the same taps, so all of them settle a reduction here.
+Task<> NodeRunner::show_to_taps() {
+    for (Tap* tap : taps_) {
+        const int output = tap->output().port;
+        try {
+            co_await settle(output);
+            tap->record(firing_.index, outputs_[output]);
+        } catch (const Error& error) {
+            throw failure_in(node_, firing_, error.what());
+        }
     }
 }
 

@@ -43,6 +43,7 @@ private:
     Task<Token::Kind> agree_on_shape();
     Task<> agree_on_outcome(Token::Kind& kind);
     void begin_outputs();
+    Task<> show_to_taps();
 
     const Site& site_;
     Crew& crew_;
@@ -53,6 +54,7 @@ private:
     bool fires_once_;
     LocalStage local_;
     std::vector<Feed> feeds_;
+    const std::vector<Tap*> taps_;
 
     Firing firing_;
     std::optional<std::vector<long>> resolved_extents_;

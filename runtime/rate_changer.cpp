@@ -14,7 +14,10 @@ namespace {
 class RateChanger final : public Actor {
 public:
     RateChanger(const Site& site, int node)
-        : site_(site), gang_(site.layout.gang_index(node)), node_(site.flow().nodes[node]) {
+        : site_(site),
+          gang_(site.layout.gang_index(node)),
+          node_(site.flow().nodes[node]),
+          taps_(site.taps.attach(node)) {
         std::vector<int> inputs = site.layout.links_to(node);
         std::ranges::sort(inputs, {}, [&](int link) { return site.flow().links[link].to.port; });
         for (const int link : inputs) inlets_.emplace_back(site, link, 0);
@@ -104,6 +107,8 @@ private:
     }
 
     Task<> put(long output, const Token& token) {
+        for (Tap* tap : taps_)
+            if (tap->output().port == output) tap->record(taken_, token);
         for (Outlet& outlet : outlets_)
             if (outlet.link().from.port == output) co_await outlet.send(token);
     }
@@ -124,6 +129,7 @@ private:
     const Site& site_;
     int gang_;
     const Node& node_;
+    std::vector<Tap*> taps_;
     std::vector<Inlet> inlets_;
     std::vector<Outlet> outlets_;
     std::optional<DemandWatch> watch_;

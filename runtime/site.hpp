@@ -11,6 +11,7 @@
 #include "runtime/layout.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/post.hpp"
+#include "runtime/tap.hpp"
 
 namespace udop {
 
@@ -23,6 +24,7 @@ struct Site {
     Executor& executor;
     Post& post;
     std::map<int, Memory>& memories;  ///< By GPU. The host's own is at `none`.
+    Taps& taps;
     std::function<void(const std::string&)> warn;
 
     [[nodiscard]] const Program& program() const { return layout.program(); }

@@ -65,6 +65,22 @@ def check_random_himeno(app, shape=(37, 41, 70), **keys):
     return result
 
 
+def check_himeno_probes(app, shape, **keys):
+    """Probes inside the loop see the field that leaves it, and the residual of each of its sweeps."""
+    result = check_random_himeno(app, shape, **keys)
+    probed, _ = app.probe("jacobi.next", "jacobi.gosa", "a.out")
+    np.testing.assert_array_equal(probed["jacobi.next"], result)
+    np.testing.assert_array_equal(app.take("result"), result)
+    np.testing.assert_array_equal(probed["a.out"], np.load(app.folder / "a.npy"))
+    assert probed["jacobi.gosa"][-1] == app.take("gosa")
+
+    exact = {name: app.take(name).astype(np.float64) for name in ("p", "a", "b", "c", "bnd", "wrk")}
+    assert probed["jacobi.gosa"].shape == (7,)
+    for seen in probed["jacobi.gosa"]:
+        exact["p"], gosa = himeno_sweep(**exact)
+        assert seen == pytest.approx(gosa, rel=1e-4)
+
+
 def use_window(app, halo, rim=""):
     app.write("window.c", (KERNELS / "window.c.in").read_text().replace("HALO", halo).replace("RIM", rim))
     app.includes.append("window.c")

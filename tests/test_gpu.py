@@ -7,7 +7,7 @@ import shutil
 import numpy as np
 import pytest
 from harness import KERNELS, PROJECT, edge, execute, hosts_of, node
-from references import PADS, check_random_himeno, use_window, window_sweeps
+from references import PADS, check_himeno_probes, check_random_himeno, use_window, window_sweeps
 from solvers import ITERATIONS, check_solution, check_spread, graph_of, grid_stages, shown_in_readme
 
 
@@ -67,6 +67,12 @@ def test_boundaries_on_a_gpu_between_cpu_stages(app, mode, pad, hosts, parts):
     app.graph(nodes, [edge(f"{a}.out", f"{b}.in") for a, b in itertools.pairwise(nodes)])
     app.run()
     np.testing.assert_array_equal(app.take("result"), window_sweeps(images, pad, 5))
+
+
+@pytest.mark.parametrize("hosts, parts", LAYOUTS[:2])
+def test_probes_read_from_the_gpu(app, hosts, parts):
+    use_gpus(app, hosts)
+    check_himeno_probes(app, SHAPES[0], kernel="jacobi_cuda", parallel=parts)
 
 
 @pytest.mark.skipif(not shutil.which("compute-sanitizer"), reason="compute-sanitizer is not on PATH")
