@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -33,6 +34,19 @@ struct RunRecord {
     std::map<std::string, StageRecord> stages;
     std::optional<double> seconds;  ///< Of the whole run.
     std::string bottleneck;         ///< The node that took longest in the run.
+
+    /// Each parameter and count as it was written, by the name that `--set` has for it.
+    std::map<std::string, std::string> settings;
+    std::string cluster;  ///< The file's name; empty for this machine.
+    long hosts = 1;
 };
+
+/// Reads an output folder's plan.json. Throws Error.
+RunRecord read_plan(const std::filesystem::path& output_folder);
+/// Adds its report.json. Throws Error.
+void add_report(RunRecord& record, const std::filesystem::path& output_folder);
+
+/// For each run, what sets it apart from the others: "n = 256", "jacobi: 2 workers".
+std::vector<std::vector<std::string>> differences(const std::vector<const RunRecord*>& runs);
 
 }  // namespace udop::editor
