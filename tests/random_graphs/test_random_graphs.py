@@ -3,6 +3,7 @@
 UDOP_SEEDS=100:500 tries those seeds instead. A failing case leaves its files in pytest's temporary folder.
 """
 
+import json
 import math
 import os
 import random
@@ -75,14 +76,20 @@ def plan_at_random(app, documents, rng):
     return ["--scheduler", scheduler, *([] if profiles else ["--costs", "costs.json"])]
 
 
-def check_against_reference(app, documents, options):
+def check_against_reference(app, documents, options, probed=False):
     expected = Interpreter(documents).run()
     app.write("stencils.udop", stencil_definitions())
     for file, document in documents.items():
         app.write(file, {"include": [str(KERNELS), "stencils.udop"], **document})
     app.compile(*options)
-    done = app.launch(timeout=60)
-    assert done.returncode == 0, done.stderr
+    if probed:
+        flow = json.loads((app.out / "program.json").read_text())["flow"]
+        app.probe(
+            *(f"{each['name']}.{port['name']}" for each in flow["nodes"] for port in each.get("outputs", []))
+        )
+    else:
+        done = app.launch(timeout=60)
+        assert done.returncode == 0, done.stderr
     for file, lines in expected.items():
         assert (app.folder / file).read_text().splitlines() == lines, file
 
@@ -90,7 +97,8 @@ def check_against_reference(app, documents, options):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_random_graph_under_a_random_plan(app, seed):
     documents = random_graph(seed)
-    check_against_reference(app, documents, plan_at_random(app, documents, random.Random(f"plan {seed}")))
+    options = plan_at_random(app, documents, random.Random(f"plan {seed}"))
+    check_against_reference(app, documents, options, probed=seed % 3 == 0)
 
 
 def window(size):
