@@ -3,9 +3,8 @@
 import json
 import os
 
-from harness import UDOPC, edge, execute
-
 import numpy as np
+from harness import UDOPC, edge, execute
 
 
 def test_it_prints_the_cores_that_may_be_used(app):

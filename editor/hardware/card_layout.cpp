@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 namespace udop::editor {
 namespace {
@@ -42,6 +43,7 @@ CardPlace place_card(const HostGroup& group, const HostCard& card, const Scale& 
     const int room = width - 2 * scale.padding - width_of_gpus() + scale.gap;
     place.core_columns = std::max(std::min({columns, group.cores, room / step.width()}), 1);
     place.rows = divide_up(group.cores, place.core_columns);
+    place.core_columns = divide_up(group.cores, place.rows);
 
     const int cells_width = place.core_columns * step.width() + width_of_gpus() - scale.gap;
     const int title_height = scale.titled ? font.height() + 2 : 0;

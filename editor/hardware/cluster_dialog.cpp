@@ -56,6 +56,7 @@ ClusterDialog::ClusterDialog(fs::path file, fs::path folder, QWidget* parent)
     complaint_->setObjectName("complaint");
     layout->addWidget(complaint_);
     layout->addLayout(make_buttons());
+    save_->setDefault(true);
     resize(940, 580);
 
     check_timer_.setSingleShot(true);
@@ -82,6 +83,8 @@ QWidget* ClusterDialog::make_form_page() {
     problem_list_ = new QListWidget;
     problem_list_->setObjectName("problems");
     problem_list_->setWordWrap(true);
+    problem_list_->setIconSize({16, 16});
+    problem_list_->setSpacing(2);
     problem_list_->setTextElideMode(Qt::ElideNone);
     problem_list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     problem_list_->setSelectionMode(QListWidget::NoSelection);
@@ -119,6 +122,7 @@ QWidget* ClusterDialog::make_broken_page() {
     auto* const edit = new QPushButton(icon("code"), "Open in text editor");
     auto* const again = new QPushButton("Read it again");
     again->setObjectName("read_again");
+    for (QPushButton* button : {edit, again}) button->setAutoDefault(false);
     connect(edit, &QPushButton::clicked, this,
             [this] { open_in_text_editor(file_, breakage_->property("line").toInt(), this); });
     connect(again, &QPushButton::clicked, this, &ClusterDialog::load);
@@ -142,7 +146,6 @@ QLayout* ClusterDialog::make_buttons() {
     auto* const box = new QDialogButtonBox;
     save_ = box->addButton("Save", QDialogButtonBox::AcceptRole);
     save_->setObjectName("save");
-    save_->setDefault(true);
     save_as_ = box->addButton("Save as…", QDialogButtonBox::ActionRole);
     box->addButton("Cancel", QDialogButtonBox::RejectRole);
     connect(box, &QDialogButtonBox::accepted, this, &ClusterDialog::accept);
@@ -207,7 +210,6 @@ void ClusterDialog::choose_file() {
     auto* const chooser = new QFileDialog(this, "Save the cluster", qt(suggestion), "Clusters (*.json)");
     chooser->setAttribute(Qt::WA_DeleteOnClose);
     chooser->setAcceptMode(QFileDialog::AcceptSave);
-    chooser->setDefaultSuffix("json");
     connect(chooser, &QFileDialog::fileSelected, this, [this](const QString& name) { save(to_path(name)); });
     chooser->open();
 }

@@ -9,6 +9,7 @@
 #include <QScrollArea>
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "editor/hardware/machine_detector.hpp"
 #include "editor/style/form_table.hpp"
@@ -40,6 +41,7 @@ ClusterForm::ClusterForm(ClusterDraft& draft) : draft_(draft) {
     right->setSpacing(6);
     auto* const scroller = new QScrollArea;
     scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
     scroller->setWidgetResizable(true);
     scroller->setWidget(make_group_page());
     right->addWidget(scroller, 1);
@@ -51,6 +53,7 @@ ClusterForm::ClusterForm(ClusterDraft& draft) : draft_(draft) {
 QLayout* ClusterForm::make_group_list() {
     groups_ = new QListWidget;
     groups_->setObjectName("groups");
+    groups_->setIconSize({14, 14});
     groups_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     groups_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
     QPushButton* const add = make_button("add_group", "add", "Add");
@@ -158,6 +161,7 @@ void ClusterForm::add_choice(QFormLayout* form, const char* key, const QString& 
     list->setObjectName(key);
     list->addItem(supported);
     list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    list->setFixedHeight(fields_.at("latency")->sizeHint().height());  // Its row goes on from that one.
     form->addRow(title, list);
     connect(list, &QComboBox::textActivated, this, [this, key](const QString& text) {
         draft_.set({key}, text.toStdString());

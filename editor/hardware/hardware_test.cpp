@@ -71,6 +71,14 @@ TEST_F(ClusterDialogTest, ChangesOnlyWhatWasEdited) {
     EXPECT_EQ(read_file(file), text("8"));
 }
 
+TEST_F(ClusterDialogTest, ARemovedGroupTakesOnlyItsOwnText) {
+    const std::string second = "  // New.\n  {\"names\": \"b\", /* of 64 */ \"cores\": 6e1}\n]}";
+    open("{\"hosts\": [\n  // Old.\n  {\"names\": \"a\", \"cores\": 2},\n" + second);
+    click("remove_group");
+    QTest::keyClick(&*dialog, Qt::Key_Return);
+    EXPECT_EQ(read_file(file), "{\"hosts\": [\n" + second);
+}
+
 TEST_F(ClusterDialogTest, RemovesUnknownKeysWhenAsked) {
     open(R"({"owner": "me", "hosts": [{"cores": 2, "gpus": [{"modl": "A100"}]}]})");
     click("remove_unknown");

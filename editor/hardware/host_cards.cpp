@@ -10,11 +10,6 @@ namespace {
 
 constexpr int most_idle_cards_in_a_row = 4;
 
-QString grouped(long count, const QString& noun) {
-    return QLocale(QLocale::English).toString(static_cast<qlonglong>(count)) + ' ' + noun +
-           (count == 1 ? "" : "s");
-}
-
 bool same_nodes(const Tenants& some, const Tenants& others) {
     return std::ranges::equal(some, others, [](const auto& one, const auto& other) {
         return one.first == other.first &&
@@ -50,6 +45,12 @@ QString title_of(const Cluster& cluster, const HostCard& card, int first_number)
 }
 
 }  // namespace
+
+QString grouped(long count) { return QLocale(QLocale::English).toString(count); }
+
+QString grouped(long count, const QString& noun) {
+    return grouped(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
 
 QString cluster_summary(const Cluster& cluster) {
     long hosts = 0;

@@ -74,6 +74,7 @@ PlacementPanel::PlacementPanel(QWidget* parent)
     legend_->setSelectionMode(QTreeWidget::NoSelection);  // Only `highlight` selects.
     legend_->setTextElideMode(Qt::ElideMiddle);
     legend_->setFixedWidth(legend_width);
+    legend_->setStyleSheet("QTreeView { padding: 0 4px } QTreeView::item { padding: 1px 0 }");
     legend_->header()->setStretchLastSection(false);
     legend_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     legend_->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
@@ -166,8 +167,8 @@ QString PlacementPanel::status() const {
     if (!plan_) return "Compile to see where each node will run.";
     if (!plan_fits_) return "The last plan was for other hardware. Compile again.";
     const Usage usage = usage_of(placement_);
-    return "The plan uses " + counted(usage.busy_cores, "core") +
-           (usage.gpus > 0 ? " and " + counted(usage.busy_gpus, "GPU") : "") + '.';
+    return "The plan uses " + grouped(usage.busy_cores, "core") +
+           (usage.gpus > 0 ? " and " + grouped(usage.busy_gpus, "GPU") : "") + '.';
 }
 
 void PlacementPanel::show_legend() {
@@ -182,15 +183,14 @@ void PlacementPanel::show_legend() {
     };
     for (int index = 0; index < std::ssize(placement_.stages); index++) {
         const StageLabel& stage = placement_.stages[index];
-        QTreeWidgetItem* const item =
-            add(swatch({series_colour(index)}), stage.name, QString::number(stage.workers));
+        QTreeWidgetItem* const item = add(swatch({series_colour(index)}), stage.name, grouped(stage.workers));
         for (const int column : {0, 1})
             item->setToolTip(column,
-                             "<qt>" + stage.name.toHtmlEscaped() + ": " + counted(stage.workers, "worker"));
+                             "<qt>" + stage.name.toHtmlEscaped() + ": " + grouped(stage.workers, "worker"));
     }
     const auto add_key = [&](const QIcon& picture, const QString& name, long count) {
         if (count == 0) return;
-        QTreeWidgetItem* const item = add(picture, name, QString::number(count));
+        QTreeWidgetItem* const item = add(picture, name, grouped(count));
         item->setFlags(Qt::ItemIsEnabled);
         item->setForeground(0, theme().faint_text);
     };

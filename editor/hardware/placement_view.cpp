@@ -1,6 +1,7 @@
 #include "editor/hardware/placement_view.hpp"
 
 #include <QHelpEvent>
+#include <QLocale>
 #include <QPainter>
 #include <QPainterPath>
 #include <QScrollBar>
@@ -16,7 +17,7 @@ namespace {
 constexpr int least_named_width = 56;
 constexpr std::size_t most_tenants_in_tip = 12;
 
-QColor idle_colour() { return blend(theme().surface, theme().border, 0.45); }
+QColor idle_colour() { return blend(theme().surface, theme().border, theme().dark ? 0.8 : 0.45); }
 
 /// Cores are squarish and GPUs are round.
 QPainterPath outline_of(const QRect& rect, bool is_gpu) {

@@ -95,8 +95,11 @@ void NewFileDialog::set_udop_name(const QString& name) {
 
 void NewFileDialog::suggest_file() {
     const LanguageChoice& language = languages.at(language_->currentIndex());
-    if (named_by_user_)
-        return file_field_->setText(qt(to_path(file_field_->text()).replace_extension(language.ending)));
+    if (named_by_user_) {
+        fs::path file = to_path(file_field_->text());
+        if (kind_of(file) != language.kind) file_field_->setText(qt(file.replace_extension(language.ending)));
+        return;
+    }
     if (udop_name_.isEmpty()) return file_field_->clear();
     QString stem = udop_name_;
     stem = stem.replace(QRegularExpression("(?<=[a-z])(?=[A-Z])|\\W+"), "_").toLower() + '_' + language.word;

@@ -35,7 +35,7 @@ std::vector<FormColumn> port_columns(std::initializer_list<FormColumn> further) 
         {.title = "Dimensions",
          .tip = "Names, numbers or expressions, the slowest first: H, W, 3.\n"
                 "One name has one size on all ports.",
-         .placeholder = "one number"}};
+         .placeholder = "none: a scalar"}};
     columns.insert(columns.end(), further);
     return columns;
 }
@@ -124,13 +124,16 @@ NewUdopDialog::NewUdopDialog(const std::filesystem::path& folder, std::vector<st
     scroller->setWidgetResizable(true);
     scroller->setWidget(page);
     set_form(scroller);
+    inputs_->add_row({"in", "float", "H, W"});
+    outputs_->add_row({"out", "float", "H, W"});
     follow_ports();
     name_->setFocus();
-    resize(780, 700);
+    resize(820, 720);
 }
 
 QLayout* NewUdopDialog::make_names() {
     auto* const grid = new QGridLayout;
+    grid->setHorizontalSpacing(12);
     const auto add = [&](const QString& title, const QString& placeholder, int row, int column, int span) {
         auto* const field = new QLineEdit;
         field->setObjectName(title.toLower());
@@ -175,8 +178,6 @@ void NewUdopDialog::add_tables(QVBoxLayout* layout) {
          {.title = "Type", .choices = {"double", "float", "int", "int64", "bool", "string", "path"}},
          {.title = "Default", .placeholder = "none: each node must set it", .stretch = 6}},
         "Add parameter");
-    inputs_->add_row({"in", "float", "H, W"});
-    outputs_->add_row({"out", "float", "H, W"});
     const auto add = [&](FormTable* table, const QString& title, const QString& type) {
         table->setObjectName(title.toLower());
         layout->addWidget(make_label(title, "heading"));
@@ -262,6 +263,8 @@ QStringList NewUdopDialog::command() const {
     TypeNames types;
     for (int index = 0; index < inputs_->row_count(); index++) {
         const QStringList row = named_row(*inputs_, index, "Input");
+        if (!row[halo].isEmpty() && split().isEmpty())
+            throw Error("A halo needs a dimension to split the work along. Tick one under 'How it runs'.");
         const bool has_mode = !row[halo].isEmpty() && row[edge_mode] != "never read";
         words << "--in=" + port_text(row, types) +
                      attribute("halo", has_mode ? row[halo] + ", " + row[edge_mode] : row[halo]);

@@ -108,6 +108,7 @@ private:
         notice_->setObjectName("notice");
         notice_->setContentsMargins(12, 0, 12, 8);
         tree_->setHeaderHidden(true);
+        tree_->setTextElideMode(Qt::ElideMiddle);
         auto* const bar = new QHBoxLayout;
         bar->setContentsMargins(12, 8, 8, 8);
         bar->setSpacing(12);
@@ -117,7 +118,7 @@ private:
         splitter->addWidget(tree_);
         splitter->addWidget(code_);
         splitter->setStretchFactor(1, 1);
-        splitter->setSizes({220, 840});
+        splitter->setSizes({260, 800});
         auto* const layout = new QVBoxLayout(this);
         layout->setContentsMargins({});
         layout->setSpacing(0);

@@ -223,7 +223,9 @@ TEST_F(Sources, TheFormShowsWhatIsWrongAndReplacesNothing) {
     fill(dialog, "inputs", 0, {"u", "flaot"});
     EXPECT_THAT(create(dialog),
                 AllOf(HasSubstr("In: + flaot[H][W] u\n"), HasSubstr("Hint: did you mean 'float'?")));
-    fill(dialog, "inputs", 0, {"u", "float"});
+    fill(dialog, "inputs", 0, {"u", "float", "H, W", "1"});
+    EXPECT_THAT(create(dialog), StartsWith("A halo needs a dimension"));
+    fill(dialog, "inputs", 0, {"u", "float", "H, W", ""});
     write("blur_c.c", "mine");
     EXPECT_THAT(create(dialog), HasSubstr("exists already"));
     EXPECT_EQ(read_file(folder / "blur_c.c"), "mine");

@@ -120,12 +120,13 @@ public:
         layout->addWidget(command_);
         layout->addWidget(make_paragraph(
             "A program's name is enough. {file} and {line} stand for the place to open, and double quotes "
-            "keep words together. An editor for the terminal needs one:\nxterm -e vim +{line} {file}",
+            "keep words together. For an editor that runs in a terminal, name that too:\nxterm -e vim "
+            "+{line} {file}",
             "faint"));
         layout->addWidget(complaint_);
         layout->addStretch();
         layout->addWidget(buttons);
-        resize(520, 230);
+        resize(540, 200);
     }
 
     void accept() override {
