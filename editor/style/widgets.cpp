@@ -56,6 +56,7 @@ QLabel* make_label(const QString& text, const char* role) {
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);
     label->setText(text);
+    label->setIndent(0);
     if (role != nullptr) label->setProperty("role", role);
     return label;
 }

@@ -1,0 +1,234 @@
+#include "editor/window/file_actions.hpp"
+
+#include <QApplication>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSettings>
+
+#include "editor/canvas/picture.hpp"
+#include "editor/document/paths.hpp"
+#include "editor/session/prefix.hpp"
+#include "editor/sources/text_editor.hpp"
+#include "editor/style/strings.hpp"
+#include "editor/window/main_window.hpp"
+
+namespace udop::editor {
+namespace {
+namespace fs = std::filesystem;
+
+constexpr int most_recent = 10;
+constexpr const char* graph_filter = "Graphs (*.json);;All files (*)";
+
+bool is_example(const fs::path& file) { return lies_in(file, file_identity(shared_folder())); }
+
+void remember(const fs::path& file) {
+    if (is_example(file)) return;
+    QStringList files = recent_files();
+    files.removeAll(qt(file));
+    files.prepend(qt(file));
+    QSettings().setValue("recent", files.mid(0, most_recent));
+}
+
+/// Its texts hold file names, which are no markup.
+class Question : public QMessageBox {
+public:
+    Question(QWidget& parent, Icon kind, const QString& text, const QString& detail, StandardButtons buttons)
+        : QMessageBox(kind, "UDOP", {}, buttons, &parent) {
+        setTextFormat(Qt::RichText);
+        setText("<b>" + text.toHtmlEscaped() + "</b><p>" + detail.toHtmlEscaped().replace('\n', "<br>") +
+                "</p>");
+    }
+};
+
+QString explain(const Diagnostic& fault) {
+    const QString line = fault.place.file ? QString("Line %1: ").arg(fault.place.line()) : QString();
+    return line + qt(fault.message + (fault.hint.empty() ? "" : "\n" + fault.hint));
+}
+
+QString choose_file_to_write(QWidget& parent, const QString& title, const fs::path& suggestion,
+                             const QString& filter) {
+    QFileDialog dialog(&parent, title, qt(suggestion), filter);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(qt(suggestion.extension()));
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+}  // namespace
+
+QStringList recent_files() {
+    QStringList files = QSettings().value("recent").toStringList();
+    files.removeIf([](const QString& file) { return !QFileInfo::exists(file); });
+    return files;
+}
+
+FileActions::FileActions(MainWindow& window)
+    : window_(window), session_(window.core().session), watcher_(session_), recovery_(session_) {
+    add_menu();
+    connect(&watcher_, &DiskWatcher::settled, this, [this] { window_.banners().withdraw("conflict"); });
+    connect(&watcher_, &DiskWatcher::conflict, this, &FileActions::report_conflict);
+}
+
+void FileActions::add_menu() {
+    const auto always = [] { return true; };
+    QMenu* menu = window_.menuBar()->addMenu("&File");
+    window_.add_action(menu, {"new", "&New", "new", {QKeySequence::New}, always},
+                       [this] { free_window().core().session.open_untitled(); });
+    window_.add_action(menu, {"open", "&Open…", "open", {QKeySequence::Open}, always},
+                       [this] { choose_and_open(); });
+    QMenu* recent = menu->addMenu("Open &Recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { list_recent(*recent); });
+    window_.add_action(menu, {.name = "start", .text = "Start Page and E&xamples"}, show_new_window);
+    menu->addSeparator();
+    window_.add_action(menu, {"save", "&Save", "save", {QKeySequence::Save}}, [this] { save(); });
+    window_.add_action(menu, {"save_as", "Save &As…", nullptr, {{"Ctrl+Shift+S"}}}, [this] { save_as(); });
+    window_.add_action(menu, {"export", "&Export Picture…", nullptr, {{"Ctrl+E"}}},
+                       [this] { export_to_picture(); });
+    menu->addSeparator();
+    window_.add_action(menu, {"close", "&Close", nullptr, {{"Ctrl+W"}}, always}, [this] { window_.close(); });
+    window_.add_action(menu, {"quit", "&Quit", nullptr, {{"Ctrl+Q"}}, always}, QApplication::closeAllWindows);
+}
+
+void FileActions::list_recent(QMenu& menu) {
+    menu.clear();
+    for (const QString& file : recent_files())
+        menu.addAction(QString(file).replace('&', "&&"), this, [this, file] { open(to_path(file)); });
+    if (menu.isEmpty()) menu.addAction("None yet")->setEnabled(false);
+}
+
+MainWindow& FileActions::free_window() const {
+    const bool is_blank = !session_.is_titled() && session_.document().undoable() == nullptr &&
+                          session_.document().redoable() == nullptr;
+    return is_blank ? window_ : *show_new_window();
+}
+
+bool FileActions::attempt(const QString& failure, const std::function<void()>& action) {
+    try {
+        action();
+        return true;
+    } catch (const DiagnosticError& error) {
+        const Place place = error.diagnostic().place;
+        Question box(window_, QMessageBox::Warning, failure, explain(error.diagnostic()), QMessageBox::Ok);
+        const QPushButton* mend =
+            place.file ? box.addButton("Open in Text Editor", QMessageBox::ActionRole) : nullptr;
+        box.exec();
+        if (mend != nullptr && box.clickedButton() == mend)
+            open_in_text_editor(place.file->path, place.line(), &window_);
+    } catch (const std::runtime_error& error) {
+        Question(window_, QMessageBox::Warning, failure, error.what(), QMessageBox::Ok).exec();
+    }
+    return false;
+}
+
+void FileActions::open(const Path& file) {
+    for (QWidget* widget : QApplication::topLevelWidgets()) {
+        auto* other = qobject_cast<MainWindow*>(widget);
+        if (other == nullptr || !other->isVisible() || !other->core().session.is_titled() ||
+            other->core().session.document().root() != file_identity(file))
+            continue;
+        other->raise();
+        return other->activateWindow();
+    }
+    attempt(qt(file.filename()) + " cannot be opened.", [&] {
+        Document document = Document::open(file);
+        remember(document.root());
+        free_window().core().session.open(std::move(document), true);
+    });
+}
+
+void FileActions::choose_and_open() {
+    const QString folder =
+        session_.is_titled() && !is_example(session_.folder()) ? qt(session_.folder()) : QString();
+    const QString file = QFileDialog::getOpenFileName(&window_, "Open a Graph", folder, graph_filter);
+    if (!file.isEmpty()) open(to_path(file));
+}
+
+bool FileActions::may_overwrite_disk() {
+    for (const Path& file : session_.document().changed_on_disk()) {
+        const bool is_there = QFileInfo::exists(qt(file));
+        if (is_there && Question(window_, QMessageBox::Warning, qt(file.filename()) + " has changed on disk.",
+                                 "Saving replaces those changes by what is in the editor.",
+                                 QMessageBox::Save | QMessageBox::Cancel)
+                                .exec() != QMessageBox::Save)
+            return false;
+        session_.change_document([&](Document& document) { document.ignore_disk(file); });
+    }
+    return true;
+}
+
+bool FileActions::save() {
+    if (!session_.is_titled() || is_example(session_.document().root())) return save_as();
+    if (!may_overwrite_disk()) return false;
+    if (!attempt("The graph cannot be saved.", [this] { session_.change_document(&Document::save); }))
+        return false;
+    window_.banners().withdraw("conflict");
+    window_.say("Saved " + qt(session_.document().root()));
+    return true;
+}
+
+bool FileActions::save_as() {
+    const Path root = session_.document().root();
+    const Path suggestion = is_example(root)       ? to_path(QDir::homePath()) / root.filename()
+                            : session_.is_titled() ? root
+                                                   : root.parent_path() / "graph.json";
+    const QString file = choose_file_to_write(window_, "Save the Graph", suggestion, graph_filter);
+    if (file.isEmpty() || !attempt("The graph cannot be saved.", [&] { session_.save_as(to_path(file)); }))
+        return false;
+    remember(session_.document().root());
+    window_.banners().withdraw("conflict");
+    window_.say("Saved " + file);
+    return true;
+}
+
+void FileActions::export_to_picture() {
+    const Path folder = is_example(session_.folder()) ? to_path(QDir::homePath()) : session_.folder();
+    const QString file = choose_file_to_write(
+        window_, "Export a Picture", (folder / session_.scope().file.filename()).replace_extension("svg"),
+        "Pictures (*.svg *.png)");
+    if (file.isEmpty()) return;
+    GraphScene& scene = window_.core().scene;
+    scene.clearSelection();
+    attempt("The picture cannot be written.", [&] { export_picture(scene, to_path(file)); });
+}
+
+bool FileActions::may_close() {
+    if (!session_.document().is_modified()) return true;
+    const int answer =
+        Question(window_, QMessageBox::Question, "This graph has unsaved changes.",
+                 "Save them before closing?", QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel)
+            .exec();
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+void FileActions::report_conflict(const Path& file, const QString& what, bool can_reload) {
+    const auto answer_with = [this, file](void (Document::*settle)(const Path&)) {
+        return [this, file, settle] {
+            attempt(qt(file.filename()) + " cannot be read.",
+                    [&] { session_.change_document([&](Document& document) { (document.*settle)(file); }); });
+        };
+    };
+    std::vector<Banners::Answer> answers{{"Keep Mine", answer_with(&Document::ignore_disk)}};
+    if (can_reload) answers.push_back({"Reload", answer_with(&Document::reload)});
+    window_.banners().post("conflict", what, answers);
+}
+
+void FileActions::offer_recovery() {
+    for (const std::shared_ptr<Orphan>& orphan : Orphan::find_all()) {
+        const auto restore = [this, orphan] {
+            attempt("The work cannot be restored.", [&] {
+                const bool is_same_file =
+                    session_.document().root() == orphan->root() && !session_.document().is_modified();
+                MainWindow& target = is_same_file ? window_ : free_window();
+                orphan->restore(target.core().session);
+                target.files().recovery_.write();
+                orphan->discard();
+            });
+        };
+        window_.banners().post(
+            "recovery", "The editor ended before your changes to " + orphan->name() + " were saved.",
+            {{"Restore", restore}, {"Discard", [orphan] { orphan->discard(); }}, {"Later"}});
+    }
+}
+
+}  // namespace udop::editor

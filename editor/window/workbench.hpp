@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QSplitter>
+#include <QTabWidget>
+
+#include "editor/window/core.hpp"
+
+namespace udop::editor {
+
+class Canvas;
+class Inspector;
+class LogPanel;
+class Palette;
+class PlacementPanel;
+class ProbePanel;
+class ProblemsPanel;
+class ResultsPanel;
+
+/// The canvas with the panels around it, and what one of them tells another.
+class Workbench : public QSplitter {
+public:
+    Workbench(Core& core, const QList<QAction*>& palette_buttons, QWidget* parent = nullptr);
+
+    [[nodiscard]] Canvas& canvas() const { return *canvas_; }
+    [[nodiscard]] Inspector& inspector() const { return *inspector_; }
+    [[nodiscard]] Palette& udops() const { return *palette_; }
+
+    void show_problems();
+    void toggle_probe(const Connection& wire);
+    /// Enters a subgraph, shows a kernel's source, or starts editing what is selected.
+    void open_selection();
+    void save_sizes() const;
+
+private:
+    void arrange();
+    void connect_editing();
+    void connect_running();
+    void follow_graph();
+    void list_problems();
+    void show_record(const RunRecord& record);
+    void go_to(const Diagnostic& problem);
+    void show_tab(QWidget* tab);
+
+    Core& core_;
+    Canvas* canvas_;
+    Inspector* inspector_;
+    Palette* palette_;
+    ProblemsPanel* problems_;
+    LogPanel* log_;
+    ResultsPanel* results_;
+    ProbePanel* probe_;
+    PlacementPanel* placement_;
+    QTabWidget* tabs_ = new QTabWidget;
+    QSplitter* middle_ = new QSplitter(Qt::Vertical);
+    std::vector<Diagnostic> run_problems_;
+    RunRecord record_;
+};
+
+}  // namespace udop::editor
