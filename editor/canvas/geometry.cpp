@@ -92,7 +92,7 @@ QRectF frame_around(const QRectF& content, const LoopFrame& loop) {
     const double side = 20 + 6 * lanes;
     const double caption = text_width(qt(loop.caption), Lettering::port) + 50;
     const double spare = std::max(0.0, caption - content.width() - 2 * side) / 2;
-    return content.adjusted(-side - spare, -32, side + spare, 14 + 18 * lanes);
+    return content.adjusted(-side - spare, -32, side + spare, 20 + 18 * lanes);
 }
 
 QRectF note_rect(const QString& text) {

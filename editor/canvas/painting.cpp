@@ -92,7 +92,7 @@ void draw_loop(QPainter& painter, const QRectF& content, const LoopFrame& loop, 
     for (qsizetype lane = 0; lane < lines.size(); lane++) {
         const QLineF& line = lines[lane];
         const double side = 16 + 6.0 * static_cast<double>(lane);
-        const double y = content.bottom() + 16 + 18.0 * static_cast<double>(lane);
+        const double y = content.bottom() + 22 + 18.0 * static_cast<double>(lane);
         const double left = content.left() - side;
         const double right = content.right() + side;
         if (!line.isNull()) {

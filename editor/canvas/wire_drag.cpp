@@ -43,7 +43,10 @@ WireDrag::WireDrag(Session& session, GraphScene& scene, QGraphicsView& view, con
     owner_ = scene_.block(anchor_.end.node)->block();
     for (const auto& entry : scene_.blocks()) {
         BlockItem& item = *entry.second;
-        item.light_pins([&](const Pin& pin, bool is_input) { return !why_not(item.block(), pin, is_input); });
+        item.light_pins([&](const Pin& pin, bool is_input) {
+            return PinRef{{entry.first, pin.name}, is_input} == anchor_ ||
+                   !why_not(item.block(), pin, is_input);
+        });
     }
     preview_->setZValue(2);
     scene_.addItem(preview_.get());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 #include "base/error.hpp"
 #include "editor/document/json_access.hpp"
@@ -61,6 +62,7 @@ std::string add_node(Json& graph, const std::string& wish, Json entry, const Spo
 
 void rename_node(Json& graph, const std::string& from, const std::string& to) {
     if (from == to) return;
+    node_in(graph, from);
     check_name(to, get(graph, "nodes"), "node");
     rename_member(find_member(graph, "nodes"), from, to);
     if (Json* spots = spots_in(graph)) erase(*spots, to);
@@ -86,8 +88,7 @@ void remove_selection(Json& graph, const Selection& selection) {
         erase(object_in(graph, "nodes"), name);
         if (Json* spots = spots_in(graph)) erase(*spots, name);
     }
-    for (auto index = selection.notes.rbegin(); index != selection.notes.rend(); ++index)
-        remove_note(graph, *index);
+    for (const int index : std::views::reverse(selection.notes)) remove_note(graph, index);
 }
 
 void rename_port(Json& subgraph, bool is_input, const std::string& from, const std::string& to) {

@@ -1,6 +1,7 @@
 #include "editor/panels/palette.hpp"
 
 #include <QDrag>
+#include <QEvent>
 #include <QMimeData>
 #include <QPainter>
 #include <QSplitter>

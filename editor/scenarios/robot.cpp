@@ -4,6 +4,7 @@
 #include <QCursor>
 #include <QDeadlineTimer>
 #include <QThread>
+#include <ranges>
 
 #include "base/error.hpp"
 
@@ -92,8 +93,7 @@ void Robot::drag(const QPoint& from, const QPoint& to, Button button) {
 void Robot::press(const QString& chord) {
     const QStringList keys = chord.split('+');
     for (const QString& key : keys) x_->key(XStringToKeysym(key.toLatin1()), true);
-    for (auto key = keys.rbegin(); key != keys.rend(); ++key)
-        x_->key(XStringToKeysym(key->toLatin1()), false);
+    for (const QString& key : std::views::reverse(keys)) x_->key(XStringToKeysym(key.toLatin1()), false);
     settle();
 }
 

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <csignal>
+#include <ranges>
 
 #include "base/error.hpp"
 
@@ -24,9 +25,9 @@ VirtualScreen::VirtualScreen(const char* size) {
 }
 
 VirtualScreen::~VirtualScreen() {
-    for (auto child = children_.rbegin(); child != children_.rend(); ++child) {
-        kill(*child, SIGTERM);
-        waitpid(*child, nullptr, 0);
+    for (const pid_t child : std::views::reverse(children_)) {
+        kill(child, SIGTERM);
+        waitpid(child, nullptr, 0);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "editor/style/widgets.hpp"
 
-#include <QFile>
+#include <QApplication>
 #include <QIconEngine>
 #include <QPainter>
 #include <QSvgRenderer>

@@ -1,6 +1,7 @@
 #include "model/graph/survey.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "model/candidates.hpp"
 #include "model/graph/elaborate.hpp"
@@ -53,8 +54,8 @@ Survey survey_draft(const Draft& draft) {
         if (draft.nodes[index].origin.component)
             survey.nodes[draft.flow.nodes[index].name] = survey_node(draft, index);
     // Backwards, a subgraph comes after those inside it.
-    for (auto entry = draft.subgraphs.rbegin(); entry != draft.subgraphs.rend(); ++entry)
-        survey.nodes[entry->first] = survey_subgraph(survey, entry->first, entry->second);
+    for (const auto& [name, document] : std::views::reverse(draft.subgraphs))
+        survey.nodes[name] = survey_subgraph(survey, name, document);
     for (const Setting& setting : draft.flow.settings)
         if (!setting.type.is_text() || !survey.values.contains(setting.name))
             survey.values[setting.name] = setting.value;
