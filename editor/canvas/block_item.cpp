@@ -125,8 +125,8 @@ void BlockItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*optio
     paint_body(*painter);
     for (std::size_t index = 0; index < block_.inputs.size(); index++) paint_pin(*painter, true, index);
     for (std::size_t index = 0; index < block_.outputs.size(); index++) paint_pin(*painter, false, index);
-    if (scale_of(*painter) >= small_text_scale) paint_facts(*painter);
     if (result_) paint_result(*painter);
+    scale_of(*painter) >= small_text_scale ? paint_facts(*painter) : paint_large_name(*painter);
 }
 
 void BlockItem::paint_loop(QPainter& painter) const {
@@ -184,6 +184,18 @@ void BlockItem::paint_pin(QPainter& painter, bool is_input, std::size_t index) c
     draw_text(painter, line_at(body_, centre.y() - pin_pitch / 2, pin_pitch),
               is_input ? Qt::AlignLeft : Qt::AlignRight, pin.name.empty() ? "new" : qt(pin.name),
               Lettering::port, blend(ink, theme().surface, fade));
+}
+
+void BlockItem::paint_large_name(QPainter& painter) const {
+    const QString name = heading_of(block_);
+    const double size =
+        std::min((body_.width() - text_margin) / (text_width(name, Lettering::port) + 1), 2.6);
+    painter.save();
+    painter.translate(body_.center().x(), (header_height + facts_y(block_)) / 2);
+    painter.scale(size, size);
+    draw_text(painter, body_.translated(-body_.center()), Qt::AlignHCenter, name, Lettering::port,
+              theme().text);
+    painter.restore();
 }
 
 void BlockItem::paint_facts(QPainter& painter) const {

@@ -68,6 +68,8 @@ private:
     void paint_loop(QPainter& painter) const;
     void paint_body(QPainter& painter) const;
     void paint_pin(QPainter& painter, bool is_input, std::size_t index) const;
+    /// In place of the text that is too small to read from afar.
+    void paint_large_name(QPainter& painter) const;
     void paint_facts(QPainter& painter) const;
     void paint_result(QPainter& painter) const;
 

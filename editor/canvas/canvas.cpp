@@ -36,7 +36,10 @@ Canvas::Canvas(Session& session, GraphScene& scene, Commands& commands, QWidget*
         make_room();
         if (std::exchange(was_empty_, scene_.blocks().empty()) || was_empty_) viewport()->update();
     });
-    connect(&session_, &Session::scope_changed, this, &Canvas::fit_all);
+    connect(&session_, &Session::scope_changed, this, [this] {
+        fit_all();
+        setFocus();
+    });
     // The advice on an empty canvas stays in the middle.
     connect(this, &Canvas::moved, this, [this] {
         if (was_empty_) viewport()->update();
@@ -45,7 +48,13 @@ Canvas::Canvas(Session& session, GraphScene& scene, Commands& commands, QWidget*
     connect(&edge_timer_, &QTimer::timeout, this, &Canvas::follow_pointer_at_edge);
 }
 
+void Canvas::anchor_to(QMenu& menu, const QPoint& on_screen) {
+    menu_ = &menu;
+    menu_spot_ = mapToScene(viewport()->mapFromGlobal(on_screen));
+}
+
 QPointF Canvas::spot_for_new() const {
+    if (menu_) return menu_spot_;
     if (const QPoint pointer = viewport()->mapFromGlobal(QCursor::pos());
         viewport()->rect().contains(pointer))
         return mapToScene(pointer);

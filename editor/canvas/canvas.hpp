@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QMenu>
+#include <QPointer>
 #include <QTimer>
 #include <memory>
 
@@ -21,6 +23,8 @@ public:
 
     /// Where something new goes: at the pointer if that is over the canvas, else in a free place on view.
     [[nodiscard]] QPointF spot_for_new() const;
+    /// While the menu lives, new things go where it was called up.
+    void anchor_to(QMenu& menu, const QPoint& on_screen);
     /// Offers every UDOP, or those that fit `pin`.
     void pick_udop(const QPointF& spot, const QString& typed = {}, const std::optional<PinRef>& pin = {});
     void pick_node();
@@ -58,6 +62,8 @@ private:
     Commands& commands_;
     std::unique_ptr<WireDrag> wire_drag_;
     std::optional<Connection> offered_;
+    QPointer<QMenu> menu_;
+    QPointF menu_spot_;
     QPoint pressed_at_;
     QTimer edge_timer_;
     bool was_empty_ = true;

@@ -165,10 +165,12 @@ Json Commands::selected_fragment() const {
     return copy_fragment(graph, scene_.selection(), session_.scope(), session_.survey());
 }
 
-void Commands::copy() const try {
+bool Commands::copy() const try {
     QGuiApplication::clipboard()->setText(qt(selected_fragment().dump()));
+    return true;
 } catch (const Error& error) {
     Q_EMIT session_.refused(error.what());
+    return false;
 }
 
 void Commands::insert(const std::string& label, const std::function<Json()>& fragment, const QPointF& spot) {
@@ -176,6 +178,14 @@ void Commands::insert(const std::string& label, const std::function<Json()>& fra
     const bool is_done = session_.edit(label, [&](Json& graph) {
         added =
             paste_fragment(graph, fragment(), to_spot(snapped(spot)), session_.scope(), session_.survey());
+        for (const std::string& node : added.nodes) {
+            const std::string name = text_of(get_at(graph, {"nodes", node, "graph"}));
+            const Path file = file_identity(session_.folder() / name);
+            if (name.find('$') == std::string::npos && !QFileInfo::exists(qt(file)) &&
+                !session_.document().holds(file))
+                throw Error(file.filename().string() +
+                            " is not on disk; save the graph that it comes from first");
+        }
     });
     if (is_done) scene_.select(added);
 }

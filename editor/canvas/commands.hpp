@@ -29,7 +29,7 @@ public:
     void tidy();
 
     void remove();
-    void copy() const;
+    bool copy() const;
     void paste(const QPointF& spot);
     void duplicate();
 

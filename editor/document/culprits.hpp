@@ -37,4 +37,8 @@ private:
 std::optional<Scope> scope_of(const Diagnostic& diagnostic, const std::filesystem::path& root,
                               const Survey& survey);
 
+/// Adds what a compiler or a run reported, unless the survey has it or its file has changed since. One that
+/// lies in a kernel gets the name of a node that uses it.
+void add_run_problems(Survey& survey, const std::vector<Diagnostic>& problems, const UnsavedFiles& unsaved);
+
 }  // namespace udop::editor

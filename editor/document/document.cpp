@@ -1,13 +1,9 @@
 #include "editor/document/document.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/files.hpp"
-#include "editor/document/json_access.hpp"
 #include "editor/document/json_rewrite.hpp"
-#include "editor/document/paths.hpp"
 #include "model/graph/document.hpp"
 #include "model/unicode.hpp"
 
@@ -165,52 +161,6 @@ void Document::save() {
     write(root_, files_.at(root_));
 }
 
-void Document::gather_companions(const Path& file, const Path& folder, Moves& moves) {
-    for (const Json::Member& node : members(get(graph(file), "nodes"))) {
-        if (!is_text(get(node.value, "graph"))) continue;
-        const Path inner = file_identity(file.parent_path() / text_of(get(node.value, "graph")));
-        if (!lies_in(inner, root_.parent_path()) || moves.contains(inner)) continue;
-        try {
-            graph(inner);
-        } catch (const Error&) {
-            continue;  // It stays where it is, and the graph still names it.
-        }
-        moves[inner] = folder / inner.lexically_relative(root_.parent_path());
-        gather_companions(inner, folder, moves);
-    }
-}
-
-void Document::save_as(const Path& file, const Library& library) {
-    Moves moves{{root_, file_identity(file)}};
-    if (moves[root_].parent_path() != root_.parent_path())
-        gather_companions(root_, moves[root_].parent_path(), moves);
-
-    Document moved = *this;
-    moved.root_ = moves[root_];
-    for (const auto& [from, to] : moves) moved.files_.erase(from);
-    for (const auto& [from, to] : moves) {
-        File copy = files_.at(from);
-        Json wanted = copy.graph;
-        rebase_paths(wanted, from.parent_path(), to.parent_path(), library, moves);
-        copy.text = rewrite_json(copy.text, copy.graph, wanted);
-        copy.graph = Json::parse(copy.text);
-        copy.disk_bytes.reset();
-        const std::optional<std::string> there = bytes_on_disk(to);
-        if (moved.holds(to) || (from != root_ && there && to_plain_utf8(*there) != copy.text))
-            throw Error(fmt::format("{} is taken, and is needed for a subgraph", to.string()));
-        if (copy.text != files_.at(from).text) {  // Undoing would bring back paths that hold no more.
-            moved.history_.clear();
-            moved.done_ = 0;
-        }
-        moved.files_[to] = std::move(copy);
-    }
-    for (Entry& entry : moved.history_)
-        for (Splice& splice : entry.splices)
-            if (moves.contains(splice.file)) splice.file = moves[splice.file];
-    moved.save();
-    *this = std::move(moved);
-}
-
 std::vector<fs::path> Document::changed_on_disk() const {
     std::vector<Path> changed;
     for (const auto& [path, file] : files_)
@@ -226,6 +176,14 @@ void Document::reload(const Path& file) {
     File& reloaded = files_.at(file);
     reloaded.saved_text = text;
     reloaded.disk_bytes = reloaded.first_bytes = bytes;
+}
+
+std::string Document::text_last_on_disk(const Path& file) const {
+    return to_plain_utf8(files_.at(file).disk_bytes.value_or(""));
+}
+
+void Document::expect_on_disk(const Path& file, const std::string& text) {
+    if (files_.at(file).disk_bytes && text_last_on_disk(file) != text) files_.at(file).disk_bytes = text;
 }
 
 void Document::ignore_disk(const Path& file) {

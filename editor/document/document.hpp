@@ -47,13 +47,17 @@ public:
     void redo();
 
     void save();
-    /// In another folder, the subgraphs in and below the graph's own come along.
+    /// In another folder, the subgraphs in and below the graph's own come along. Any other that was
+    /// edited gets a copy with a new name.
     void save_as(const Path& file, const Library& library);
 
     /// The files that another program has changed since they were read or saved.
     [[nodiscard]] std::vector<Path> changed_on_disk() const;
     /// Takes the file from disk, as a step that can be undone.
     void reload(const Path& file);
+    /// For edits that outlive the editor: what they started from, and then whether the disk has moved on.
+    [[nodiscard]] std::string text_last_on_disk(const Path& file) const;
+    void expect_on_disk(const Path& file, const std::string& text);
     /// Keeps the text in the editor, which then counts as unsaved.
     void ignore_disk(const Path& file);
 
@@ -79,7 +83,6 @@ private:
 
     void replace(const Path& file, std::size_t offset, const std::string& old, const std::string& fresh);
     void write(const Path& path, File& file);
-    void gather_companions(const Path& file, const Path& folder, std::map<Path, Path>& moves);
 
     Path root_;
     std::map<Path, File> files_;

@@ -184,6 +184,32 @@ TEST_F(Editing, SavingElsewhereTakesSubgraphsAndResultsAlong) {
     EXPECT_FALSE(exists(folder / "app/step.json"));
 }
 
+TEST_F(Editing, SavingUnderAnotherNameLeavesTheOriginalsSubgraphs) {
+    fold_into_step({.nodes = {"first"}});
+    document.save();
+    const std::string original = read_file(folder / "app/step.json");
+    Json inner = document.graph(folder / "app/step.json");
+    assign(inner, KeyPath{"nodes", "first", "params", "rate"}, 0.25);
+    document.commit({}, {{folder / "app/step.json", inner}});
+    document.save_as(folder / "app/variant.json", {});
+    EXPECT_EQ(read_file(folder / "app/step.json"), original);
+    EXPECT_EQ(survey_of(Document::open(folder / "app/variant.json")).values.at("step.first.rate"),
+              Value(0.25));
+}
+
+TEST_F(Editing, ACompilersErrorMarksANodeUntilItsFileChanges) {
+    const SourcePtr source = read_source(folder / "app/kernels/k.c");
+    const Diagnostic error{{source, {source->text.find("void load"), 4}}, "expected ';'"};
+    Survey survey = survey_of(document);
+    add_run_problems(survey, {error}, {});
+    EXPECT_EQ(survey.diagnostics.at(0).node, "load");
+
+    folder.write("app/kernels/k.c", source->text + "// Mended.\n");
+    survey = survey_of(document);
+    add_run_problems(survey, {error}, {});
+    EXPECT_THAT(survey.diagnostics, IsEmpty());
+}
+
 TEST_F(Editing, SavingElsewhereReplacesNoOtherFile) {
     fold_into_step({.nodes = {"first"}});
     folder.write("copy/step.json", "precious");

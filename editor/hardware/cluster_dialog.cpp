@@ -57,7 +57,7 @@ ClusterDialog::ClusterDialog(fs::path file, fs::path folder, QWidget* parent)
     layout->addWidget(complaint_);
     layout->addLayout(make_buttons());
     save_->setDefault(true);
-    resize(940, 580);
+    resize_within_screen(*this, 940, 580);
 
     check_timer_.setSingleShot(true);
     check_timer_.setInterval(typing_pause_ms);

@@ -27,6 +27,18 @@ protected:
     }
 };
 
+/// Leaves undo and redo to the graph, unless something has just been typed.
+class Line : public QLineEdit {
+protected:
+    bool event(QEvent* event) override {
+        if (event->type() == QEvent::ShortcutOverride && !isModified()) {
+            const auto* key = static_cast<QKeyEvent*>(event);
+            if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) return false;
+        }
+        return QLineEdit::event(event);
+    }
+};
+
 /// Scrolling the form must not change a value.
 class SteadyComboBox : public QComboBox {
 protected:
@@ -99,7 +111,7 @@ void Form::add_button(const QString& text, const std::function<void()>& action) 
 }
 
 QLineEdit* Form::line(const Binding& binding, const QString& placeholder, Json (*read)(std::string_view)) {
-    auto* field = new QLineEdit;
+    auto* field = new Line;
     field->setObjectName(binding.name);
     field->setPlaceholderText(placeholder);
     connect(field, &QLineEdit::editingFinished, this, [this, field, binding, read] {

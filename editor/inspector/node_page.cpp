@@ -90,6 +90,10 @@ private:
     }
 
     void add_declared(const Udop& udop) {
+        // As on a cycle, where no wire tells them.
+        const bool lacks_sizes = std::ranges::any_of(block_.inputs, [](const Pin& pin) {
+            return pin.wired && std::ranges::any_of(pin.form.shape, [](long extent) { return extent < 0; });
+        });
         const auto is_given = [&](const std::string& name) { return has(get(entry_, "params"), name); };
         for (const ParameterDeclaration& parameter : udop.parameters)
             add_parameter(parameter.name,
@@ -97,7 +101,7 @@ private:
         for (int index = 0; index < std::ssize(udop.dimensions); index++) {
             const std::string& name = udop.dimensions[index];
             if (std::ranges::count(offered_, name) == 0 &&
-                (!has_input(udop, index) || is_given(name) || block_.findings.worst))
+                (!has_input(udop, index) || is_given(name) || lacks_sizes))
                 add_number(name, has_input(udop, index) ? "from the input" : "size");
         }
         for (const TypeVariable& variable : udop.types) {

@@ -59,12 +59,12 @@ void add_includes(Form& form) {
     form.add_heading("Kernels from");
     for (const Json& include : elements(get(session.graph(), "include"))) {
         const std::string path = text_of(include);
-        form.add_row(form.removable(make_clipped_label(path == "." ? "the graph's folder" : shown(include)),
-                                    qt(path), [&session, path] {
-                                        session.edit_values("Remove kernels", [&](Json& graph) {
-                                            remove_include(graph, path);
-                                        });
-                                    }));
+        QLabel* label = make_clipped_label(shown(include));
+        label->setText(path == "." ? "the graph's folder"
+                                   : form.fontMetrics().elidedText(label->text(), Qt::ElideLeft, 200));
+        form.add_row(form.removable(label, qt(path), [&session, path] {
+            session.edit_values("Remove kernels", [&](Json& graph) { remove_include(graph, path); });
+        }));
     }
     if (elements(get(session.graph(), "include")).empty())
         form.add_remark(

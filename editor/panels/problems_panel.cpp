@@ -31,7 +31,9 @@ ProblemsPanel::ProblemsPanel(QWidget* parent) : QStackedWidget(parent) {
     list_->setHeaderHidden(true);
     list_->setRootIsDecorated(false);
     list_->setUniformRowHeights(true);
-    list_->header()->resizeSection(0, 190);
+    list_->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    list_->header()->setMaximumSectionSize(220);
+    list_->header()->setResizeContentsPrecision(30);
     const auto choose = [this](QTreeWidgetItem* row) {
         // A copy, since going there may check the graph again.
         if (const int index = list_->indexOfTopLevelItem(row); index >= 0 && index < std::ssize(problems_))
@@ -57,7 +59,7 @@ void ProblemsPanel::show_problems(std::vector<Diagnostic> problems) {
         const std::string text = problem.message + (problem.hint.empty() ? "" : "  —  " + problem.hint);
         QTreeWidgetItem& row = *list_->topLevelItem(index);
         row.setIcon(0, icon(problem.severity == Severity::error ? "error" : "warning"));
-        row.setText(0, place_text(problem));
+        row.setText(0, place_text(problem) + "   ");
         row.setText(1, qt(text).replace('\n', ' '));
         row.setToolTip(1, "<p>" + escaped(text) + "</p>");
     }

@@ -2,6 +2,7 @@
 #include <QLabel>
 #include <regex>
 
+#include "base/files.hpp"
 #include "editor/canvas/canvas.hpp"
 #include "editor/document/json_access.hpp"
 #include "editor/scenarios/scenario.hpp"
@@ -130,21 +131,21 @@ TEST_F(Building, HimenoFromAnEmptyCanvas) {
 
         robot.click(header_of("jacobi"));
         robot.click(button("Repeat on each token"));
-        fill(robot, "loop.count", "3");
+        fill(robot, "loop.count", "800");
         choose(robot, "parallel.mode", "N");
         fill(robot, "parallel", "1");
         robot.click(wire_into("jacobi.p"));
         robot.press("Control_L+p");
-        // The residual that RIKEN's program prints for size S after three sweeps.
-        EXPECT_THAT(run(robot), HasSubstr("gosa = 3.2967"));
+        // The residual of RIKEN's program, summed in double, at size S after 800 sweeps.
+        EXPECT_THAT(run(robot), HasSubstr("gosa = 6.0092"));
 
         robot.click(header_of("jacobi"));
         fill(robot, "parallel", "2");
-        EXPECT_THAT(run(robot), HasSubstr("gosa = 3.2967"));
+        EXPECT_THAT(run(robot), HasSubstr("gosa = 6.0092"));
         EXPECT_EQ(
             get_at(graph(), {"nodes", "jacobi"}),
             Json::parse(
-                R"({"udop": "HimenoJacobi", "parallel": 2, "loop": {"count": 3, "carry": {"next": "p"}}})"));
+                R"({"udop": "HimenoJacobi", "parallel": 2, "loop": {"count": 800, "carry": {"next": "p"}}})"));
         const BlockResult result =
             Robot::ask([&] { return core().scene.block("jacobi")->result().value_or(BlockResult()); });
         EXPECT_TRUE(result.kernel.startsWith("jacobi_"));
@@ -210,12 +211,15 @@ TEST_F(Building, SubgraphIsFoldedEnteredAndLooped) {
         robot.press("Control_L+t");
         EXPECT_THAT(printed(run(robot)), ElementsAre(64, 128, 192));
         shoot("subgraph");
+        robot.click(centre_of("comment"));
+        robot.type("half typed");
         robot.click(button("untitled"));
         robot.press("Control_L+s");
         wait_for_dialog();
         robot.type(qt(path("graph.json")) + '\n');
         Robot::wait_for("both files",
                         [&] { return exists(path("graph.json")) && exists(path("grow.json")); });
+        EXPECT_THAT(read_file(path("grow.json")), HasSubstr("half typed"));
     });
 }
 
@@ -278,8 +282,13 @@ TEST_F(Building, AnExampleIsSearchedZoomedAndPanned) {
         EXPECT_LE((header_of("bottom") - found + QPoint(40, 30)).manhattanLength(), 3);
         EXPECT_LT(Robot::ask([&] { return window().workbench().canvas().zoom(); }), 1);
         shoot("multigrid");
+        robot.press("Control_L+0");
+        shoot("overview");
+        robot.press("Control_L+1");
+        const auto view = [&] { return window().workbench().canvas().visible_area(); };
+        const QRectF middle = Robot::ask(view);
         robot.click(centre_of("minimap") - QPoint(90, 0));
-        see_node("down1");
+        EXPECT_LT(Robot::ask(view).right(), middle.left());
         EXPECT_FALSE(Robot::ask([&] { return window().isWindowModified(); }));
     });
 }

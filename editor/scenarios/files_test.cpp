@@ -42,6 +42,7 @@ TEST_F(Files, SavingChangesOnlyWhatWasEdited) {
             robot.click(header_of("old"));
             widget("remove.colour");
             shoot("placeholder");
+            robot.click(centre_of("name"));
             robot.press("Control_L+z");
             robot.press("Control_L+s");
             Robot::wait_for("the old text", [&] { return read_file(path("graph.json")) == odd_graph; });
@@ -129,9 +130,11 @@ TEST_F(Files, UnsavedWorkSurvivesACrash) {
     EXPECT_TRUE(copy_names().empty());
 
     write_file(to_path(copies.filePath("left-behind.json")), copy);
+    write("graph.json", with_n("7"));
     play([&](Robot& robot) {
         robot.click(button("Restore"));
         see_node("take");
+        robot.click(button("Keep Mine"));
         robot.press("Control_L+w");
         wait_for_dialog();
         robot.click(button("Save"));

@@ -52,8 +52,8 @@ void DiskWatcher::look() {
     if (QGuiApplication::mouseButtons() != Qt::NoButton) return look_soon_.start();
     Q_EMIT settled();
     session_.change_document([this](Document& document) {
-        if (!session_.is_titled()) return;
         for (const fs::path& file : document.changed_on_disk()) {
+            if (file == document.root() && !session_.is_titled()) continue;
             const QString name = qt(file.filename());
             try {
                 Document::open(file);

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "editor/document/json_access.hpp"
+#include "editor/document/nodes.hpp"
+
 namespace udop::editor {
 
 std::string Probes::trace(const std::string& prefix, const End& output) const {
@@ -10,6 +13,10 @@ std::string Probes::trace(const std::string& prefix, const End& output) const {
         const Scope outer = session_.scope_around(prefix);
         const End input{prefix.substr(outer.prefix.size(), prefix.size() - outer.prefix.size() - 1),
                         output.port};
+        // Only the first iteration takes a carried input from outside.
+        const std::string carried =
+            carried_to(get_at(session_.graph_in(outer.file), {"nodes", input.node}), input.port);
+        if (!carried.empty()) return trace(outer.prefix, {input.node, carried});
         for (const WrittenWire& wire : wires_of(session_.graph_in(outer.file)))
             if (wire.ends.to == input) return trace(outer.prefix, wire.ends.from);
         return {};

@@ -49,7 +49,9 @@ void RecoveryCopy::write() {
         return;
     }
     Json files = Json::Object();
-    for (const auto& [file, text] : written_) files.set(file.string(), text);
+    for (const auto& [file, text] : written_)
+        files.set(file.string(),
+                  Json::Object{{"text", text}, {"on_disk", session_.document().text_last_on_disk(file)}});
     const Json copy = Json::Object{{"version", 1},
                                    {"root", session_.document().root().string()},
                                    {"titled", session_.is_titled()},
@@ -81,6 +83,8 @@ std::vector<std::shared_ptr<Orphan>> Orphan::find_all() {
     return orphans;
 }
 
+QDateTime Orphan::time() const { return QFileInfo(path_).lastModified(); }
+
 QString Orphan::name() const { return get(copy_, "titled") == Json(true) ? qt(root()) : "an untitled graph"; }
 
 void Orphan::restore(Session& session) const {
@@ -88,7 +92,7 @@ void Orphan::restore(Session& session) const {
     Document document = is_titled ? from_disk_or_new(root()) : Document::create(root());
     UnsavedFiles texts;
     for (const Json::Member& file : members(get(copy_, "files"))) {
-        texts[file.key] = file.value.string();
+        texts[file.key] = file.value.at("text").string();
         try {
             document.graph(file.key);
         } catch (const Error&) {
@@ -96,6 +100,8 @@ void Orphan::restore(Session& session) const {
         }
     }
     document.commit_texts({"Restore unsaved work"}, texts);
+    for (const Json::Member& file : members(get(copy_, "files")))
+        document.expect_on_disk(file.key, file.value.at("on_disk").string());
     session.open(std::move(document), is_titled);
 }
 

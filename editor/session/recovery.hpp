@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QDateTime>
 #include <QLockFile>
 #include <QTimer>
 #include <memory>
@@ -34,6 +35,7 @@ public:
 
     [[nodiscard]] std::filesystem::path root() const { return copy_.at("root").string(); }
     [[nodiscard]] QString name() const;
+    [[nodiscard]] QDateTime time() const;
     /// The files as they are on disk, with the unsaved texts as one step on top. Throws Error.
     void restore(Session& session) const;
     void discard() const;

@@ -4,6 +4,7 @@
 #include <QFileInfo>
 
 #include "editor/canvas/geometry.hpp"
+#include "editor/document/culprits.hpp"
 #include "editor/document/json_access.hpp"
 #include "editor/document/paths.hpp"
 #include "editor/session/prefix.hpp"
@@ -147,6 +148,11 @@ void Session::set_machine(Cluster machine) {
     refresh();
 }
 
+void Session::set_run_problems(std::vector<Diagnostic> problems) {
+    run_problems_ = std::move(problems);
+    refresh();
+}
+
 void Session::refresh() {
     resurvey();
     enter(scope_.prefix);
@@ -168,6 +174,7 @@ void Session::resurvey() {
                    found.place.span.offset == nodes.span().offset;
         });
     std::ranges::copy(cluster_findings.all(), std::back_inserter(survey_.diagnostics));
+    add_run_problems(survey_, run_problems_, options.unsaved);
 }
 
 void Session::enter(std::string prefix) {

@@ -61,6 +61,9 @@ public:
     /// Null while it is unknown or faulty.
     [[nodiscard]] const Cluster* cluster() const { return cluster_ ? &*cluster_ : nullptr; }
 
+    /// They join the survey's diagnostics, each for as long as its file stays the same.
+    void set_run_problems(std::vector<Diagnostic> problems);
+
     /// Reads kernels, subgraphs and the cluster again.
     void refresh();
 
@@ -83,6 +86,7 @@ private:
     const Json* graph_ = nullptr;
     Diagram diagram_;
     std::map<Path, Spots> suggested_;  ///< Kept, so that nodes without a stored position do not jump.
+    std::vector<Diagnostic> run_problems_;
     std::optional<Cluster> machine_;
     std::optional<Cluster> cluster_;
 };

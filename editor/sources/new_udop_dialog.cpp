@@ -128,7 +128,7 @@ NewUdopDialog::NewUdopDialog(const std::filesystem::path& folder, std::vector<st
     outputs_->add_row({"out", "float", "H, W"});
     follow_ports();
     name_->setFocus();
-    resize(820, 720);
+    resize_within_screen(*this, 820, 720);
 }
 
 QLayout* NewUdopDialog::make_names() {
@@ -302,7 +302,7 @@ NewKernelDialog::NewKernelDialog(const std::string& udop, const std::filesystem:
     layout->addStretch();
     set_form(page);
     set_udop_name(qt(udop));
-    resize(560, 200);
+    resize_within_screen(*this, 560, 200);
 }
 
 }  // namespace udop::editor

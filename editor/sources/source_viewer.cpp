@@ -72,7 +72,7 @@ public:
         setObjectName(object_name);
         setAttribute(Qt::WA_DeleteOnClose);
         build();
-        resize(1060, 700);
+        resize_within_screen(*this, 1060, 700);
         for (const QKeySequence& keys : {QKeySequence(Qt::Key_Escape), QKeySequence("Ctrl+W")})
             connect(new QShortcut(keys, this), &QShortcut::activated, this, &QWidget::close);
         settling_.setSingleShot(true);

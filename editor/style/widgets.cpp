@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QIconEngine>
 #include <QPainter>
+#include <QScreen>
 #include <QSvgRenderer>
 
 #include "editor/style/theme.hpp"
@@ -65,6 +66,10 @@ QLabel* make_paragraph(const QString& text, const char* role) {
     QLabel* label = make_label(text, role);
     label->setWordWrap(true);
     return label;
+}
+
+void resize_within_screen(QWidget& window, int width, int height) {
+    window.resize(QSize(width, height).boundedTo(window.screen()->availableSize() - QSize(20, 70)));
 }
 
 QIcon icon(const QString& name) { return QIcon(new ThemedIcon(name)); }

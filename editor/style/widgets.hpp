@@ -10,6 +10,9 @@ QLabel* make_label(const QString& text, const char* role = nullptr);
 /// The same, wrapped to the width that it gets.
 QLabel* make_paragraph(const QString& text, const char* role = nullptr);
 
+/// Resizes a window, but leaves room on the screen for its frame.
+void resize_within_screen(QWidget& window, int width, int height);
+
 /// A drawing from icons.svg, by its id. It follows the theme, and is sharp at any size.
 QIcon icon(const QString& name);
 

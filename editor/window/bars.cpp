@@ -51,13 +51,14 @@ Breadcrumbs::Breadcrumbs(Session& session, QWidget* parent) : QWidget(parent), s
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     row_->setContentsMargins(6, 3, 10, 3);
     row_->setSpacing(2);
-    connect(&session_, &Session::scope_changed, this, &Breadcrumbs::follow);
+    connect(&session_, &Session::changed, this, &Breadcrumbs::follow);
     follow();
 }
 
 void Breadcrumbs::add_crumb(const QString& text, const std::string& prefix) {
     auto* crumb = new QToolButton;
     crumb->setText(QString(text).replace('&', "&&"));
+    crumb->setFocusPolicy(Qt::StrongFocus);  // So that a field that is being typed in stores its text.
     crumb->setCheckable(prefix == session_.scope().prefix);
     crumb->setChecked(true);
     connect(crumb, &QToolButton::clicked, this, [this, crumb, prefix] {
@@ -68,6 +69,7 @@ void Breadcrumbs::add_crumb(const QString& text, const std::string& prefix) {
 }
 
 void Breadcrumbs::follow() {
+    if (std::exchange(shown_, session_.scope()) == session_.scope()) return;
     while (const std::unique_ptr<QLayoutItem> item{row_->takeAt(0)})
         if (item->widget() != nullptr) discard(item->widget());
     const std::string& prefix = session_.scope().prefix;

@@ -34,6 +34,7 @@ private:
     void add_crumb(const QString& text, const std::string& prefix);
 
     Session& session_;
+    Scope shown_;
     QHBoxLayout* row_ = new QHBoxLayout(this);
 };
 

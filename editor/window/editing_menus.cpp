@@ -87,8 +87,7 @@ void add_edit_menu(MainWindow& window) {
                       [&core] { core.session.redo(); });
     menu->addSeparator();
     window.add_action(menu, {"cut", "Cu&t", nullptr, {QKeySequence::Cut}, can_copy, true}, [&core] {
-        core.commands.copy();
-        core.commands.remove();
+        if (core.commands.copy()) core.commands.remove();
     });
     window.add_action(menu, {"copy", "&Copy", nullptr, {QKeySequence::Copy}, can_copy, true},
                       [&core] { core.commands.copy(); });

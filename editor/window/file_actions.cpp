@@ -6,6 +6,7 @@
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSettings>
+#include <algorithm>
 
 #include "editor/canvas/picture.hpp"
 #include "editor/document/paths.hpp"
@@ -158,7 +159,10 @@ bool FileActions::may_overwrite_disk() {
 }
 
 bool FileActions::save() {
-    if (!session_.is_titled() || is_example(session_.document().root())) return save_as();
+    const UnsavedFiles modified = session_.document().modified_texts();
+    const bool touches_example =
+        std::ranges::any_of(modified, [](const auto& file) { return is_example(file.first); });
+    if (!session_.is_titled() || is_example(session_.document().root()) || touches_example) return save_as();
     if (!may_overwrite_disk()) return false;
     if (!attempt("The graph cannot be saved.", [this] { session_.change_document(&Document::save); }))
         return false;
@@ -193,10 +197,21 @@ void FileActions::export_to_picture() {
 }
 
 bool FileActions::may_close() {
-    if (!session_.document().is_modified()) return true;
+    const QString name =
+        session_.is_titled() ? qt(session_.document().root().filename()) : "The untitled graph";
+    if (window_.core().runner.busy() &&
+        Question(window_, QMessageBox::Question, name + " is still running.", "Closing stops it.",
+                 QMessageBox::Close | QMessageBox::Cancel)
+                .exec() != QMessageBox::Close)
+        return false;
+    // What still differs from the disk after a look is gone or broken there.
+    watcher_.look();
+    if (!session_.document().is_modified() &&
+        (!session_.is_titled() || session_.document().changed_on_disk().empty()))
+        return true;
     const int answer =
-        Question(window_, QMessageBox::Question, "This graph has unsaved changes.",
-                 "Save them before closing?", QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel)
+        Question(window_, QMessageBox::Question, name + " has unsaved changes.", "Save them before closing?",
+                 QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel)
             .exec();
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
@@ -222,11 +237,14 @@ void FileActions::offer_recovery() {
                 MainWindow& target = is_same_file ? window_ : free_window();
                 orphan->restore(target.core().session);
                 target.files().recovery_.write();
+                target.files().watcher_.look();
                 orphan->discard();
             });
         };
         window_.banners().post(
-            "recovery", "The editor ended before your changes to " + orphan->name() + " were saved.",
+            "recovery",
+            QString("The editor ended before your changes to %1 were saved (%2).")
+                .arg(orphan->name(), orphan->time().toString("d MMM, HH:mm")),
             {{"Restore", restore}, {"Discard", [orphan] { orphan->discard(); }}, {"Later"}});
     }
 }

@@ -3,7 +3,6 @@
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QProgressBar>
-#include <QScreen>
 #include <QSettings>
 #include <QStatusBar>
 #include <QToolBar>
@@ -66,7 +65,7 @@ MainWindow::MainWindow() {
     detector->start();
 
     if (!restoreGeometry(QSettings().value("window/geometry").toByteArray()))
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+        resize_within_screen(*this, 1440, 900);
     enable_actions();
     show_title();
 }
@@ -198,6 +197,7 @@ void MainWindow::show_context_menu(const QPoint& on_screen) {
         for (const char* name : group)
             if (action(name)->isEnabled()) menu->addAction(action(name));
     }
+    workbench_->canvas().anchor_to(*menu, on_screen);
     menu->popup(on_screen);
 }
 

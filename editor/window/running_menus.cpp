@@ -34,7 +34,7 @@ void create_source(MainWindow& window, NewFileDialog&& dialog) {
 
 void start_job(MainWindow& window, bool run) {
     Core& core = window.core();
-    core.session.refresh();
+    core.session.set_run_problems({});
     if (std::ranges::count(core.session.survey().diagnostics, Severity::error, &Diagnostic::severity) > 0) {
         window.say("Mend the errors first.");
         return window.workbench().show_problems();

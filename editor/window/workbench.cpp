@@ -108,14 +108,11 @@ void Workbench::connect_editing() {
 
 void Workbench::connect_running() {
     connect(&core_.runner, &Runner::started, this, [this] {
-        run_problems_.clear();
-        list_problems();
         if (tabs_->currentWidget() == problems_) show_tab(log_);
     });
     connect(&core_.runner, &Runner::finished, this, [this](const Outcome& outcome) {
-        run_problems_ = outcome.problems;
-        if (outcome.record) show_record(*outcome.record);
-        list_problems();
+        show_record(outcome.record.value_or(RunRecord()));
+        core_.session.set_run_problems(outcome.problems);
         if (!outcome.succeeded && !outcome.stopped) show_problems();
     });
     connect(results_, &ResultsPanel::run_chosen, this, &Workbench::show_record);
@@ -131,18 +128,15 @@ void Workbench::follow_graph() {
 }
 
 void Workbench::list_problems() {
-    std::vector<Diagnostic> problems = core_.session.survey().diagnostics;
-    for (const Diagnostic& problem : run_problems_)
-        if (std::ranges::count(problems, problem.message, &Diagnostic::message) == 0)
-            problems.push_back(problem);
+    const std::vector<Diagnostic>& problems = core_.session.survey().diagnostics;
     tabs_->setTabText(0, problems.empty() ? "Problems" : QString("Problems (%1)").arg(problems.size()));
-    problems_->show_problems(std::move(problems));
+    problems_->show_problems(problems);
 }
 
 void Workbench::show_record(const RunRecord& record) {
     record_ = record;
     core_.scene.set_record(record);
-    placement_->set_plan(record);
+    record.stages.empty() ? placement_->clear_plan() : placement_->set_plan(record);
 }
 
 void Workbench::show_tab(QWidget* tab) {

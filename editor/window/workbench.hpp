@@ -52,7 +52,6 @@ private:
     PlacementPanel* placement_;
     QTabWidget* tabs_ = new QTabWidget;
     QSplitter* middle_ = new QSplitter(Qt::Vertical);
-    std::vector<Diagnostic> run_problems_;
     RunRecord record_;
 };
 
