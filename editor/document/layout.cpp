@@ -36,7 +36,7 @@ Json& layout_in(Json& graph) {
 
 Spots spots_of(const Json& graph) {
     Spots spots;
-    for (const Json::Member& member : members(get_at(graph, {"layout", "nodes"})))
+    for (const Json::Member& member : members(get(get(graph, "layout"), "nodes")))
         if (const std::optional<Spot> spot = spot_of(member.value)) spots[member.key] = *spot;
     return spots;
 }
@@ -49,7 +49,7 @@ void place(Json& graph, const Spots& spots) {
 
 std::vector<Note> notes_of(const Json& graph) {
     std::vector<Note> notes;
-    for (const Json& note : elements(get_at(graph, {"layout", "notes"})))
+    for (const Json& note : elements(get(get(graph, "layout"), "notes")))
         notes.push_back(
             {text_of(is_text(note) ? note : get(note, "text")), spot_of(get(note, "at")).value_or(Spot())});
     return notes;

@@ -110,7 +110,7 @@ void follow_renamed_port(Json& graph, bool is_input, const End& from, const std:
 }
 
 std::string carried_to(const Json& node, const std::string& input) {
-    for (const Json::Member& carried : members(get_at(node, {"loop", "carry"})))
+    for (const Json::Member& carried : members(get(get(node, "loop"), "carry")))
         if (std::ranges::count(elements(carried.value), Json(input)) > 0) return carried.key;
     return {};
 }
