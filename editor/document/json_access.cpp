@@ -61,6 +61,8 @@ std::span<Json> elements(Json* value) {
     return value->kind() == Kind::array ? value->array() : std::span(value, 1);
 }
 
+Json::Array copy_of_list(const Json& value) { return {elements(value).begin(), elements(value).end()}; }
+
 std::string text_of(const Json& value) { return is_text(value) ? value.string() : ""; }
 
 std::string shown(const Json& value) {

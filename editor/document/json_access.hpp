@@ -27,6 +27,7 @@ std::span<Json::Member> members(Json* value);
 /// A list's elements, or else the value alone, since files may write a list of one either way.
 std::span<const Json> elements(const Json& value);
 std::span<Json> elements(Json* value);
+Json::Array copy_of_list(const Json& value);
 
 /// Empty unless it is a string.
 std::string text_of(const Json& value);

@@ -24,8 +24,6 @@ Json& node_in(Json& graph, const std::string& name) {
     return object_in(object_in(graph, "nodes"), name);
 }
 
-Json::Array copy_of_list(const Json& value) { return {elements(value).begin(), elements(value).end()}; }
-
 /// One input is written without brackets.
 void set_carried(Json& loop, const std::string& output, Json::Array inputs) {
     Json value = inputs.empty() ? Json() : inputs.size() == 1 ? inputs.front() : Json(std::move(inputs));

@@ -25,8 +25,7 @@ void set_targets(Json& graph, const std::string& input, Json::Array targets) {
 }
 
 Json::Array targets_of(const Json& graph, const std::string& input) {
-    const std::span<const Json> targets = elements(get(get(graph, "inputs"), input));
-    return {targets.begin(), targets.end()};
+    return copy_of_list(get(get(graph, "inputs"), input));
 }
 
 }  // namespace
