@@ -35,7 +35,18 @@ struct Stage {
     bool writes_label = false;    ///< It, or its SHAPE function, takes `char *label`.
     bool has_shape = false;
     std::vector<int> shape_inputs;  ///< The inputs that its SHAPE function reads.
+
+    /// Makes the stage a hybrid: `kernel` then runs on the workers with a GPU, and this one on the others.
+    std::string cpu_kernel;
+    /// Where each share along the first split dimension starts, and then its extent. Empty for even shares.
+    std::vector<long> cuts;
 };
+
+/// Where a share starts on one of the stage's split dimensions.
+inline long share_begin(const Stage& stage, int split_axis, long extent, long part) {
+    if (split_axis == 0 && !stage.cuts.empty()) return stage.cuts[part];
+    return share_begin(extent, stage.parts[split_axis], part);
+}
 
 /// Makes a run a short rehearsal that times each firing. Nodes with EFFECTS or without outputs do not run,
 /// nor do those whose stage names no kernel: they leave gaps.

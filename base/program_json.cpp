@@ -167,7 +167,8 @@ constexpr auto fields<Stage> =
     std::tuple(Field("kernel", &Stage::kernel), Field("parts", &Stage::parts),
                Field("workers", &Stage::workers), Field("requirements", &Stage::requirements),
                Field("returns_status", &Stage::returns_status), Field("writes_label", &Stage::writes_label),
-               Field("has_shape", &Stage::has_shape), Field("shape_inputs", &Stage::shape_inputs));
+               Field("has_shape", &Stage::has_shape), Field("shape_inputs", &Stage::shape_inputs),
+               Field("cpu_kernel", &Stage::cpu_kernel), Field("cuts", &Stage::cuts));
 
 template <>
 constexpr auto fields<Trial> =

@@ -174,22 +174,25 @@ Project generate_program(const Application& app, const std::vector<KernelUse>& u
 Project generate_application(const Application& app, const Plan& plan, const BuildSettings& settings) {
     const Program& program = plan.program;
     std::vector<KernelUse> uses;
-    std::map<int, std::size_t> use_of_node;
+    std::vector<std::vector<std::size_t>> uses_of_node(plan.choices.size());
     for (int node = 0; node < std::ssize(plan.choices); node++) {
-        if (plan.choices[node].pattern.kernel == nullptr) continue;
-        use_of_node[node] = uses.size();
-        uses.push_back({node, plan.choices[node].pattern.kernel});
+        const Pattern& pattern = plan.choices[node].pattern;
+        for (const Kernel* kernel : {pattern.kernel, pattern.hybrid ? pattern.hybrid->cpu_kernel : nullptr}) {
+            if (kernel == nullptr) continue;
+            uses_of_node[node].push_back(uses.size());
+            uses.push_back({node, kernel});
+        }
     }
 
     Generator generator(app, uses, settings);
     generator.add_runtime_sources("control");
-    generator.prepare_programs(program.hosts.size() > 1);
+    generator.prepare_programs(program.hosts.size() > 1 && plan.access.transport == TransportKind::mpi);
     generator.add_prebuilt("bin/control", "udop-control");
     const std::vector<Role> roles = roles_of(program);
     for (const Role& role : roles) {
         std::vector<std::size_t> held;
         for (const int node : role.nodes)
-            if (use_of_node.contains(node)) held.push_back(use_of_node[node]);
+            held.insert(held.end(), uses_of_node[node].begin(), uses_of_node[node].end());
         generator.add_program(role.name, describe(role, program), held);
     }
 

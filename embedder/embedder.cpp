@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "embedder/claims.hpp"
 #include "embedder/placement.hpp"
 #include "embedder/stage.hpp"
 #include "model/planning/forecast.hpp"
@@ -67,12 +68,15 @@ Plan embed(const Application& app, const Schedule& schedule, const Cluster& clus
     require_memory(problem, layouts);
     const Traffic traffic = estimate_traffic(problem, layouts, placed);
     const std::vector<int> hosts = hosts_in_use(placed.workers);
-    return {.choices = placed.choices,
-            .period = period_of(problem, placed, links_only(traffic)),
-            .latency = latency_of(problem, placed, traffic),
-            .program = write_program(problem, placed, hosts),
-            .cluster_hosts = hosts,
-            .transports = traffic.transports};
+    Plan plan{.choices = placed.choices,
+              .period = period_of(problem, placed, links_only(traffic)),
+              .latency = latency_of(problem, placed, traffic),
+              .program = write_program(problem, placed, hosts),
+              .cluster_hosts = hosts,
+              .transports = traffic.transports,
+              .access = cluster.access};
+    add_claims(problem, placed, plan);
+    return plan;
 }
 
 }  // namespace udop

@@ -27,12 +27,13 @@ Json stage_json(const Application& app, const Plan& plan, std::size_t node) {
     return json;
 }
 
-Json channel_json(const Dataflow& flow, const Link& link, const Transports& transports) {
+Json channel_json(const Dataflow& flow, const Link& link, const Transports& transports,
+                  TransportKind network) {
     const Node& producer = flow.nodes[link.from.node];
     const Node& consumer = flow.nodes[link.to.node];
     Json::Array names;
     if (transports.memory) names.emplace_back("memory");
-    if (transports.network) names.emplace_back("mpi");
+    if (transports.network) names.emplace_back(network == TransportKind::tcp ? "tcp" : "mpi");
     return Json::Object{{"from", producer.name + '.' + producer.outputs[link.from.port].name},
                         {"to", consumer.name + '.' + consumer.inputs[link.to.port].name},
                         {"transports", std::move(names)}};
@@ -47,7 +48,8 @@ Json plan_json(const Application& app, const Plan& plan) {
     Json::Array channels;
     for (std::size_t link = 0; link < app.flow.links.size(); link++)
         if (!app.flow.links[link].carry)
-            channels.push_back(channel_json(app.flow, app.flow.links[link], plan.transports[link]));
+            channels.push_back(
+                channel_json(app.flow, app.flow.links[link], plan.transports[link], plan.access.transport));
     Json json = Json::Object{
         {"period", plan.period}, {"latency", plan.latency}, {"hosts_used", std::ssize(plan.program.hosts)}};
     json.set("stages", std::move(stages));

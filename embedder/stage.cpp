@@ -29,6 +29,14 @@ Stage make_stage(const Pattern& pattern, std::vector<Worker> workers) {
     stage.requirements = kernel.requirements;
     stage.returns_status = kernel.fire.returns_status;
     stage.writes_label = writes_label(kernel.fire);
+    if (pattern.hybrid) {
+        const Kernel& cpu_kernel = *pattern.hybrid->cpu_kernel;
+        stage.cpu_kernel = cpu_kernel.name;
+        stage.cuts = pattern.hybrid->cuts;
+        stage.requirements.clear();  // A hybrid's extents are fixed, so the planner has checked each share.
+        stage.returns_status |= cpu_kernel.fire.returns_status;
+        stage.writes_label |= writes_label(cpu_kernel.fire);
+    }
     if (kernel.shape) {
         stage.writes_label |= writes_label(*kernel.shape);
         stage.has_shape = true;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/access.hpp"
 #include "model/diagnostic.hpp"
 
 namespace udop {
@@ -17,16 +18,32 @@ struct Gpu {
 /// Hosts that are alike.
 struct HostGroup {
     std::string kind;
-    /// One for each host. "localhost" repeats where processes on this machine stand in for hosts.
+    /// One for each host. "localhost" repeats where processes on this machine stand in for hosts. Slurm
+    /// chooses the machines, so its hosts are called "slurm-0", "slurm-1", … by their numbers.
     std::vector<std::string> names;
     int cores = 1;
     std::optional<long> memory;  ///< In bytes, for each host.
     std::vector<Gpu> gpus;
+
+    std::string cpu;  ///< Its model, or empty.
+    /// Of that CPU, as `@x86` names them. With nothing, they are taken to be this machine's.
+    std::optional<std::vector<std::string>> features;
+    std::string partition;  ///< These two pick the hosts under Slurm.
+    std::string constraint;
+};
+
+/// A switch of the network, which is a tree of them.
+struct Switch {
+    std::string name;
+    std::optional<int> parent;               ///< An earlier switch. A root has none.
+    std::optional<double> bytes_per_second;  ///< Of its link to that parent, if that is a limit.
 };
 
 struct Network {
     double bytes_per_second = 1.25e9;
     double latency_seconds = 20e-6;
+    std::vector<Switch> switches;     ///< Empty where the cluster file gives none.
+    std::vector<int> switch_of_host;  ///< Likewise.
 };
 
 /// Hosts are numbered from 0, group by group.
@@ -34,6 +51,7 @@ struct Cluster {
     Place place;
     std::vector<HostGroup> groups;
     Network network;
+    Access access;
 };
 
 /// Gives nothing if it reported an error.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "model/access_reader.hpp"
 #include "model/host_names.hpp"
 #include "model/json_reader.hpp"
 #include "model/library/text.hpp"
@@ -44,34 +45,24 @@ public:
     Cluster read() {
         const Json& root = json_.root();
         Cluster cluster{.place = json_.place(root)};
-        if (!json_.expect_object(root, "a cluster", {"version", "launcher", "hosts", "network"}))
+        if (!json_.expect_object(root, "a cluster",
+                                 {"version", "launcher", "shared_files", "slurm", "hosts", "network"}))
             return cluster;
-        check_choice(root, "launcher", "mpirun", "slurm");
+        cluster.access = read_access(json_);
+        under_slurm_ = cluster.access.launcher == Launcher::slurm;
         if (const Json* hosts = json_.required(root, "a cluster", "hosts", Kind::array)) {
             cluster.place = json_.place(*hosts);
             if (hosts->array().empty())
                 json_.error(*hosts, "a cluster needs at least one host", R"(add one, as in {"cores": 8})");
             for (const Json& group : hosts->array())
                 if (cores_ <= max_cores && hosts_ <= max_hosts) cluster.groups.push_back(read_group(group));
-            warn_of_nameless(hosts->array());
+            if (!under_slurm_) warn_of_nameless(hosts->array());
         }
         if (const Json* network = root.find("network")) cluster.network = read_network(*network);
         return cluster;
     }
 
 private:
-    void check_choice(const Json& object, const char* key, const std::string& supported,
-                      const std::string& refused) {
-        const Json* value = json_.optional(object, key, Kind::string);
-        if (value == nullptr || value->string() == supported) return;
-        if (value->string() == refused)
-            json_.error(*value, fmt::format("the {} '{}' is not supported in this version", key, refused),
-                        fmt::format("use '{}'", supported));
-        else
-            json_.error(*value, fmt::format("unknown {} '{}'", key, value->string()),
-                        spelling_hint(value->string(), {supported}, "use"));
-    }
-
     std::optional<double> read_measure(const Json& object, const Measure& measure) {
         const Json* value = object.find(measure.key);
         if (value == nullptr) return std::nullopt;
@@ -101,15 +92,12 @@ private:
         return bytes ? std::optional(std::lround(*bytes)) : std::nullopt;
     }
 
-    std::string read_text(const Json& object, const char* key) {
-        const Json* value = json_.optional(object, key, Kind::string);
-        return value == nullptr ? "" : value->string();
-    }
-
     HostGroup read_group(const Json& host) {
-        if (!json_.expect_object(host, "a host", {"kind", "count", "names", "cores", "memory", "gpus"}))
+        if (!json_.expect_object(host, "a host",
+                                 {"kind", "count", "names", "cores", "memory", "gpus", "cpu", "features",
+                                  "partition", "constraint"}))
             return {};
-        HostGroup group{.kind = read_text(host, "kind"), .names = read_hosts(host)};
+        HostGroup group{.kind = read_line(json_, host, "kind"), .names = read_hosts(host)};
         if (const Json* cores = json_.required(host, "a host", "cores"))
             group.cores =
                 static_cast<int>(json_.integer(*cores, "'cores'", 1, max_cores_per_host).value_or(1));
@@ -117,13 +105,27 @@ private:
         if (const Json* gpus = json_.optional(host, "gpus", Kind::array))
             for (const Json& gpu : gpus->array())
                 if (json_.expect_object(gpu, "a GPU", {"model", "memory"}))
-                    group.gpus.push_back({read_text(gpu, "model"), read_memory(gpu)});
+                    group.gpus.push_back({read_line(json_, gpu, "model"), read_memory(gpu)});
+        group.cpu = read_line(json_, host, "cpu");
+        if (host.find("features") != nullptr) group.features = read_lines(json_, host, "features");
+        group.partition = read_line(json_, host, "partition");
+        group.constraint = read_line(json_, host, "constraint");
+        if (under_slurm_) number_hosts(host, group.names);
         hosts_ += std::ssize(group.names);
         cores_ += std::ssize(group.names) * group.cores;
         if (hosts_ > max_hosts || cores_ > max_cores)
             json_.error(
                 host, fmt::format("a cluster may have at most {} hosts and {} cores", max_hosts, max_cores));
         return group;
+    }
+
+    void number_hosts(const Json& host, std::vector<std::string>& names) const {
+        if (const Json* given = host.find("names"))
+            json_.diagnostics().warning(json_.place(*given),
+                                        "Slurm chooses the hosts, so only their number counts",
+                                        "give 'count' in place of 'names'");
+        for (long index = 0; index < std::ssize(names); index++)
+            names[index] = fmt::format("slurm-{}", hosts_ + index);
     }
 
     /// Squares `names` with `count`.
@@ -181,8 +183,8 @@ private:
 
     Network read_network(const Json& value) {
         Network network;
-        if (!json_.expect_object(value, "'network'", {"transport", "bandwidth", "latency"})) return network;
-        check_choice(value, "transport", "mpi", "tcp");
+        if (!json_.expect_object(value, "'network'", {"transport", "interface", "bandwidth", "latency"}))
+            return network;
         network.bytes_per_second = read_measure(value, bandwidth).value_or(network.bytes_per_second);
         network.latency_seconds = read_measure(value, latency).value_or(network.latency_seconds);
         return network;
@@ -190,6 +192,7 @@ private:
 
     JsonReader json_;
     std::set<std::string> named_;  ///< All names but localhost, in small letters.
+    bool under_slurm_ = false;
     long hosts_ = 0;
     long cores_ = 0;
 };

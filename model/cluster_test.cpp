@@ -24,6 +24,23 @@ Loaded load(const std::string& text) {
     return {std::move(cluster), folder.messages(diagnostics)};
 }
 
+TEST(Cluster, ReadsHowHostsAreReached) {
+    const Loaded loaded = load(R"({"launcher": "slurm", "shared_files": false,
+        "slurm": {"partition": "short", "time": "1-01:00:30", "setup": "module load cuda", "options": ["--qos=a"]},
+        "hosts": [{"count": 2, "cores": 8}, {"cores": 4, "partition": "gpu", "features": ["avx2"]}],
+        "network": {"transport": "tcp", "interface": "eth1"}})");
+    ASSERT_THAT(loaded.messages, IsEmpty());
+    const Cluster cluster = loaded.cluster.value_or(Cluster());
+    EXPECT_EQ(cluster.access.launcher, Launcher::slurm);
+    EXPECT_EQ(cluster.access.transport, TransportKind::tcp);
+    EXPECT_EQ(cluster.access.interface, "eth1");
+    EXPECT_FALSE(cluster.access.shared_files);
+    EXPECT_EQ(cluster.access.slurm.seconds, 25 * 3600 + 30);
+    EXPECT_THAT(cluster.access.slurm.setup, ElementsAre("module load cuda"));
+    EXPECT_THAT(cluster.groups.at(1).names, ElementsAre("slurm-2"));
+    EXPECT_EQ(cluster.groups.at(1).partition, "gpu");
+}
+
 TEST(Cluster, ReadsEveryKey) {
     const Loaded loaded = load(R"({"version": 1, "launcher": "mpirun",
         "hosts": [{"kind": "hybrid", "count": 100, "names": "n[001-100]", "cores": 8, "memory": "24GiB",
@@ -97,11 +114,13 @@ TEST(Cluster, NamesEachMistake) {
         {R"({"version": 2, "racks": 1})",
          "1:13: error: version 2 of this format is not supported [this udopc reads version 1; a newer one "
          "may read this file]"},
-        {root(R"("launcher": "slurm")"),
-         "2:13: error: the launcher 'slurm' is not supported in this version [use 'mpirun']"},
+        {root(R"("launcher": "slurm", "slurm": {"time": "90"})"),
+         R"(2:40: error: this time needs a unit [write it as in "30min", "2h" or "1-12:00:00"])"},
+        {root(R"("launcher": "slurm", "slurm": {"account": "a\nb"})"),
+         "2:43: error: 'account' must be one line, without control characters"},
         {root(R"("launcher": "mpirnu")"), "2:13: error: unknown launcher 'mpirnu' [did you mean 'mpirun'?]"},
-        {root(R"("network": {"transport": "tcp"})"),
-         "2:26: error: the transport 'tcp' is not supported in this version [use 'mpi']"},
+        {root(R"("network": {"transport": "tpc"})"),
+         "2:26: error: unknown transport 'tpc' [did you mean 'tcp'?]"},
         {root(R"("network": {"bandwidth": "10G"})"),
          R"(2:26: error: unknown unit 'G' [write it as in "10Gb/s" or "1.25GB/s"])"},
         {root(R"("network": {"latency": 20})"),

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <cstdio>
 #include <map>
 #include <optional>
 #include <string>
@@ -79,6 +80,28 @@ double parse_seconds(std::string_view text) {
     const auto found = in_a_second.find(lower(unit));
     if (found == in_a_second.end()) unknown_unit(unit);
     return number / found->second;
+}
+
+double parse_duration(std::string_view text) {
+    constexpr double minute = 60, hour = 3600, day = 86400;
+    if (text.find(':') != std::string_view::npos) {
+        const std::string clock = (text.find('-') == std::string_view::npos ? "0-" : "") + std::string(text);
+        unsigned days = 0, hours = 0, minutes = 0, seconds = 0;
+        int length = 0;
+        if (std::sscanf(clock.c_str(), "%4u-%4u:%2u:%2u%n", &days, &hours, &minutes, &seconds, &length) !=
+                4 ||
+            length != std::ssize(clock))
+            throw Error("a time with colons needs hours, minutes and seconds");
+        return days * day + hours * hour + minutes * minute + seconds;
+    }
+    static const std::map<std::string, double> seconds_in = {
+        {"s", 1},    {"sec", 1},     {"seconds", 1},  {"m", minute}, {"min", minute}, {"minutes", minute},
+        {"h", hour}, {"hour", hour}, {"hours", hour}, {"d", day},    {"day", day},    {"days", day}};
+    const auto [number, unit] = split_quantity(text);
+    if (unit.empty()) throw Error("this time needs a unit");
+    const auto found = seconds_in.find(lower(unit));
+    if (found == seconds_in.end()) unknown_unit(unit);
+    return number * found->second;
 }
 
 }  // namespace udop

@@ -11,5 +11,7 @@ double parse_bytes(std::string_view text);
 double parse_bytes_per_second(std::string_view text);
 /// "20us", "20 µs", "0.1ms".
 double parse_seconds(std::string_view text);
+/// "90s", "30 min", "2h", "1d", or as for Slurm "1:30:00" and "2-12:00:00". It must have a unit or colons.
+double parse_duration(std::string_view text);
 
 }  // namespace udop

@@ -86,29 +86,35 @@ int check(const InputOptions& options) {
     return report(diagnostics) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-int compile(const CompileOptions& options) {
-    Toolchain toolchain = find_toolchain();
-    toolchain.on_warnings = say;
-
+std::optional<Planned> make_plan(const CompileOptions& options, Toolchain& toolchain) {
     Diagnostics findings;
     const bool will_build = !options.plan_only || options.costs.empty();
-    const std::optional<Input> input = load_input(options.input, toolchain, will_build, findings);
-    if (!report(findings)) return EXIT_FAILURE;
+    std::optional<Input> input = load_input(options.input, toolchain, will_build, findings);
+    if (!report(findings)) return std::nullopt;
     const auto& [app, cluster, candidates] = input.value();
-    check_output_folder(options.output);
+    if (!options.output.empty()) check_output_folder(options.output);
     for (const HostGroup& group : cluster.groups)
         toolchain.target_gpus.insert(toolchain.target_gpus.end(), group.gpus.begin(), group.gpus.end());
 
     Diagnostics cost_findings;
-    const std::optional<Costs> costs = find_costs(*input, toolchain, options, cost_findings);
-    if (!report(cost_findings)) return EXIT_FAILURE;
+    std::optional<Costs> costs = find_costs(*input, toolchain, options, cost_findings);
+    if (!report(cost_findings)) return std::nullopt;
     const Schedule schedule = (options.greedy ? schedule_greedy : schedule_auto)(app, costs.value(), cluster);
-    const Plan plan = embed(app, schedule, cluster);
+    Plan plan = embed(app, schedule, cluster);
+    return Planned{std::move(*input), std::move(*costs), std::move(plan)};
+}
+
+int compile(const CompileOptions& options) {
+    Toolchain toolchain = find_toolchain();
+    toolchain.on_warnings = say;
+    const std::optional<Planned> planned = make_plan(options, toolchain);
+    if (!planned) return EXIT_FAILURE;
+    const Application& app = planned->input.app;
 
     toolchain.debug = options.debug;  // Only now, so that the optimised kernels' stored times make the plan.
     std::vector<ProjectFile> files;
-    if (!options.plan_only) files = build_application(app, plan, toolchain);
-    files.push_back({"plan.json", plan_json(app, plan).dump()});
+    if (!options.plan_only) files = build_application(app, planned->plan, toolchain);
+    files.push_back({"plan.json", plan_json(app, planned->plan).dump()});
     publish(options.output, std::move(files));
 
     if (options.run) become(options.output / "launch.sh");

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/candidates.hpp"
+#include "model/plan.hpp"
 #include "toolchain/toolchain.hpp"
 
 // The commands return an exit status, having printed their diagnostics, or throw Error.
@@ -36,6 +37,12 @@ struct Input {
     Candidates candidates;
 };
 
+struct Planned {
+    Input input;
+    Costs costs;
+    Plan plan;
+};
+
 /// Prints the diagnostics, and tells whether to go on.
 bool report(const Diagnostics& diagnostics);
 
@@ -46,6 +53,10 @@ std::filesystem::path standard_components(const Toolchain& toolchain);
 /// reported an error.
 std::optional<Input> load_input(const InputOptions& options, const Toolchain& toolchain, bool will_build,
                                 Diagnostics& diagnostics);
+
+/// The passes up to the embedder. `options.output` may be empty, if nothing will be written. Gives nothing if it
+/// reported an error.
+std::optional<Planned> make_plan(const CompileOptions& options, Toolchain& toolchain);
 
 /// `udopc check`.
 int check(const InputOptions& options);
