@@ -47,6 +47,7 @@ struct Cost {
     /// The same time on each of the cluster's groups of hosts, where those differ; `seconds` is then the least.
     /// It is infinite where the kernel cannot run.
     std::vector<double> group_seconds;
+    bool listed = false;  ///< By `--costs`, so that no further patterns are derived from it.
 
     [[nodiscard]] double seconds_on(std::size_t group) const {
         return group_seconds.empty() ? seconds : group_seconds[group];
