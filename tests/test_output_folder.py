@@ -51,7 +51,7 @@ def make(app, *words):
         ["a.json", "--scheduler", "best"],
         ["a.json", "--plan-only", "--run"],
         ["a.json", "-o", ""],
-        ["explain", "a.json"],
+        ["explain"],
     ],
 )
 def test_a_wrong_command_line_is_status_2(app, words):

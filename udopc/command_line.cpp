@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
 #include <csignal>
 
 #include "udopc/driver.hpp"
+#include "udopc/explain.hpp"
 #include "udopc/list.hpp"
-#include "udopc/new.hpp"
-#include "udopc/probe.hpp"
+#include "udopc/options.hpp"
 #include "udopc/verify.hpp"
 
 namespace udop {
@@ -22,24 +21,10 @@ constexpr const char* examples = R"(Examples:
   udopc graph.json --set n=256 --set smooth.parallel=4
   udopc check graph.json                      report mistakes, and build nothing)";
 
-constexpr const char* new_examples = R"(Examples:
-  udopc new project heat --language fortran
-  udopc new kernel Smooth -o smooth.cu
-  udopc new udop Blur --in 'float[H][W] in halo(1, clamp)' --out 'float[H][W] out' --split H,W)";
-
 std::string check_assignment(const std::string& word) {
     const std::size_t equals = word.find('=');
     return equals == 0 || equals == std::string::npos ? fmt::format("expected NAME=VALUE, not '{}'", word)
                                                       : "";
-}
-
-CLI::Option* add_path(CLI::App& command, const char* name, std::filesystem::path& path,
-                      const char* description) {
-    return command
-        .add_option_function<std::string>(
-            name, [&path](const std::string& word) { path = word; }, description)
-        ->type_name("FILE")
-        ->check([](const std::string& word) { return word.empty() ? "the path is empty" : ""; });
 }
 
 void add_input_options(CLI::App& command, InputOptions& options) {
@@ -66,11 +51,7 @@ void ignore_compile_options(CLI::App& command) {
     for (const char* name : {"--run", "--plan-only", "--debug"}) command.add_flag(name)->group("");
 }
 
-/// A command declares its options, and returns what runs it once they are parsed.
-using Action = std::function<int()>;
-
-Action declare_compile(CLI::App& command) {
-    const auto options = std::make_shared<CompileOptions>();
+void add_compile_options(CLI::App& command, const std::shared_ptr<CompileOptions>& options) {
     add_input_options(command, options->input);
     add_path(command, "-o,--output", options->output, "The output folder; by default, out")->type_name("DIR");
     CLI::Option* const run = command.add_flag("--run", options->run, "Run the application once it is built");
@@ -86,7 +67,25 @@ Action declare_compile(CLI::App& command) {
         ->excludes(run);
     command.add_flag("--debug", options->debug,
                      "Build the kernels with symbols, sanitizers and run-time checks");
+}
+
+Action declare_compile(CLI::App& command) {
+    const auto options = std::make_shared<CompileOptions>();
+    add_compile_options(command, options);
     return [options] { return compile(*options); };
+}
+
+Action declare_explain(CLI::App& command) {
+    const auto compiling = std::make_shared<CompileOptions>();
+    const auto options = std::make_shared<ExplainOptions>();
+    add_compile_options(command, compiling);
+    for (const char* name : {"--output", "--run", "--plan-only", "--debug"})
+        command.get_option(name)->group("");
+    command.add_option("--node", options->nodes, "Explain only this node, or those of this subgraph")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    command.add_flag("--json", options->json, "Print JSON, for programs");
+    return [compiling, options] { return explain(*compiling, *options); };
 }
 
 Action declare_check(CLI::App& command) {
@@ -121,78 +120,6 @@ Action declare_list(CLI::App& command) {
     return [options] { return list(*options); };
 }
 
-Action declare_probe(CLI::App& command) {
-    const auto options = std::make_shared<ProbeOptions>();
-    CLI::Option* const output =
-        add_path(command, "-o,--output", options->output, "The file to write; by default, standard output");
-    command.add_flag("--force", options->force, "Replace that file if it exists")->needs(output);
-    return [options] { return probe(*options); };
-}
-
-void add_language(CLI::App& command, std::string& language, const char* description) {
-    command.add_option("-l,--language", language, description)
-        ->transform(CLI::IsMember({"c", "c++", "cpp", "cuda", "fortran"}, CLI::ignore_case))
-        ->type_name("");
-}
-
-CLI::Option* add_list(CLI::App& command, const char* name, std::vector<std::string>& entries,
-                      const char* description) {
-    return command.add_option(name, entries, description)->allow_extra_args(false);
-}
-
-void add_file_options(CLI::App& command, NewFileOptions& options) {
-    add_language(command, options.language, "By default that of -o, or else c");
-    add_path(command, "-o,--output", options.output, "The file to write; by default, named after the kernel");
-    add_list(command, "--include", options.sources,
-             "A graph, file or folder of UDOPs; by default, graph.json")
-        ->type_name("PATH");
-    command.callback([&options] {
-        if (const std::optional<std::string> misuse = find_misuse(options))
-            throw CLI::ValidationError(*misuse);
-    });
-}
-
-void add_form_options(CLI::App& command, UdopForm& form) {
-    command.add_option("name", form.name, "The UDOP's name")->required();
-    add_list(command, "--in", form.inputs, "An input: 'float[H][W] u halo(1)'");
-    add_list(command, "--out", form.outputs, "An output: 'double change reduce(sum)'");
-    add_list(command, "--param", form.parameters, "A parameter: 'float rate = 0.2'");
-    add_list(command, "--type", form.types, "An element type to choose: 'T = float|double'");
-    add_list(command, "--split", form.split, "The dimensions that may be cut: H,W")->delimiter(',');
-    command.add_flag("--pure", form.pure, "It has no state and no side effects");
-    command.add_flag("--stream", form.stream, "It is a source that fires until it returns UDOP_END");
-    command.add_flag("--effects", form.effects, "It must never run while compiling");
-    command.add_option("--description", form.description, "What it does");
-    command.add_option("--category", form.category, "The group that it is listed under");
-}
-
-Action declare_new(CLI::App& command) {
-    const auto folder = std::make_shared<std::filesystem::path>();
-    const auto form = std::make_shared<UdopForm>();
-    const auto options = std::make_shared<NewFileOptions>();
-
-    CLI::App* const project = command.add_subcommand("project", "An application that runs as it is");
-    add_path(*project, "folder", *folder, "Where to write it")->type_name("DIR")->required();
-    add_language(*project, options->language, "By default c");
-
-    CLI::App* const kernel = command.add_subcommand("kernel", "A skeleton of another kernel for a UDOP");
-    kernel->add_option("udop", form->name, "The UDOP's name")->required();
-    add_file_options(*kernel, *options);
-
-    CLI::App* const udop = command.add_subcommand("udop", "A new UDOP, with a skeleton of its kernel");
-    add_form_options(*udop, *form);
-    add_file_options(*udop, *options);
-
-    command.require_subcommand(0, 1)->footer(new_examples);
-    command.callback([&command] {
-        if (command.get_subcommands().empty()) throw CLI::ValidationError("expected project, kernel or udop");
-    });
-    return [=] {
-        if (project->parsed()) return create_project(*folder, options->language);
-        return kernel->parsed() ? create_kernel(form->name, *options) : create_udop(*form, *options);
-    };
-}
-
 struct Subcommand {
     std::string_view name;
     const char* summary;
@@ -204,12 +131,15 @@ constexpr std::array subcommands{
                declare_check},
     Subcommand{"verify", "Run every kernel on the graph's first tokens, and hold it to its annotations",
                declare_verify},
+    Subcommand{"explain", "Say what the plan chose for each node, why, and what limits its speed",
+               declare_explain},
     Subcommand{"list", "List the UDOPs, with their ports, parameters and kernels", declare_list},
-    Subcommand{"probe", "Describe this machine as a cluster file", declare_probe},
+    Subcommand{"probe", "Describe this machine, some hosts or a Slurm partition as a cluster file",
+               declare_probe},
     Subcommand{"new", "Start a project, a kernel or a UDOP", declare_new},
 };
 
-constexpr std::array<std::string_view, 2> unsupported_subcommands{"explain", "profile"};
+constexpr std::array<std::string_view, 1> unsupported_subcommands{"profile"};
 
 std::string footer() {
     std::string text = "Other commands, each with its own --help:\n";
