@@ -41,6 +41,17 @@ File open_nameless(const fs::path& folder) {
     return access(descriptor_path(descriptor).c_str(), F_OK) == 0 ? std::move(file) : nullptr;
 }
 
+File open_shared(const fs::path& path) {
+    const int descriptor = open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (descriptor < 0) return nullptr;
+    // Unless a part of a file is locked, an NFS client may write whole pages, over what other hosts put there.
+    const struct flock one_byte {
+        .l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = 0, .l_len = 1
+    };
+    fcntl(descriptor, F_SETLK, &one_byte);
+    return File(fdopen(descriptor, "r+"));
+}
+
 }  // namespace
 
 File open_to_read(const fs::path& path) {
@@ -59,14 +70,18 @@ std::string read_file(const fs::path& path) {
     return contents;
 }
 
-DraftFile::DraftFile(const fs::path& path) : path_(path) {
+DraftFile::DraftFile(const fs::path& path, const std::string& shared_name) : path_(path) {
     std::error_code ignored;
     const fs::file_status old = fs::status(path, ignored);
-    if (fs::exists(old) && !fs::is_regular_file(old)) {  // Such as /dev/null, which must not be replaced.
+    if (!fs::exists(old) || fs::is_regular_file(old))  // A link stays one.
+        target_ = fs::exists(old) ? fs::canonical(path, ignored) : fs::absolute(path, ignored);
+
+    if (target_.empty()) {  // Such as /dev/null, which must not be replaced.
         file_.reset(std::fopen(path.c_str(), "we"));
+    } else if (!shared_name.empty()) {
+        draft_ = target_.parent_path() / (".udop-" + shared_name);
+        file_ = open_shared(draft_);
     } else {
-        target_ = fs::exists(old) ? fs::canonical(path, ignored)
-                                  : fs::absolute(path, ignored);  // A link stays one.
         file_ = open_nameless(target_.parent_path());
         const auto create = [&](const fs::path& name) {
             file_.reset(std::fopen(name.c_str(), "wxe"));
@@ -85,9 +100,29 @@ void DraftFile::append(std::string_view bytes) {
     if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1) fail();
 }
 
-void DraftFile::rewrite_start(std::string_view bytes) {
-    if (std::fseek(file_.get(), 0, SEEK_SET) != 0) fail();
-    append(bytes);
+void DraftFile::flush() {
+    if (std::fflush(file_.get()) != 0) fail();
+}
+
+void DraftFile::write_at(long offset, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = pwrite(fileno(file_.get()), bytes.data(), bytes.size(), offset);
+        if (count < 0 && errno == EINTR) continue;
+        if (count < 0) fail();
+        bytes.remove_prefix(count);
+        offset += count;
+    }
+}
+
+void DraftFile::leave() {
+    if (std::fclose(file_.release()) != 0) fail();
+    draft_.clear();
+}
+
+fs::path DraftFile::commit_as(const fs::path& filename) {
+    if (!target_.empty()) path_ = target_.replace_filename(filename);
+    commit();
+    return path_;
 }
 
 void DraftFile::commit() {

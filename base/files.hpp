@@ -23,15 +23,24 @@ File open_to_read(const std::filesystem::path& path);
 /// has no name until then, so that even a killed process leaves nothing behind. Failures throw Error.
 class DraftFile {
 public:
-    explicit DraftFile(const std::filesystem::path& path);
+    /// Processes that give one `shared_name` write one draft, and all but one of them must `leave` it.
+    explicit DraftFile(const std::filesystem::path& path, const std::string& shared_name = {});
     DraftFile(const DraftFile&) = delete;
     DraftFile& operator=(const DraftFile&) = delete;
     ~DraftFile();
 
+    /// Empty while the draft has none.
+    [[nodiscard]] const std::filesystem::path& name() const { return draft_; }
+
     void append(std::string_view bytes);
-    /// Overwrites the first bytes. Only `commit` may follow.
-    void rewrite_start(std::string_view bytes);
+    void flush();
+    /// Several threads may call it at once. What was appended must have been flushed.
+    void write_at(long offset, std::string_view bytes);
+
     void commit();
+    /// Commits it under another name in its folder, and returns that path.
+    std::filesystem::path commit_as(const std::filesystem::path& filename);
+    void leave();
 
 private:
     [[noreturn]] void fail() const;

@@ -34,7 +34,7 @@ inline constexpr const char* waits = "waits";
 inline constexpr const char* signal = "signal";
 /// After `drain`: the name of a loop that would keep the run going for long.
 inline constexpr const char* long_loop = "long-loop";
-/// The path of a file that it is about to create, and that must be removed if it is still there after the run.
+/// The path of a file that it has created, and that must be removed if it is still there after the run.
 inline constexpr const char* draft = "draft";
 /// It has failed, has said why on standard error, and is about to exit. The body is empty.
 inline constexpr const char* failed = "failed";
@@ -79,8 +79,8 @@ struct TraceSpan {
     enum class Kind {
         kernel,   ///< `node` is in its kernel, for `firing` and `iteration`.
         wait,     ///< `node` waits for tokens, halos or room.
-        send,     ///< `bytes` for `node` are packed and handed to the transport, for host `peer`.
-        receive,  ///< They have arrived from host `peer`. It takes no time.
+        send,     ///< `bytes` for `node` leave for host `peer`. It takes no time.
+        receive,  ///< They have arrived from host `peer`. Nor does this.
     };
 
     Kind kind = Kind::kernel;

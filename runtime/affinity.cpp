@@ -3,12 +3,13 @@
 #include <pthread.h>
 #include <sched.h>
 
+#include <fstream>
 #include <set>
 #include <utility>
 
 namespace udop {
 
-Affinity plan_affinity(const Program& program, int host, const std::vector<int>& processors) {
+Affinity plan_affinity(const Program& program, int host, const Processors& processors) {
     std::set<std::pair<int, int>> machine_cores;
     for (const Stage& stage : program.stages) {
         for (const Worker& worker : stage.workers)
@@ -16,14 +17,14 @@ Affinity plan_affinity(const Program& program, int host, const std::vector<int>&
                 machine_cores.emplace(worker.host, worker.core);
     }
 
-    Affinity affinity{.oversubscribed = machine_cores.size() > processors.size()};
+    Affinity affinity{.oversubscribed = machine_cores.size() > processors.numbers.size()};
     // A plan that leaves most of the machine free may well share it with another, pinned to the same place.
-    const bool pin = !affinity.oversubscribed && 2 * machine_cores.size() > processors.size();
+    const bool pin = !affinity.oversubscribed && 2 * machine_cores.size() > processors.physical_cores;
     std::size_t position = 0;
     for (const auto& [owner, core] : machine_cores) {
         if (owner == host) {
             affinity.cores.push_back(core);
-            if (pin) affinity.processors[core] = processors[position];
+            if (pin) affinity.processors[core] = processors.numbers[position];
         }
         position++;
     }
@@ -31,13 +32,20 @@ Affinity plan_affinity(const Program& program, int host, const std::vector<int>&
     return affinity;
 }
 
-std::vector<int> allowed_processors() {
-    std::vector<int> processors;
+Processors allowed_processors() {
     cpu_set_t mask;
-    if (sched_getaffinity(0, sizeof mask, &mask) != 0) return processors;
-    for (int processor = 0; processor < CPU_SETSIZE; processor++)
-        if (CPU_ISSET(processor, &mask)) processors.push_back(processor);
-    return processors;
+    if (sched_getaffinity(0, sizeof mask, &mask) != 0) return {};
+    std::vector<int> numbers;
+    std::vector<int> siblings;
+    std::set<std::string> cores;
+    for (int number = 0; number < CPU_SETSIZE; number++) {
+        if (!CPU_ISSET(number, &mask)) continue;
+        std::string core = std::to_string(number);
+        std::ifstream("/sys/devices/system/cpu/cpu" + core + "/topology/thread_siblings_list") >> core;
+        (cores.insert(core).second ? numbers : siblings).push_back(number);
+    }
+    numbers.insert(numbers.end(), siblings.begin(), siblings.end());
+    return {numbers, cores.size()};
 }
 
 void pin_this_thread(int processor) {

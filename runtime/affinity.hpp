@@ -14,10 +14,16 @@ struct Affinity {
     bool oversubscribed = false;    ///< The machine runs more of the plan's cores than it has.
 };
 
-Affinity plan_affinity(const Program& program, int host, const std::vector<int>& processors);
+/// The processors that a process may use.
+struct Processors {
+    std::vector<int> numbers;  ///< One of each physical core first, and then their hardware threads.
+    std::size_t physical_cores = 0;
+};
 
-/// The processors in this thread's mask.
-std::vector<int> allowed_processors();
+Affinity plan_affinity(const Program& program, int host, const Processors& processors);
+
+/// Those in this thread's mask.
+Processors allowed_processors();
 
 void pin_this_thread(int processor);
 

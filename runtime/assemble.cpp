@@ -43,7 +43,8 @@ BlockPtr assemble(const Token& token, const Order& order) {
         return piece.block;
     }
     BlockPtr block = allocate_block(order.memory, order.port.type, order.box, stacked_axes(order.port));
-    if (!order.box.empty()) fill(*block, order.box, token, order.port);
+    const auto fill_part = [&](const Box& part) { fill(*block, part, token, order.port); };
+    if (!order.box.empty()) order.spread ? order.spread(fill_part) : fill_part(order.box);
     return block;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "base/dataflow.hpp"
 #include "runtime/token.hpp"
 
@@ -12,6 +14,8 @@ struct Order {
     Memory& memory;
     /// Tells apart the consumers that may run at once. Of those, only one can use a producer's margin.
     std::uint32_t consumer = 0;
+    /// Fills a new block by calling its argument on boxes that make up `box`. Without it, the caller's thread does.
+    std::function<void(const std::function<void(const Box&)>&)> spread;
 };
 
 /// A block that holds the ordered box, with the boundary modes applied. It is a producer's own block wherever

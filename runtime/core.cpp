@@ -77,8 +77,11 @@ void Core::wait_until(const Condition& condition) {
         std::this_thread::yield();
     } while (std::chrono::steady_clock::now() < bedtime);
 
+    if (idling_.on_sleep) idling_.on_sleep(true);
     std::unique_lock lock(mutex_);
     woken_.wait(lock, condition);
+    lock.unlock();
+    if (idling_.on_sleep) idling_.on_sleep(false);
 }
 
 void Core::serve_until(const std::function<bool()>& condition) {

@@ -35,6 +35,7 @@ struct Tally {
 struct Idling {
     std::chrono::microseconds spin{0};
     std::function<void()> poll;
+    std::function<void(bool begins)> on_sleep;
 };
 
 /// The queues of one thread: coroutines that are ready, and jobs. Any thread may post to it.

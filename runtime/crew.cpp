@@ -7,14 +7,7 @@
 namespace udop {
 namespace {
 
-/// With room for every link's message, the host that is furthest behind never waits to send.
-long pipe_capacity(const Layout& layout, const GangLayout& gang) {
-    constexpr long slack = 16;
-    long links = 0;
-    for (int node = gang.first_node; node < gang.end_node; node++)
-        links += std::ssize(layout.links_from(node));
-    return links + slack;
-}
+constexpr long pipe_capacity = 32;
 
 }  // namespace
 
@@ -23,11 +16,15 @@ Crew::Crew(const Site& site, int gang, int lane)
       channel_(site.layout.crew_channel(gang)),
       lane_(lane),
       hosts_(site.layout.gangs()[gang].lane_hosts[lane]),
-      capacity_(pipe_capacity(site.layout, site.layout.gangs()[gang])) {}
+      odometer_(site.gauges.add(gang, lane)),
+      waits_(
+          track_of(site.tracer, site.layout.name_of(site.layout.gangs()[gang]) +
+                                    (lane > 0 ? " (copy " + std::to_string(lane) + ") waits" : " waits"))) {}
 
 Pipe& Crew::pipe(int from_host, int to_host) {
     Pipe*& pipe = pipes_[{from_host, to_host}];
-    if (pipe == nullptr) pipe = &site_.post.pipe({channel_, {lane_, to_host}, {lane_, from_host}}, capacity_);
+    if (pipe == nullptr)
+        pipe = &site_.post.pipe({channel_, {lane_, to_host}, {lane_, from_host}}, pipe_capacity);
     return *pipe;
 }
 
@@ -70,27 +67,6 @@ Task<> Crew::reduce(Reduction reduction, const BlockPtr& block, const std::vecto
         const Token part = co_await pipe(hosts[position + distance], site_.host).next();
         combine(reduction, *block, *part.pieces.front().block);
     }
-}
-
-Task<> Crew::send_pieces(Router& router, const Token& token) {
-    const Route& route = router.route(token.shape);
-    for (const auto& delivery : route.deliveries) {
-        const int host = delivery.first;
-        if (host != site_.host) co_await send(host, router.parcel(token, host, delivery.second));
-    }
-}
-
-Task<Token> Crew::receive_pieces(Router& router, const Token& token) {
-    const Route& route = router.route(token.shape);
-    const auto kept = route.deliveries.find(site_.host);
-    Token received = kept == route.deliveries.end() ? token.without_pieces()
-                                                    : router.parcel(token, site_.host, kept->second);
-    for (const int host : route.senders) {
-        if (host == site_.host) continue;
-        const Token parcel = co_await pipe(host, site_.host).next();
-        received.pieces.insert(received.pieces.end(), parcel.pieces.begin(), parcel.pieces.end());
-    }
-    co_return received;
 }
 
 }  // namespace udop

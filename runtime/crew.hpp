@@ -3,7 +3,6 @@
 #include <map>
 #include <vector>
 
-#include "runtime/router.hpp"
 #include "runtime/site.hpp"
 
 namespace udop {
@@ -16,6 +15,9 @@ public:
 
     [[nodiscard]] bool is_alone() const { return hosts_.size() == 1; }
     [[nodiscard]] int leader() const { return hosts_.front(); }
+    /// Where this host notes the lane's progress, and in a traced run its waits.
+    [[nodiscard]] Odometer& odometer() const { return odometer_; }
+    [[nodiscard]] Tracer::Track* waits() const { return waits_; }
 
     /// Gives every host the token that `root` has.
     Task<> broadcast(Token& token, int root);
@@ -23,10 +25,6 @@ public:
     Task<> gather_outcome(Token& outcome, const std::vector<int>& hosts);
     /// Combines the hosts' blocks into that of the first, in a fixed order.
     Task<> reduce(Reduction reduction, const BlockPtr& block, const std::vector<int>& hosts);
-
-    /// The two halves of moving a token over a link. Several sends may come before their receives.
-    Task<> send_pieces(Router& router, const Token& token);
-    Task<Token> receive_pieces(Router& router, const Token& token);
 
 private:
     Task<> send(int host, Token token);
@@ -36,7 +34,8 @@ private:
     int channel_;
     int lane_;
     const std::vector<int>& hosts_;
-    long capacity_;
+    Odometer& odometer_;
+    Tracer::Track* waits_;
     std::map<std::pair<int, int>, Pipe*> pipes_;
 };
 

@@ -1,12 +1,9 @@
 #include "runtime/demand.hpp"
 
 #include <algorithm>
-#include <limits>
 
 namespace udop {
 namespace {
-
-constexpr long endless = std::numeric_limits<long>::max();
 
 long declared_firings(const Dataflow& flow, const GangLayout& gang) {
     if (!gang.inputs.empty())

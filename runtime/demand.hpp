@@ -1,10 +1,13 @@
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "runtime/layout.hpp"
 
 namespace udop {
+
+inline constexpr long endless = std::numeric_limits<long>::max();
 
 /// Decides when the gangs that make tokens of their own accord stop: sources, cycles that no stream feeds,
 /// and loops with `every`. All others end when an input does.
@@ -14,6 +17,9 @@ public:
 
     /// The most tokens that the gang fires on.
     [[nodiscard]] long firing_limit(int gang) const { return firing_limits_[gang]; }
+
+    /// Whether no stream from elsewhere feeds the gang, so that it must stop itself when the run is to drain.
+    [[nodiscard]] bool is_source(int gang) const { return self_driven_[gang]; }
 
     /// Whether the gang must ask `is_wanted` as it goes.
     [[nodiscard]] bool watches(int gang) const { return watches_[gang]; }

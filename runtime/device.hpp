@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 
@@ -31,9 +32,10 @@ public:
     virtual void copy(const StridedCopy& copy) = 0;
     virtual void zero(std::byte* memory, std::size_t bytes) = 0;
 
-    /// Calls `enqueue` with the native queue. The seconds that its work takes on the device are added to
-    /// `seconds`, if that is not null, by the next `synchronize` at the latest.
-    virtual void launch(const std::function<void(void* queue)>& enqueue, double* seconds) = 0;
+    /// Told when some work began on the device, and how many seconds it took.
+    using Timed = std::function<void(std::chrono::steady_clock::time_point begin, double seconds)>;
+    /// Calls `enqueue` with the native queue, and `timed`, unless that is empty, by the next `synchronize` at the latest.
+    virtual void launch(const std::function<void(void* queue)>& enqueue, Timed timed) = 0;
     virtual void synchronize() = 0;
 };
 

@@ -19,7 +19,7 @@ std::pair<long, long> scaled(const Axis& axis, long begin, long end) {
     return {first, begin >= end ? first : divide_up(end * scale.numerator, scale.denominator) + scale.offset};
 }
 
-Box cut(const Node& node, const Point& parts, const Port& port, const Box& shares, const Point& shape,
+Box cut(const Node& node, const Stage& stage, const Port& port, const Box& shares, const Point& shape,
         const std::vector<long>& extents = {}) {
     Box box = Box::of_shape(shape);
     for (int index = 0; index < shape.rank(); index++) {
@@ -40,8 +40,8 @@ Box cut(const Node& node, const Point& parts, const Port& port, const Box& share
             continue;
         }
 
-        const long begin = share_begin(*extent, parts[split], shares.begin[split]);
-        const long end = share_begin(*extent, parts[split], shares.end[split]);
+        const long begin = share_begin(stage, split, *extent, shares.begin[split]);
+        const long end = share_begin(stage, split, *extent, shares.end[split]);
         std::tie(box.begin[index], box.end[index]) = scaled(axis, begin, end);
     }
     return box;
@@ -66,7 +66,7 @@ Box written_box(const Program& program, PortRef output, const Box& shares, const
     const Node& node = program.flow.nodes[output.node];
     const Port& port = node.outputs[output.port];
     if (port.reduction) return Box::of_shape(shape);
-    return cut(node, program.stages[output.node].parts, port, shares, shape);
+    return cut(node, program.stages[output.node], port, shares, shape);
 }
 
 bool has_open_scale(const Node& node, const Port& input) {
@@ -79,7 +79,7 @@ Box centre_box(const Program& program, PortRef input, const Box& shares, const P
                const std::vector<long>& extents) {
     const Node& node = program.flow.nodes[input.node];
     const Stage& stage = program.stages[input.node];
-    const Box box = cut(node, stage.parts, node.inputs[input.port], shares, shape, extents);
+    const Box box = cut(node, stage, node.inputs[input.port], shares, shape, extents);
     // The first worker calls SHAPE for all, and its answer must not depend on the plan.
     const bool read_by_shape =
         std::ranges::count(stage.shape_inputs, input.port) > 0 && has_first_worker(shares);
@@ -123,6 +123,17 @@ Box project(const Box& split_box, const Port& port, const Point& shape) {
         box.end[index] = split_box.end[split];
     }
     return box;
+}
+
+Box split_box_of(const Box& box, const Node& node, const Port& output) {
+    Box split_box = Box::of_shape(Point::filled(static_cast<int>(node.split.size()), 0));
+    for (int index = 0; index < box.rank(); index++) {
+        const int split = output.axes[index].split_axis;
+        if (split == none) continue;
+        split_box.begin[split] = box.begin[index];
+        split_box.end[split] = box.end[index];
+    }
+    return split_box;
 }
 
 }  // namespace udop

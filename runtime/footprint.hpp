@@ -33,4 +33,7 @@ Point rim_widths(const Node& node);
 /// The points of a port that lie in a box of the split dimensions.
 Box project(const Box& split_box, const Port& port, const Point& shape);
 
+/// The other way round, for an output that is no reduction.
+Box split_box_of(const Box& box, const Node& node, const Port& output);
+
 }  // namespace udop

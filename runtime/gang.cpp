@@ -28,11 +28,15 @@ public:
         for (auto& entry : nodes_) entry.second.local().setup();
         for (long firing = lane_; firing < site_.demand.firing_limit(index_); firing += layout_.lanes()) {
             const Token::Kind kind = co_await fire(firing);
-            if (kind != Token::Kind::end) co_await emit(kind);
+            if (kind != Token::Kind::end) {
+                crew_.odometer().end_firing();
+                co_await emit(kind);
+            }
             for (auto& entry : nodes_) entry.second.end_firing();
             if (kind == Token::Kind::end) break;
             co_await Core::current().take_turns();
         }
+        crew_.odometer().end();
         for (Inlet& inlet : inlets_) inlet.close();
         // FINISH comes first, so that what it prints precedes what the next node's FINISH prints.
         for (auto& entry : nodes_) entry.second.local().finish();
@@ -49,11 +53,15 @@ public:
 private:
     Task<Token::Kind> fire(long firing) {
         bool wanted = true;
-        if (firing > 0 && site_.demand.watches(index_)) wanted = co_await is_wanted();
+        firing_ = firing;
+        const bool is_source = site_.demand.is_source(index_);
+        if (firing > 0 && (is_source || site_.demand.watches(index_)))
+            wanted = co_await is_wanted(is_source && site_.drain.is_requested());
         if (!wanted) co_return Token::Kind::end;
 
         Token::Kind kind = Token::Kind::data;
         for (Inlet& inlet : inlets_) {
+            const TracedWait wait(crew_.waits(), inlet.link().to.node, firing);
             InputPtr input = co_await inlet.receive();
             kind = std::max(kind, input->token.kind);
             if (kind == Token::Kind::end) break;
@@ -61,6 +69,7 @@ private:
         }
         if (kind != Token::Kind::data) co_return kind;
 
+        crew_.odometer().begin_firing();
         Task<Token::Kind> work =
             loop_ ? loop_->run(firing, snapshot_) : nodes_.begin()->second.fire(firing, 0);
         kind = co_await work;
@@ -72,6 +81,7 @@ private:
         const Token marker = Token::marker(kind);
         for (Outlet& outlet : outlets_) {
             const PortRef from = outlet.link().from;
+            const TracedWait wait(crew_.waits(), from.node, firing_);
             NodeRunner& producer = nodes_.at(from.node);
             if (kind == Token::Kind::data) co_await producer.settle(from.port);
             const Token& token = kind == Token::Kind::data ? producer.output(from.port) : marker;
@@ -79,16 +89,17 @@ private:
         }
     }
 
+    // A loop that would not end soon stops at a snapshot, so that what follows it can still finish.
     Task<bool> emit_snapshot() {
+        constexpr double patience_seconds = 1;
         co_await emit(Token::Kind::data);
-        bool wanted = true;
-        if (site_.demand.watches(index_)) wanted = co_await is_wanted();
-        co_return wanted;
+        co_return co_await is_wanted(site_.drain.has_lasted(patience_seconds));
     }
 
     // The leader decides for all, since hosts that stopped at different tokens would wait for each other.
-    Task<bool> is_wanted() {
-        Token decision = Token::marker(watch_ && !watch_->is_wanted() ? Token::Kind::end : Token::Kind::data);
+    Task<bool> is_wanted(bool must_drain) {
+        const bool ends = must_drain || (watch_ && !watch_->is_wanted());
+        Token decision = Token::marker(ends ? Token::Kind::end : Token::Kind::data);
         if (!crew_.is_alone()) co_await crew_.broadcast(decision, crew_.leader());
         co_return decision.kind == Token::Kind::data;
     }
@@ -97,6 +108,7 @@ private:
     int index_;
     const GangLayout& layout_;
     int lane_;
+    long firing_ = 0;
     Crew crew_;
     NodeRunners nodes_;
     std::optional<LoopRunner> loop_;

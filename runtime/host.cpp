@@ -1,6 +1,7 @@
 #include "runtime/host.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 #include "base/error.hpp"
 #include "runtime/affinity.hpp"
@@ -9,6 +10,7 @@
 #include "runtime/npy_kernels.hpp"
 #include "runtime/rate_changer.hpp"
 #include "runtime/stall_watch.hpp"
+#include "runtime/waits.hpp"
 
 namespace udop {
 namespace {
@@ -16,6 +18,8 @@ namespace {
 // Waking a thread takes tens of microseconds, so it pays to spin through a wait for a neighbour's sweep.
 constexpr std::chrono::microseconds spin_with_own_processor{2000};
 constexpr std::chrono::microseconds spin_with_shared_processor{100};
+
+const Drain no_drain;
 
 void merge(StageTiming& total, const StageTiming& part) {
     total.firings += part.firings;
@@ -36,9 +40,23 @@ public:
           kernels_(std::move(kernels)),
           affinity_(plan_affinity(program, number_, allowed_processors())),
           executor_(executor_options()),
-          post_(services.transport, memories_[none]),
+          post_(services.transport, memories_[none], program.flow, services.tracer),
           taps_(program.flow, services.probes, memories_[none]),
-          site_{number_, layout_, demand_, kernels_, executor_, post_, memories_, taps_, services.warn} {}
+          gauges_(layout_, demand_, number_),
+          site_{number_,         layout_,
+                demand_,         kernels_,
+                executor_,       post_,
+                memories_,       taps_,
+                gauges_,         services.drain != nullptr ? *services.drain : no_drain,
+                services.tracer, services.warn} {}
+
+    Host(const Host&) = delete;
+    Host& operator=(const Host&) = delete;
+    ~Host() {
+        if (services_.on_site) services_.on_site(nullptr);
+        stall_watch_.reset();
+        post_.stop();
+    }
 
     Timings run() {
         try {
@@ -50,10 +68,12 @@ public:
         }
         post_.start([this](const std::exception_ptr& failure) { executor_.fail(failure); });
         watch_for_stalls();
+        if (services_.on_site) services_.on_site(&site_);
         executor_.run();
         gangs_have_ended_ = true;
 
         Timings timings = own_timings();
+        interrupted_ = site_.drain.is_requested();
         if (services_.transport != nullptr) {
             executor_.spawn(affinity_.cores.front(), meet(timings));
             executor_.run();
@@ -61,6 +81,7 @@ public:
             post_.stop();
             services_.transport->close(site_.host_memory());
         }
+        for (const auto& publish : publishers_) publish(interrupted_);
         taps_.write(services_.probe_folder, number_);
         return timings;
     }
@@ -75,7 +96,10 @@ private:
     Executor::Options executor_options() {
         Executor::Options options{.cores = affinity_.cores};
         options.idling.spin = affinity_.oversubscribed ? spin_with_shared_processor : spin_with_own_processor;
-        if (services_.transport != nullptr) options.idling.poll = [this] { post_.poll(); };
+        if (services_.transport != nullptr) {
+            options.idling.poll = [this] { post_.poll(); };
+            options.idling.on_sleep = [this](bool begins) { post_.note_sleep(begins); };
+        }
         options.on_thread_start = [this](int core) {
             if (affinity_.processors.contains(core)) pin_this_thread(affinity_.processors.at(core));
             if (services_.on_thread_start) services_.on_thread_start();
@@ -83,7 +107,6 @@ private:
         options.on_failure = [this](const std::exception_ptr& failure) {
             if (services_.on_failure) services_.on_failure(failure);
             post_.abort();
-            if (services_.after_abort) services_.after_abort();
         };
         return options;
     }
@@ -102,11 +125,14 @@ private:
     }
 
     void add_builtin_kernels() {
-        for (std::size_t index = 0; index < kernels_.size(); index++) {
+        for (int index = 0; index < std::ssize(kernels_); index++) {
             const Node& node = site_.flow().nodes[index];
             if (node.builtin == Builtin::read_npy) kernels_[index] = make_npy_reader(site_.flow(), node);
-            if (node.builtin == Builtin::write_npy)
-                kernels_[index] = make_npy_writer(site_.flow(), node, site_.warn);
+            if (node.builtin != Builtin::write_npy) continue;
+            NpyWriterCode writer = make_npy_writer(
+                site_.program(), index, {number_, services_.run_name, site_.warn, services_.on_draft});
+            kernels_[index] = std::move(writer.kernel);
+            publishers_.push_back(std::move(writer.publish));
         }
     }
 
@@ -128,8 +154,12 @@ private:
     void watch_for_stalls() {
         const std::optional<std::string> message = stall_message(site_);
         if (!message) return;
-        const auto on_stall = [this, failure = std::make_exception_ptr(Error(*message))] {
-            site_.program().trial ? executor_.abandon() : executor_.fail(failure);
+        const auto on_stall = [this, cause = *message] {
+            if (site_.program().trial) return executor_.abandon();
+            std::string text = cause;
+            std::istringstream waits(describe_waits(site_));
+            for (std::string line; std::getline(waits, line);) text += "\n  " + line;
+            executor_.fail(std::make_exception_ptr(Error(text)));
         };
         stall_watch_.emplace(
             site_, [this] { return executor_.has_tasks() && !gangs_have_ended_; }, on_stall);
@@ -152,18 +182,21 @@ private:
         return timings;
     }
 
-    // No host may leave before all have finished, since others may still need its credits.
+    // No host may leave before all have finished, since others may still need its credits. All learn whether
+    // any was interrupted.
     Task<> meet(Timings& timings) {
         const auto reports_to = [this](int host) -> Pipe& {
             return post_.pipe({layout_.report_channel(), {0, host}, {}});
         };
+        const auto state = [this] { return interrupted_ ? Token::Kind::gap : Token::Kind::data; };
         const int hosts = services_.transport->host_count();
-        if (number_ != 0) reports_to(0).put({.label = to_json(timings).dump()});
+        if (number_ != 0) reports_to(0).put({.kind = state(), .label = to_json(timings).dump()});
         for (int awaited = number_ == 0 ? hosts - 1 : 1; awaited > 0; awaited--) {
             const Token report = co_await reports_to(number_).next();
+            interrupted_ |= report.kind == Token::Kind::gap;
             if (number_ == 0) add_report(timings, timings_from_json(Json::parse(report.label)));
         }
-        for (int host = 1; number_ == 0 && host < hosts; host++) reports_to(host).put({});
+        for (int host = 1; number_ == 0 && host < hosts; host++) reports_to(host).put({.kind = state()});
     }
 
     static void add_report(Timings& total, const Timings& report) {
@@ -183,8 +216,11 @@ private:
     Executor executor_;
     Post post_;
     Taps taps_;
+    Gauges gauges_;
     Site site_;
     std::vector<Assignment> actors_;
+    std::vector<std::function<void(bool interrupted)>> publishers_;
+    bool interrupted_ = false;
     std::atomic<bool> gangs_have_ended_ = false;
     std::optional<StallWatch> stall_watch_;
 };

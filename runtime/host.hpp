@@ -11,6 +11,7 @@
 #include "base/timings.hpp"
 #include "runtime/device.hpp"
 #include "runtime/kernel_code.hpp"
+#include "runtime/site.hpp"
 #include "runtime/transport.hpp"
 
 namespace udop {
@@ -22,13 +23,20 @@ struct HostServices {
     std::function<void(const std::string&)> warn = [](const std::string&) {};
     /// Runs first on each thread that may call kernels.
     std::function<void()> on_thread_start;
-    /// Told of the first failure at once, before the other hosts are.
+    /// Told of the first failure at once, before the other hosts are. It may end the process.
     std::function<void(const std::exception_ptr&)> on_failure;
-    /// Runs after that. It may end the process, rather than wait for the kernels that still run.
-    std::function<void()> after_abort;
     /// Outputs to watch, the same on every host, and the folder for this host's parts of what they gave.
     std::vector<PortRef> probes;
     std::filesystem::path probe_folder;
+
+    const Drain* drain = nullptr;
+    Tracer* tracer = nullptr;
+    /// Given the site while the run can be watched from another thread, and then null.
+    std::function<void(const Site*)> on_site;
+    /// The same on every host. It names the drafts of results that several hosts write.
+    std::string run_name;
+    /// Told of each draft that a killed process would leave behind.
+    std::function<void(const std::filesystem::path&)> on_draft;
 };
 
 /// Runs this host's part of the program, and returns when every host has finished. `kernels` has an entry for

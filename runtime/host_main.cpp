@@ -11,9 +11,11 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/probe.hpp"
+#include "base/text.hpp"
 #include "runtime/affinity.hpp"
 #include "runtime/host.hpp"
 #include "runtime/last_words.hpp"
+#include "runtime/liaison.hpp"
 
 namespace udop {
 namespace {
@@ -26,6 +28,7 @@ struct Arguments {
     std::vector<Assignment> assignments;
     std::vector<std::string> probes;
     std::string probe_folder = ".";
+    std::optional<int> control;
 };
 
 std::optional<Arguments> parse_arguments(std::span<char*> words) {
@@ -40,6 +43,8 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
             arguments.messages = value;
         } else if (option == "--working-folder") {
             arguments.working_folder = value;
+        } else if (option == "--control") {
+            arguments.control = text::parse_number<int>(value);
         } else if (option == "--tap") {
             arguments.probes.push_back(value);
         } else if (option == "--tap-folder") {
@@ -55,16 +60,47 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
 }
 
 std::vector<KernelCode> choose_kernels(const Program& program, std::initializer_list<LinkedKernel> linked) {
-    std::vector<KernelCode> kernels(program.stages.size());
-    for (std::size_t node = 0; node < kernels.size(); node++) {
-        for (const LinkedKernel& candidate : linked) {
-            if (candidate.node != program.flow.nodes[node].name ||
-                candidate.kernel != program.stages[node].kernel)
-                continue;
-            kernels[node] = code_of(*candidate.entry_points);
-        }
+    std::vector<KernelCode> kernels;
+    for (const Stage& stage : program.stages) {
+        const auto find = [&](const std::string& kernel) {
+            for (const LinkedKernel& candidate : linked)
+                if (candidate.node == program.flow.nodes[kernels.size()].name && candidate.kernel == kernel)
+                    return code_of(*candidate.entry_points);
+            return KernelCode();
+        };
+        const KernelCode code = find(stage.kernel);
+        kernels.push_back(stage.cpu_kernel.empty() || !code.fire ? code
+                                                                 : hybrid_of(code, find(stage.cpu_kernel)));
     }
     return kernels;
+}
+
+// The node gets a setting of its own, since others may share the one that it had.
+void use_stand_in(Dataflow& flow, const FileStandIn& file) {
+    for (Node& node : flow.nodes) {
+        if (node.name != file.node) continue;
+        std::ranges::find(node.parameters, "path", &Parameter::name)->setting =
+            static_cast<int>(flow.settings.size());
+        flow.settings.push_back({.value = file.path});
+    }
+}
+
+Program load_program(const Arguments& arguments, const Liaison* liaison) {
+    Program program = program_from_json(Json::parse(read_file(arguments.program)));
+    if (!arguments.assignments.empty())
+        apply_assignments(program.flow.settings, arguments.assignments,
+                          std::filesystem::absolute(arguments.working_folder));
+    if (liaison != nullptr)
+        for (const FileStandIn& file : liaison->briefing().files) use_stand_in(program.flow, file);
+    return program;
+}
+
+std::unique_ptr<Transport> open_transport(const Program& program, const Backends& backends,
+                                          Liaison* liaison) {
+    if (program.hosts.size() == 1) return nullptr;
+    if (liaison != nullptr && !liaison->briefing().listen_ip.empty()) return liaison->open_tcp_transport();
+    return std::unique_ptr<Transport>(backends.open_transport != nullptr ? backends.open_transport()
+                                                                         : nullptr);
 }
 
 void say(int descriptor, const char* severity, const std::string& message) {
@@ -84,37 +120,44 @@ void report_failure(int descriptor, const std::exception_ptr& failure) {
     }
 }
 
-void run(const Arguments& arguments, std::initializer_list<LinkedKernel> kernels, const Backends& backends,
-         int messages) {
-    Program program = program_from_json(Json::parse(read_file(arguments.program)));
-    if (!arguments.assignments.empty())
-        apply_assignments(program.flow.settings, arguments.assignments,
-                          std::filesystem::absolute(arguments.working_folder));
+// Nothing waits for the kernels that still run. The control program ends the other hosts.
+[[noreturn]] void fail(int messages, Liaison* liaison, const std::exception_ptr& failure) {
+    report_failure(messages, failure);
+    if (liaison != nullptr) {
+        liaison->send_trace();
+        liaison->tell(from_program::failed);
+    }
+    _exit(EXIT_FAILURE);
+}
 
+void run(const Arguments& arguments, std::initializer_list<LinkedKernel> kernels, const Backends& backends,
+         int messages, Liaison* liaison) {
+    const Program program = load_program(arguments, liaison);
     // Whole lines keep the hosts' output apart.
     if (program.hosts.size() > 1 || std::getenv("UDOP_LINE_BUFFERED") != nullptr)
         std::setvbuf(stdout, nullptr, _IOLBF, 0);
-    std::unique_ptr<Transport> transport;
-    if (program.hosts.size() > 1 && backends.open_transport != nullptr)
-        transport.reset(backends.open_transport());
+    const std::unique_ptr<Transport> transport = open_transport(program, backends, liaison);
     enlarge_thread_stacks();
 
     HostServices services{
         .transport = transport.get(),
         .warn = [messages](const std::string& message) { say(messages, "warning", message); },
         .on_thread_start = add_signal_stack,
-        .on_failure = [messages](const std::exception_ptr& failure) { report_failure(messages, failure); },
-        .after_abort = [] { _exit(EXIT_FAILURE); },
+        .on_failure = [=](const std::exception_ptr& failure) { fail(messages, liaison, failure); },
         .probe_folder = arguments.probe_folder};
     for (const std::string& name : arguments.probes)
         services.probes.push_back(find_output(program.flow, name));
     if (backends.open_gpu != nullptr)
         services.open_gpu = [&](int gpu) { return std::unique_ptr<Device>(backends.open_gpu(gpu)); };
+    if (liaison != nullptr) liaison->oversee(services);
 
     const bool is_first_host = !transport || transport->host() == 0;
     const Timings timings = run_host(program, choose_kernels(program, kernels), services);
     if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
-    if (is_first_host && !arguments.timings.empty()) write_file(arguments.timings, to_json(timings).dump());
+    if (liaison != nullptr) liaison->send_trace();
+    if (!is_first_host) return;
+    if (!arguments.timings.empty()) write_file(arguments.timings, to_json(timings).dump());
+    if (liaison != nullptr) liaison->tell(from_program::timings, to_json(timings).dump());
 }
 
 }  // namespace
@@ -129,12 +172,13 @@ int host_main(int argc, char** argv, std::initializer_list<LinkedKernel> kernels
     if (!arguments->messages.empty())
         messages = open(arguments->messages.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     arrange_last_words(messages);
+    std::optional<Liaison> liaison;
     try {
-        run(*arguments, kernels, backends, messages);
+        if (arguments->control) liaison.emplace(*arguments->control);
+        run(*arguments, kernels, backends, messages, liaison ? &*liaison : nullptr);
         return EXIT_SUCCESS;
     } catch (const std::exception&) {
-        report_failure(messages, std::current_exception());
-        return EXIT_FAILURE;
+        fail(messages, liaison ? &*liaison : nullptr, std::current_exception());
     }
 }
 

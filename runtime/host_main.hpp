@@ -30,10 +30,11 @@ Device* open_cuda_device(int index);
 /// Runs this process's part of a program, and returns its exit status: 0, 1 on a failure, 2 on misuse.
 ///
 ///     PROGRAM program.json [--timings FILE] [--messages FILE] [--working-folder DIR] [--set NAME=VALUE]…
-///             [--tap NODE.PORT]… [--tap-folder DIR]
+///             [--tap NODE.PORT]… [--tap-folder DIR] [--control DESCRIPTOR]
 ///
 /// Host 0 writes all hosts' Timings to `--timings`. Errors and warnings are appended to `--messages`, by
 /// default standard error. On a crash, SIGINT or SIGTERM, it says which nodes were in their kernels.
+/// With `--control` it obeys base/host_protocol.hpp on that socket.
 int host_main(int argc, char** argv, std::initializer_list<LinkedKernel> kernels, Backends backends = {});
 
 }  // namespace udop

@@ -85,7 +85,7 @@ public:
         queue_.emplace_back([=] { std::memset(memory, 0, bytes); });
     }
 
-    void launch(const std::function<void(void*)>& enqueue, double* /*seconds*/) override {
+    void launch(const std::function<void(void*)>& enqueue, Timed /*timed*/) override {
         const std::scoped_lock lock(mutex_);
         drain();
         enqueue(this);
@@ -124,7 +124,8 @@ std::string message_of(const std::exception_ptr& failure) {
 
 }  // namespace
 
-Outcome run_hosts(const Program& program, const std::vector<KernelCode>& kernels) {
+Outcome run_hosts(const Program& program, const std::vector<KernelCode>& kernels,
+                  const Oversight& oversight) {
     Network network;
     Outcome outcome;
     std::mutex outcome_mutex;
@@ -142,12 +143,12 @@ Outcome run_hosts(const Program& program, const std::vector<KernelCode>& kernels
     const auto serve = [&](int host) {
         LoopbackTransport transport(network, host, hosts);
         try {
-            const Timings timings =
-                run_host(program, kernels,
-                         {.transport = hosts > 1 ? &transport : nullptr,
-                          .open_gpu = [&](int) { return std::make_unique<LazyDevice>(traffic); },
-                          .warn = note_warning,
-                          .on_failure = note_failure});
+            HostServices services{.transport = hosts > 1 ? &transport : nullptr,
+                                  .open_gpu = [&](int) { return std::make_unique<LazyDevice>(traffic); },
+                                  .warn = note_warning,
+                                  .on_failure = note_failure};
+            if (oversight) oversight(host, services);
+            const Timings timings = run_host(program, kernels, services);
             if (host == 0) outcome.timings = timings;
         } catch (const Error&) {
             note_failure(std::current_exception());

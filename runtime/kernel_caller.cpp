@@ -25,6 +25,10 @@ udop_array array_of(const Block& block, const Point& shape) {
             .end = block.box().end.begin()};
 }
 
+const std::string& kernel_name(const Stage& stage, const Device* device) {
+    return device == nullptr && !stage.cpu_kernel.empty() ? stage.cpu_kernel : stage.kernel;
+}
+
 template <std::size_t Size>
 std::string text_in(const std::array<char, Size>& buffer) {
     return {buffer.data(), strnlen(buffer.data(), Size)};
@@ -32,11 +36,14 @@ std::string text_in(const std::array<char, Size>& buffer) {
 
 }  // namespace
 
-KernelCaller::KernelCaller(const Program& program, int node, const KernelCode& code, Device* device)
-    : node_(program.flow.nodes[node]),
-      stage_(program.stages[node]),
+KernelCaller::KernelCaller(const Program& program, int node, const KernelCode& code, Device* device,
+                           Tracer::Track* track)
+    : index_(node),
+      node_(program.flow.nodes[node]),
+      kernel_name_(kernel_name(program.stages[node], device)),
       code_(code),
       device_(device),
+      track_(track),
       inputs_(node_.inputs.size()),
       outputs_(node_.outputs.size()) {
     for (const Parameter& parameter : node_.parameters)
@@ -60,7 +67,7 @@ Token::Kind KernelCaller::choose_shape(const Firing& firing) { return call_for(f
 Token::Kind KernelCaller::fire(const Firing& firing, const Box& box) {
     const Token::Kind kind = call_for(firing, code_.fire, box);
     if (kind == Token::Kind::gap && !node_.split.empty())
-        throw Error("kernel " + stage_.kernel + " returned UDOP_SKIP, which a SPLIT kernel may not");
+        throw Error("kernel " + kernel_name_ + " returned UDOP_SKIP, which a SPLIT kernel may not");
     return kind;
 }
 
@@ -95,15 +102,25 @@ Token::Kind KernelCaller::call_for(const Firing& firing, const KernelCode::Funct
     arguments.firing = firing.index;
     arguments.iteration = firing.iteration;
 
-    const int status = call(function, arguments, &seconds_);
+    const int status = call(function, arguments, timer_for(firing));
     if (status == 0) return Token::Kind::data;
     if (status == UDOP_SKIP) return Token::Kind::gap;
     if (status == UDOP_END && node_.inputs.empty()) return Token::Kind::end;
-    throw Error("kernel " + stage_.kernel + " returned " + std::to_string(status) +
+    throw Error("kernel " + kernel_name_ + " returned " + std::to_string(status) +
                 (status == UDOP_END ? " (UDOP_END), which only a source may" : ""));
 }
 
-int KernelCaller::call(const KernelCode::Function& function, udop_call& arguments, double* seconds) {
+Device::Timed KernelCaller::timer_for(const Firing& firing) {
+    using Time = Tracer::Clock::time_point;
+    if (track_ == nullptr) return [this](Time, double seconds) { seconds_ += seconds; };
+    const TraceSpan span{.node = index_, .firing = firing.index, .iteration = firing.iteration};
+    return [this, span](Time begin, double seconds) {
+        seconds_ += seconds;
+        track_->add(span, begin, seconds);
+    };
+}
+
+int KernelCaller::call(const KernelCode::Function& function, udop_call& arguments, Device::Timed timed) {
     message_[0] = '\0';
     int status = 0;
     if (device_ != nullptr) {
@@ -111,11 +128,11 @@ int KernelCaller::call(const KernelCode::Function& function, udop_call& argument
             arguments.stream = queue;
             status = function(&arguments);
         };
-        device_->launch(enqueue, seconds);
+        device_->launch(enqueue, std::move(timed));
     } else {
         const Stopwatch stopwatch;
         status = function(&arguments);
-        if (seconds != nullptr) *seconds += stopwatch.seconds();
+        if (timed) timed(stopwatch.start(), stopwatch.seconds());
     }
     if (status < 0 && message_[0] != '\0') throw Error(text_in(message_));
     return status;

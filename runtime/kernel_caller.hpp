@@ -7,6 +7,7 @@
 #include "base/program.hpp"
 #include "runtime/firing.hpp"
 #include "runtime/kernel_code.hpp"
+#include "runtime/tracer.hpp"
 
 namespace udop {
 
@@ -14,7 +15,8 @@ namespace udop {
 /// call, and turns the status into a kind of token or an Error.
 class KernelCaller {
 public:
-    KernelCaller(const Program& program, int node, const KernelCode& code, Device* device);
+    KernelCaller(const Program& program, int node, const KernelCode& code, Device* device,
+                 Tracer::Track* track = nullptr);
 
     void setup();
     void finish();
@@ -35,13 +37,16 @@ public:
 private:
     void call_once_at_a_time(const KernelCode::Function& function, const char* phase);
     Token::Kind call_for(const Firing& firing, const KernelCode::Function& function, const Box& box);
-    int call(const KernelCode::Function& function, udop_call& arguments, double* seconds);
+    int call(const KernelCode::Function& function, udop_call& arguments, Device::Timed timed);
+    [[nodiscard]] Device::Timed timer_for(const Firing& firing);
     [[nodiscard]] udop_call common_arguments(const Box& box);
 
+    int index_;
     const Node& node_;
-    const Stage& stage_;
+    const std::string& kernel_name_;
     const KernelCode& code_;
     Device* device_;
+    Tracer::Track* track_;
 
     std::vector<udop_parameter> parameters_;
     std::vector<udop_array> inputs_;

@@ -75,15 +75,12 @@ void on_signal(int signal, siginfo_t* details, void* /*context*/) {
     while (endings[index].signal != signal) index++;
     const Ending& ending = endings[index];
 
-    if (!ending.is_crash) {
-        for (const Activity& activity : Activity::of_all_threads())
-            describe(activity, "note", "was", ending.cause);
-    } else if (!describe(Activity::of_this_thread(), "error", "crashed", ending.cause)) {
-        // Such as a thread that a kernel started, or a heap that one has damaged.
-        for (const Activity& activity : Activity::of_all_threads())
-            describe(activity, "note", "was", ending.cause);
+    // A crash outside all kernels is in a thread that one has started, or in a heap that one has damaged.
+    if (ending.is_crash && describe(Activity::of_this_thread(), "error", "crashed", ending.cause)) {
+        flush_standard_output();
+    } else {
+        say_last_words(ending.cause);
     }
-    flush_standard_output();
 
     // A fault recurs on return, and so reaches a sanitizer's handler with its details intact.
     sigaction(signal, &earlier_actions[index], nullptr);
@@ -98,6 +95,11 @@ void on_exit_call() {
 }
 
 }  // namespace
+
+void say_last_words(const char* cause) {
+    for (const Activity& activity : Activity::of_all_threads()) describe(activity, "note", "was", cause);
+    flush_standard_output();
+}
 
 void arrange_last_words(int descriptor) {
     output = descriptor;

@@ -36,12 +36,18 @@ public:
     [[nodiscard]] const std::vector<int>& links_from(int node) const { return links_from_[node]; }
     [[nodiscard]] const std::vector<int>& links_to(int node) const { return links_to_[node]; }
 
+    /// That of its loop, or of its one node.
+    [[nodiscard]] const std::string& name_of(const GangLayout& gang) const {
+        return gang.loop == none ? flow().nodes[gang.first_node].name : flow().loops[gang.loop].name;
+    }
+
     /// The core that steers a lane of a gang on a host: that of its first worker there.
     [[nodiscard]] int steering_core(const GangLayout& gang, int lane, int host) const;
 
-    // A stream's channel is the index of its link. The others follow those.
+    // A link's channel is its index. The others follow those.
     [[nodiscard]] int crew_channel(int gang) const { return report_channel() + 1 + 2 * gang; }
     [[nodiscard]] int demand_channel(int gang) const { return crew_channel(gang) + 1; }
+    [[nodiscard]] int gang_of_channel(int channel) const { return (channel - crew_channel(0)) / 2; }
     [[nodiscard]] int report_channel() const { return static_cast<int>(flow().links.size()); }
 
 private:

@@ -26,8 +26,8 @@ LocalStage::LocalStage(const Site& site, int node, int lane)
             teams_.emplace_back(site, node, lane, team, static_cast<int>(teams_.size()));
     if (!teams_.empty() && !site.kernels[node].fire)
         throw Error("this program lacks kernel " + stage_.kernel + " of node '" + node_.name + "'");
-    firing_jobs_ =
-        jobs_for([this](TeamRunner& team, TeamRunner::Member& member) { team.compute(member, *firing_); });
+    firing_jobs_ = jobs_for(
+        [this](TeamRunner& team, TeamRunner::Member& member) { team.compute(member, *firing_, shipment_); });
 }
 
 std::vector<Job> LocalStage::jobs_for(const Work& work) {
@@ -77,9 +77,12 @@ Token::Kind LocalStage::choose_shape(Firing& firing) {
     return kind;
 }
 
-Token::Kind LocalStage::fire(Firing& firing, const std::vector<Rim>& rims, std::vector<Token>& outputs) {
-    for (TeamRunner& team : teams_) team.bind_outputs(firing, rims);
+Token::Kind LocalStage::fire(Firing& firing, const std::vector<Rim>& rims, std::vector<Token>& outputs,
+                             Shipment* shipment) {
+    for (TeamRunner& team : teams_) team.bind_outputs(firing, rims, outputs);
     firing_ = &firing;
+    shipment_ = shipment;
+    if (shipment != nullptr) shipment->expect(std::ssize(firing_jobs_));
     Core::current().run_all(firing_jobs_);
 
     verdict_.reset();
@@ -89,8 +92,7 @@ Token::Kind LocalStage::fire(Firing& firing, const std::vector<Rim>& rims, std::
                 firing.label = member.caller.label();
             verdict_ = std::max(verdict_, member.verdict);
         }
-        for (int output = 0; output < std::ssize(outputs); output++)
-            if (!node_.outputs[output].reduction) outputs[output].pieces.push_back(team.take_output(output));
+        team.release_outputs();
     }
     return verdict_.value_or(Token::Kind::data);
 }

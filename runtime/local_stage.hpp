@@ -23,7 +23,8 @@ public:
     /// Has the first worker, which must be on this host, set the firing's open extents.
     Token::Kind choose_shape(Firing& firing);
     /// Adds this host's pieces to the outputs, but for reductions. It may change the firing's label.
-    Token::Kind fire(Firing& firing, const std::vector<Rim>& rims, std::vector<Token>& outputs);
+    Token::Kind fire(Firing& firing, const std::vector<Rim>& rims, std::vector<Token>& outputs,
+                     Shipment* shipment);
     /// Whether any worker here had points to compute in that firing.
     [[nodiscard]] bool has_computed() const { return verdict_.has_value(); }
     /// The workers' parts of a reduction, combined in order, in the host's memory. Null without workers.
@@ -43,6 +44,7 @@ private:
     const Stage& stage_;
     std::deque<TeamRunner> teams_;
     const Firing* firing_ = nullptr;
+    Shipment* shipment_ = nullptr;
     std::vector<Job> firing_jobs_;
     std::optional<Token::Kind> verdict_;
 };

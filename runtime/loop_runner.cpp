@@ -53,8 +53,9 @@ void LoopRunner::add_transfers(int lane) {
             for (const int index : site_.layout.links_from(node)) {
                 const Link& link = site_.flow().links[index];
                 if (link.loop != index_) continue;
-                (link.carry ? carries_ : step.transfers)
-                    .push_back({link, {site_.layout, index, lane, lane, site_.host}});
+                Ferry* ferry = &ferries_.emplace_back(site_, index, lane);
+                (link.carry ? step.carries : step.transfers).push_back(ferry);
+                if (link.carry) carries_.push_back(ferry);
             }
         }
     }
@@ -65,17 +66,21 @@ Task<Token::Kind> LoopRunner::run(long firing, const Snapshot& snapshot) {
     for (long iteration = 0;; iteration++) {
         kind = co_await iterate(firing, iteration);
         tell_feeds(&Feed::end_iteration);
+        loop_.parent == none ? crew_.odometer().end_iteration(iteration) : crew_.odometer().step();
         if (kind != Token::Kind::data) break;
         const bool last = co_await is_last(firing, iteration);
         if (last) break;
 
         if (loop_.every != none && (iteration + 1) % setting(loop_.every) == 0) {
             const bool wanted = co_await snapshot();
-            if (!wanted) co_return Token::Kind::end;
+            if (!wanted) kind = Token::Kind::end;
+            if (!wanted) break;
         }
-        co_await move_tokens(carries_);
+        co_await move_tokens(carries_, firing, iteration);
         co_await Core::current().take_turns();
     }
+    for (Ferry& ferry : ferries_)
+        if (ferry.is_under_way()) co_await ferry.discard();
     tell_feeds(&Feed::end_loop);
     co_return kind;
 }
@@ -83,40 +88,54 @@ Task<Token::Kind> LoopRunner::run(long firing, const Snapshot& snapshot) {
 Task<Token::Kind> LoopRunner::iterate(long firing, long iteration) {
     const Snapshot no_snapshot;
     for (Step& step : steps_) {
+        std::vector<Ferry*> due;
+        if (!crew_.is_alone()) {
+            std::ranges::copy_if(step.transfers, back_inserter(due),
+                                 [&](Ferry* ferry) { return is_due(*ferry); });
+            if (!reaches_count(iteration)) due.insert(due.end(), step.carries.begin(), step.carries.end());
+        }
         Task<Token::Kind> work = step.inner_loop ? step.inner_loop->run(firing, no_snapshot)
-                                                 : nodes_.at(step.first_node).fire(firing, iteration);
+                                                 : nodes_.at(step.first_node).fire(firing, iteration, due);
         const Token::Kind kind = co_await work;
         if (kind != Token::Kind::data) co_return kind;
-        co_await move_tokens(step.transfers);
+        co_await move_tokens(step.transfers, firing, iteration);
     }
     co_return Token::Kind::data;
 }
 
-Task<> LoopRunner::move_tokens(std::vector<Transfer>& transfers) {
-    std::vector<Transfer*> due;
-    for (Transfer& transfer : transfers) {
-        const Link& link = transfer.link;
-        if (!link.carry && !nodes_.at(link.to.node).feed(link.to.port).wants_token()) continue;
-        co_await nodes_.at(link.from.node).settle(link.from.port);
-        due.push_back(&transfer);
-    }
+bool LoopRunner::is_due(const Ferry& ferry) const {
+    const Link& link = ferry.link();
+    return link.carry || nodes_.at(link.to.node).feed(link.to.port).wants_token();
+}
 
-    const Stopwatch stopwatch;
-    for (Transfer* transfer : due) {
-        const PortRef from = transfer->link.from;
-        co_await crew_.send_pieces(transfer->router, nodes_.at(from.node).output(from.port));
+Task<> LoopRunner::move_tokens(const std::vector<Ferry*>& ferries, long firing, long iteration) {
+    for (Ferry* ferry : ferries) {
+        if (!is_due(*ferry) || ferry->is_under_way()) continue;
+        NodeRunner& producer = nodes_.at(ferry->link().from.node);
+        const int port = ferry->link().from.port;
+        co_await producer.settle(port);
+        const Stopwatch stopwatch;
+        co_await ferry->make_room(producer.output(port).shape);
+        ferry->cast_off(producer.output(port));
+        producer.charge(stopwatch.seconds());
     }
-    for (Transfer* transfer : due) {
-        const Link& link = transfer->link;
+    for (Ferry* ferry : ferries) {
+        if (!ferry->is_under_way()) continue;
+        const Link& link = ferry->link();
+        const Stopwatch stopwatch;
+        const TracedWait wait(crew_.waits(), link.to.node, firing, iteration);
         const NodeRunner& producer = nodes_.at(link.from.node);
-        Token token = co_await crew_.receive_pieces(transfer->router, producer.output(link.from.port));
+        Token token = co_await ferry->receive(producer.output(link.from.port));
         InputPtr input = make_input(std::move(token), producer.rim(link.from.port));
-        Feed& feed = nodes_.at(link.to.node).feed(link.to.port);
+        NodeRunner& consumer = nodes_.at(link.to.node);
+        Feed& feed = consumer.feed(link.to.port);
         link.carry ? feed.carry(index_, std::move(input)) : feed.put(std::move(input));
+        consumer.charge(stopwatch.seconds());
     }
-    const double seconds = stopwatch.seconds();
-    for (const Transfer* transfer : due)
-        nodes_.at(transfer->link.to.node).charge(seconds / static_cast<double>(due.size()));
+}
+
+bool LoopRunner::reaches_count(long iteration) const {
+    return loop_.count != none && iteration + 1 >= setting(loop_.count);
 }
 
 Task<bool> LoopRunner::is_last(long firing, long iteration) {
@@ -124,7 +143,7 @@ Task<bool> LoopRunner::is_last(long firing, long iteration) {
     if (loop_.until) converged = co_await has_converged(iteration);
     const std::optional<Trial>& trial = site_.program().trial;
     if (converged || (trial && iteration + 1 >= trial->iterations)) co_return true;
-    if (loop_.count == none || iteration + 1 < setting(loop_.count)) co_return false;
+    if (!reaches_count(iteration)) co_return false;
 
     if (loop_.until && !trial && site_.host == crew_.leader() && !std::exchange(warned_, true)) {
         site_.warn("loop '" + loop_.name + "' reached its count of " + std::to_string(iteration + 1) +

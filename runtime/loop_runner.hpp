@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -24,21 +25,20 @@ public:
     Task<Token::Kind> run(long firing, const Snapshot& snapshot);
 
 private:
-    struct Transfer {
-        const Link& link;
-        Router router;
-    };
     struct Step {
         int first_node = 0;
         int end_node = 0;
         std::unique_ptr<LoopRunner> inner_loop;
-        std::vector<Transfer> transfers;
+        std::vector<Ferry*> transfers;
+        std::vector<Ferry*> carries;
     };
 
     void add_steps(int lane);
     void add_transfers(int lane);
     Task<Token::Kind> iterate(long firing, long iteration);
-    Task<> move_tokens(std::vector<Transfer>& transfers);
+    Task<> move_tokens(const std::vector<Ferry*>& ferries, long firing, long iteration);
+    [[nodiscard]] bool is_due(const Ferry& ferry) const;
+    [[nodiscard]] bool reaches_count(long iteration) const;
     Task<bool> is_last(long firing, long iteration);
     Task<bool> has_converged(long iteration);
     [[nodiscard]] long setting(int index) const;
@@ -50,7 +50,8 @@ private:
     int index_;
     const Loop& loop_;
     std::vector<Step> steps_;
-    std::vector<Transfer> carries_;
+    std::deque<Ferry> ferries_;
+    std::vector<Ferry*> carries_;
     bool warned_ = false;
 };
 

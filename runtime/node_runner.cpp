@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/footprint.hpp"
 #include "runtime/stopwatch.hpp"
 
 namespace udop {
@@ -56,7 +57,7 @@ NodeRunner::NodeRunner(const Site& site, Crew& crew, int node, int lane)
     for (const Link* link : links) feeds_.emplace_back(site.flow(), *link);
 }
 
-Task<Token::Kind> NodeRunner::fire(long firing, long iteration) {
+Task<Token::Kind> NodeRunner::fire(long firing, long iteration, std::span<Ferry* const> ferries) {
     if (idle_) co_return node_.outputs.empty() ? Token::Kind::data : Token::Kind::gap;
     if (fires_once_ && last_kind_) co_return *last_kind_;
     firing_.index = firing;
@@ -67,7 +68,7 @@ Task<Token::Kind> NodeRunner::fire(long firing, long iteration) {
     for (long repeat = 0; repeat < repeats; repeat++) {
         const Stopwatch stopwatch;
         try {
-            last_kind_ = co_await fire_once();
+            last_kind_ = co_await fire_once(ferries);
             if (trial) local_.synchronize();
         } catch (const Error& error) {
             throw failure_in(node_, firing_, error.what());
@@ -86,7 +87,7 @@ Task<Token::Kind> NodeRunner::fire(long firing, long iteration) {
     co_return node_.outputs.empty() ? Token::Kind::data : *last_kind_;
 }
 
-Task<Token::Kind> NodeRunner::fire_once() {
+Task<Token::Kind> NodeRunner::fire_once(std::span<Ferry* const> ferries) {
     // Letting go of the last firing's tokens first lets this one reuse their buffers.
     for (Token& output : outputs_) output.pieces.clear();
     firing_.inputs.clear();
@@ -109,12 +110,34 @@ Task<Token::Kind> NodeRunner::fire_once() {
     if (stage_.has_shape) local_.prepare_inputs(firing_);  // SHAPE may have widened what `from` reads.
 
     begin_outputs();
-    kind = local_.fire(firing_, rims_, outputs_);
+    if (ferries.empty() || node_.split.empty()) {
+        kind = local_.fire(firing_, rims_, outputs_, nullptr);
+    } else {
+        kind = co_await compute_and_ship(ferries);
+    }
     const bool may_surprise =
         writes_label(node_, stage_) || (stage_.returns_status && (node_.split.empty() || feeds_.empty()));
     if (may_surprise && !crew_.is_alone()) co_await agree_on_outcome(kind);
     for (Token& output : outputs_) output.label = firing_.label;
     co_return kind;
+}
+
+Task<Token::Kind> NodeRunner::compute_and_ship(std::span<Ferry* const> ferries) {
+    std::vector<Ferry*> leaving;
+    std::vector<Box> boxes;
+    for (Ferry* ferry : ferries) {
+        const int output = ferry->link().from.port;
+        if (node_.outputs[output].reduction) continue;
+        co_await ferry->make_room(outputs_[output].shape);
+        leaving.push_back(ferry);
+        for (const Box& box : ferry->cargo())
+            boxes.push_back(split_box_of(box, node_, node_.outputs[output]));
+    }
+    if (boxes.empty()) co_return local_.fire(firing_, rims_, outputs_, nullptr);
+    Shipment shipment(std::move(boxes), [&] {
+        for (Ferry* ferry : leaving) ferry->cast_off(outputs_[ferry->link().from.port]);
+    });
+    co_return local_.fire(firing_, rims_, outputs_, &shipment);
 }
 
 Task<Token::Kind> NodeRunner::agree_on_shape() {

@@ -5,6 +5,7 @@
 #include "base/timings.hpp"
 #include "runtime/crew.hpp"
 #include "runtime/feed.hpp"
+#include "runtime/ferry.hpp"
 #include "runtime/local_stage.hpp"
 
 namespace udop {
@@ -20,7 +21,8 @@ public:
     std::vector<Feed>& feeds() { return feeds_; }
 
     /// Fires on what the feeds hold now. Tells whether that gave data, a gap or the stream's end.
-    Task<Token::Kind> fire(long firing, long iteration);
+    /// Where it can, it sends its outputs' tokens off on the ferries while it still computes.
+    Task<Token::Kind> fire(long firing, long iteration, std::span<Ferry* const> ferries = {});
 
     /// Makes an output ready to be sent. A reduction is combined only if someone asks for it.
     Task<> settle(int output);
@@ -39,7 +41,8 @@ public:
     [[nodiscard]] StageTiming timing() const;
 
 private:
-    Task<Token::Kind> fire_once();
+    Task<Token::Kind> fire_once(std::span<Ferry* const> ferries);
+    Task<Token::Kind> compute_and_ship(std::span<Ferry* const> ferries);
     Task<Token::Kind> agree_on_shape();
     Task<> agree_on_outcome(Token::Kind& kind);
     void begin_outputs();

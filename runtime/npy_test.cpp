@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <numeric>
 
 #include "base/files.hpp"
 #include "base/npy.hpp"
@@ -72,6 +73,86 @@ TEST_F(NpyNodes, ColumnMajorBigEndianFilesReadTheSame) {
     for (const char number : {1, 4, 2, 5, 3, 6}) file.append(7, '\0').push_back(number);
     write_file(path, file);
     EXPECT_EQ(read_rows({"3"}).first, (std::vector<Numbers>{{1, 2, 3}, {4, 5, 6}}));
+}
+
+TEST_F(NpyNodes, SharesAreReadAndWrittenWhereTheyLie) {
+    for (const bool stream : {false, true}) {
+        for (const bool column_major : {false, true}) {
+            const Point shape{5, 3, 7};
+            Numbers numbers(Box::of_shape(shape).volume());
+            std::iota(numbers.begin(), numbers.end(), 0);
+            const std::string header = make_npy_header(ElementType::int64, shape);
+            const auto bytes_of = [](const Numbers& all) {
+                return std::string(reinterpret_cast<const char*>(all.data()), all.size() * sizeof(long));
+            };
+            Numbers columns;
+            for_each_point(Box::of_shape({7, 3, 5}),
+                           [&](const Point& at) { columns.push_back(at[2] * 21 + at[1] * 7 + at[0]); });
+            write_file(path, column_major ? std::string(header).replace(header.find("False"), 5, "True ") +
+                                                bytes_of(columns)
+                                          : header + bytes_of(numbers));
+
+            Rig rig;
+            const std::string copy = folder / "copy.npy";
+            const int reader = rig.builtin(Builtin::read_npy, {{"path", path}, {"stream", stream}}, 0, 1);
+            const int writer = rig.builtin(Builtin::write_npy, {{"path", copy}, {"stream", stream}}, 1, 0);
+            const std::vector<std::string> axes =
+                stream ? std::vector<std::string>{"B", "C"} : std::vector<std::string>{"A", "B", "C"};
+            for (const int index : {reader, writer}) {
+                Node& node = rig.node(index);
+                (index == reader ? node.outputs : node.inputs)[0] = port_of("port", axes, axes);
+                for (const std::string& axis : axes) {
+                    node.split.push_back(static_cast<int>(node.dimensions.size()));
+                    node.dimensions.push_back({axis, shape[axis[0] - 'A']});
+                }
+                rig.program.stages[index].parts = Point::filled(static_cast<int>(axes.size()), 1);
+            }
+            rig.node(reader).stream = stream;
+            rig.connect({reader, 0}, {writer, 0});
+            for (unsigned seed = 0; seed < 8; seed++) {
+                rig.scatter(seed, 1 + seed % 3);
+                ASSERT_EQ(rig.run([](int, HostServices& services) { services.run_name = "test"; }).failure,
+                          "");
+                ASSERT_EQ(read_file(copy), header + bytes_of(numbers)) << "seed " << seed;
+                fs::remove(copy);
+                ASSERT_EQ(std::distance(fs::directory_iterator(folder), {}), 1);
+            }
+        }
+    }
+}
+
+TEST_F(NpyNodes, AFailureAfterTheWriterHasFinishedStillKeepsTheEarlierResult) {
+    write_file(path, "earlier");
+    Rig rig;
+    const int counter = rig.counter(1);
+    rig.connect({counter, 0},
+                {rig.builtin(Builtin::write_npy, {{"path", path}, {"stream", false}}, 1, 0), 0});
+    const int late = rig.add({.name = "late", .stream = true, .effects = true},
+                             [](udop_call* call) { return call->firing < 100 ? 0 : -1; });
+    EXPECT_EQ(rig.run().failure,
+              "node '" + rig.node(late).name + "' failed in firing 100: kernel late_kernel returned -1");
+    EXPECT_EQ(read_file(path), "earlier");
+}
+
+TEST_F(NpyNodes, AnInterruptedRunWritesBesideAnEarlierResult) {
+    write_file(path, "earlier");
+    Drain drain;
+    drain.request();
+    Rig rig;
+    const int counter = rig.counter(endless);
+    const int writer = rig.builtin(Builtin::write_npy, {{"path", path}, {"stream", true}}, 1, 0);
+    rig.connect({counter, 0}, {writer, 0});
+    rig.program.hosts.assign(3, "localhost");
+    rig.program.stages[counter].workers = {{1}};
+    rig.program.stages[writer].workers = {{2}};
+    const Outcome outcome =
+        rig.run([&](int host, HostServices& services) { services.drain = host == 1 ? &drain : nullptr; });
+
+    const std::string partial = folder / "numbers.partial.npy";
+    EXPECT_EQ(outcome.warnings, std::vector{"the run was interrupted, so node 'builtin' kept " + path +
+                                            " and wrote " + partial});
+    EXPECT_EQ(read_file(path), "earlier");
+    EXPECT_EQ(read_npy_header(partial).shape, Point{1});
 }
 
 }  // namespace

@@ -72,6 +72,16 @@ void Pipe::close() {
     acknowledge(dropped, lock);
 }
 
+bool Pipe::reader_waits() {
+    const std::scoped_lock lock(mutex_);
+    return reader_.coroutine != nullptr;
+}
+
+bool Pipe::writer_waits() {
+    const std::scoped_lock lock(mutex_);
+    return writer_.coroutine != nullptr;
+}
+
 void Pipe::credit(long tokens) {
     const std::scoped_lock lock(mutex_);
     in_flight_ -= tokens;

@@ -55,6 +55,9 @@ public:
     /// The reader has ended: what is queued and what comes later is dropped, so that no writer waits.
     void close();
 
+    [[nodiscard]] bool reader_waits();
+    [[nodiscard]] bool writer_waits();
+
     /// What the courier brings from the other host.
     void deliver(Token token);
     void credit(long tokens);

@@ -8,13 +8,20 @@
 namespace udop {
 namespace {
 
-constexpr std::chrono::microseconds shortest_nap{50};
-constexpr std::chrono::microseconds longest_nap{2000};
+using Nap = std::chrono::microseconds;
+
+constexpr Nap shortest_nap{30};
+constexpr Nap nap_during_transfers{250};
+constexpr Nap longest_nap{2000};
 
 }  // namespace
 
-Post::Post(Transport* transport, Memory& host_memory)
-    : transport_(transport), memory_(host_memory), host_(transport != nullptr ? transport->host() : 0) {}
+Post::Post(Transport* transport, Memory& host_memory, const Dataflow& flow, Tracer* tracer)
+    : transport_(transport),
+      memory_(host_memory),
+      flow_(flow),
+      track_(track_of(tracer, "network")),
+      host_(transport != nullptr ? transport->host() : 0) {}
 
 Pipe& Post::pipe(const PipeId& id, long capacity) {
     Pipe& found = find_or_make(id);
@@ -40,13 +47,47 @@ void Post::close(int channel, int lane) {
     }
 }
 
+std::vector<Post::Wait> Post::waits() {
+    const std::scoped_lock lock(pipes_mutex_);
+    std::vector<Wait> waits;
+    for (auto& [id, pipe] : pipes_) {
+        if (pipe.reader_waits()) waits.push_back({id, false});
+        if (pipe.writer_waits()) waits.push_back({id, true});
+    }
+    return waits;
+}
+
 void Post::start(std::function<void(const std::exception_ptr&)> on_failure) {
     on_failure_ = std::move(on_failure);
-    if (transport_ == nullptr) return;
-    progress_ = std::jthread([this](const std::stop_token& stop) {
-        for (auto nap = shortest_nap; !stop.stop_requested(); std::this_thread::sleep_for(nap))
-            nap = poll() ? shortest_nap : std::min(2 * nap, longest_nap);
-    });
+    if (transport_ != nullptr)
+        progress_ = std::jthread([this](const std::stop_token& stop) { keep_polling(stop); });
+}
+
+// While all cores compute, each look takes time from one of them. While one sleeps, each nap delays it, so naps
+// stay a small part of the time since anything happened.
+void Post::keep_polling(const std::stop_token& stop) {
+    constexpr int naps_in_a_wait = 8;
+    Nap quiet{0};
+    long events_seen = 0;
+    while (!stop.stop_requested()) {
+        poll();
+        std::unique_lock lock(nap_mutex_);
+        const long sleeps = sleeps_;
+        const long events = sleeps + messages_sent_ + messages_delivered_;
+        if (std::exchange(events_seen, events) != events || transfers_under_way_) quiet = {};
+        const Nap nap = sleeping_cores_ > 0 ? std::clamp(quiet / naps_in_a_wait, shortest_nap, longest_nap)
+                                            : std::clamp(quiet, nap_during_transfers, longest_nap);
+        core_fell_asleep_.wait_for(lock, stop, nap, [&] { return sleeps_ != sleeps; });
+        quiet += nap;
+    }
+}
+
+void Post::note_sleep(bool begins) {
+    const std::scoped_lock lock(nap_mutex_);
+    sleeping_cores_ += begins ? 1 : -1;
+    if (!begins) return;
+    sleeps_++;
+    core_fell_asleep_.notify_one();
 }
 
 void Post::stop() { progress_ = {}; }
@@ -56,33 +97,44 @@ void Post::abort() {
     if (transport_ != nullptr) transport_->abort();
 }
 
-bool Post::poll() {
+void Post::poll() {
     const std::unique_lock lock(delivery_mutex_, std::try_to_lock);
-    if (!lock || transport_ == nullptr) return false;
+    if (!lock || transport_ == nullptr) return;
     try {
-        return deliver_arrivals();
+        deliver_arrivals();
     } catch (...) {
         on_failure_(std::current_exception());
-        return false;
     }
 }
 
-bool Post::deliver_arrivals() {
-    for (bool traffic = false;; traffic = true) {
+void Post::deliver_arrivals() {
+    while (true) {
         std::unique_lock lock(transport_mutex_);
         const std::optional<Message> message = transport_->receive(memory_);
-        if (!message) return traffic || transport_->busy();
+        transfers_under_way_.store(transport_->busy(), std::memory_order_relaxed);
+        if (!message) return;
         lock.unlock();
 
         Letter letter = decode(*message);
+        if (letter.credits == 0)
+            trace(TraceSpan::Kind::receive, letter.pipe.channel, letter.pipe.from.host, message->bytes);
         Pipe& addressee = find_or_make(letter.pipe);
         letter.credits > 0 ? addressee.credit(letter.credits) : addressee.deliver(std::move(letter.token));
         if (letter.pipe.channel != census_channel) messages_delivered_++;
     }
 }
 
+void Post::trace(TraceSpan::Kind kind, int channel, int peer, std::size_t bytes) const {
+    if (track_ == nullptr || channel == census_channel || peer == none) return;
+    const int node = channel < std::ssize(flow_.links) ? flow_.links[channel].to.node : none;
+    track_->add({.kind = kind, .node = node, .peer = peer, .bytes = static_cast<long>(bytes)},
+                Tracer::Clock::now(), 0);
+}
+
 void Post::send_token(const PipeId& pipe, const Token& token) {
-    send(pipe.channel, pipe.to.host, encode(pipe, 0, token, memory_));
+    Message message = encode(pipe, 0, token, memory_);
+    trace(TraceSpan::Kind::send, pipe.channel, pipe.to.host, message.bytes);
+    send(pipe.channel, pipe.to.host, std::move(message));
 }
 
 void Post::send_credit(const PipeId& pipe, long tokens) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -9,6 +10,7 @@
 #include <utility>
 
 #include "runtime/pipe.hpp"
+#include "runtime/tracer.hpp"
 #include "runtime/transport.hpp"
 
 namespace udop {
@@ -20,7 +22,7 @@ inline constexpr int census_channel = -1;
 class Post : private Courier {
 public:
     /// Without a transport this is the only host.
-    Post(Transport* transport, Memory& host_memory);
+    Post(Transport* transport, Memory& host_memory, const Dataflow& flow, Tracer* tracer);
 
     [[nodiscard]] int host() const { return host_; }
     [[nodiscard]] long bytes_sent() const { return bytes_sent_; }
@@ -32,10 +34,19 @@ public:
     /// Closes every pipe of the channel that leads to this lane, also those that nobody has used yet.
     void close(int channel, int lane);
 
+    /// A coroutine that waits at one end of a pipe.
+    struct Wait {
+        PipeId pipe;
+        bool is_writer = false;
+    };
+    std::vector<Wait> waits();
+
     /// Starts a thread that keeps messages moving while the cores compute or sleep.
     void start(std::function<void(const std::exception_ptr&)> on_failure);
-    /// Delivers what has arrived, unless another thread is doing so. Tells whether there is traffic.
-    bool poll();
+    /// Delivers what has arrived, unless another thread is doing so.
+    void poll();
+    /// That thread looks more often while a core sleeps, since the core may be waiting for a message.
+    void note_sleep(bool begins);
     /// Ends that thread.
     void stop();
     /// Ends the run on every host.
@@ -45,12 +56,17 @@ private:
     void send_token(const PipeId& pipe, const Token& token) override;
     void send_credit(const PipeId& pipe, long tokens) override;
     void send(int channel, int to_host, Message message);
-    bool deliver_arrivals();
+    void keep_polling(const std::stop_token& stop);
+    void deliver_arrivals();
+    void trace(TraceSpan::Kind kind, int channel, int peer, std::size_t bytes) const;
     Pipe& find_or_make(const PipeId& id);
 
     Transport* const transport_;
     Memory& memory_;
+    const Dataflow& flow_;
+    Tracer::Track* const track_;
     const int host_;
+    std::atomic<bool> transfers_under_way_ = false;
     std::atomic<long> bytes_sent_ = 0;
     std::atomic<long> messages_sent_ = 0;
     std::atomic<long> messages_delivered_ = 0;
@@ -62,6 +78,11 @@ private:
 
     std::mutex delivery_mutex_;  // Held from receiving a message to delivering it, which keeps their order.
     std::mutex transport_mutex_;
+
+    std::mutex nap_mutex_;
+    std::condition_variable_any core_fell_asleep_;
+    int sleeping_cores_ = 0;
+    long sleeps_ = 0;
     std::jthread progress_;
 };
 

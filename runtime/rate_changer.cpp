@@ -95,7 +95,8 @@ private:
 
     Task<Token> take(long input) {
         co_await Core::current().take_turns();
-        if (taken_ >= site_.demand.firing_limit(gang_) || (watch_ && !watch_->is_wanted()))
+        const bool must_drain = site_.demand.is_source(gang_) && taken_ > 0 && site_.drain.is_requested();
+        if (taken_ >= site_.demand.firing_limit(gang_) || must_drain || (watch_ && !watch_->is_wanted()))
             co_return Token::marker(Token::Kind::end);
         const InputPtr received = co_await inlets_[input].receive();
         if (received->token.kind != Token::Kind::end) taken_++;

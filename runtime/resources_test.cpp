@@ -3,6 +3,7 @@
 #include "base/error_testing.hpp"
 #include "runtime/affinity.hpp"
 #include "runtime/block.hpp"
+#include "runtime/locality.hpp"
 #include "runtime/team.hpp"
 
 namespace udop {
@@ -49,9 +50,25 @@ TEST(Teams, AHostsWorkersShareArraysAsFarAsTheyFormBoxes) {
 TEST(Affinity, StandInHostsGetProcessorsOfTheirOwnInsideTheMask) {
     const Program program{.stages = {{.workers = {{0, 0}, {1, 0}, {1, 3}}}},
                           .hosts = {"localhost", "localhost"}};
-    EXPECT_EQ(plan_affinity(program, 1, {4, 5, 8, 9}).processors, (std::map<int, int>{{0, 5}, {3, 8}}));
-    EXPECT_TRUE(plan_affinity(program, 1, {0, 1, 2, 3, 4, 5}).processors.empty());
-    EXPECT_TRUE(plan_affinity(program, 1, {0, 1}).oversubscribed);
+    EXPECT_EQ(plan_affinity(program, 1, {{4, 5, 8, 9}, 4}).processors, (std::map<int, int>{{0, 5}, {3, 8}}));
+    EXPECT_TRUE(plan_affinity(program, 1, {{0, 1, 2, 3, 4, 5}, 6}).processors.empty());
+    EXPECT_TRUE(plan_affinity(program, 1, {{0, 1}, 2}).oversubscribed);
+}
+
+TEST(Affinity, APlanForEveryPhysicalCoreIsPinnedToOneThreadOfEach) {
+    const Program program{.stages = {{.workers = {{0, 0}, {0, 1}}}}, .hosts = {"localhost"}};
+    EXPECT_EQ(plan_affinity(program, 0, {{0, 2, 1, 3}, 2}).processors, (std::map<int, int>{{0, 0}, {1, 2}}));
+}
+
+TEST(Locality, MovingPagesKeepsWhatTheyHold) {
+    Memory memory;
+    const Box box = Box::of_shape({1 << 20});
+    const BlockPtr block = filled_block(memory, ElementType::int64, box, 7L);
+    if (!move_to_this_processor({block->data(), sizeof(long) << 20}))
+        GTEST_SKIP() << "mbind is not allowed here";
+    EXPECT_EQ(std::count(reinterpret_cast<long*>(block->data()),
+                         reinterpret_cast<long*>(block->address(box.end)), 7),
+              1 << 20);
 }
 
 }  // namespace

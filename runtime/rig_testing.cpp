@@ -133,10 +133,10 @@ void Rig::scatter(unsigned seed, int hosts) {
     }
 }
 
-Outcome Rig::run() {
+Outcome Rig::run(const Oversight& oversight) {
     if (program.hosts.empty()) program.hosts = {"localhost"};
     for (std::vector<Numbers>& tokens : records_) tokens.clear();
-    return run_hosts(program, kernels);
+    return run_hosts(program, kernels, oversight);
 }
 
 void expect_under_any_plan(Rig& rig, const std::vector<Numbers>& recorded,

@@ -46,7 +46,7 @@ public:
     Node& node(int index) { return program.flow.nodes[index]; }
     /// Puts the workers of every node at random on the hosts, with up to three cores each, some with GPUs.
     void scatter(unsigned seed, int hosts);
-    Outcome run();
+    Outcome run(const Oversight& oversight = {});
 
 private:
     std::deque<std::vector<Numbers>> records_;

@@ -6,12 +6,15 @@
 #include <vector>
 
 #include "runtime/demand.hpp"
+#include "runtime/drain.hpp"
 #include "runtime/executor.hpp"
+#include "runtime/gauges.hpp"
 #include "runtime/kernel_code.hpp"
 #include "runtime/layout.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/post.hpp"
 #include "runtime/tap.hpp"
+#include "runtime/tracer.hpp"
 
 namespace udop {
 
@@ -25,6 +28,9 @@ struct Site {
     Post& post;
     std::map<int, Memory>& memories;  ///< By GPU. The host's own is at `none`.
     Taps& taps;
+    Gauges& gauges;
+    const Drain& drain;
+    Tracer* tracer;  ///< Null unless the run is traced.
     std::function<void(const std::string&)> warn;
 
     [[nodiscard]] const Program& program() const { return layout.program(); }

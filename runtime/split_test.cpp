@@ -120,6 +120,77 @@ TEST(Split, EveryBoundaryModeKeepsEveryBitUnderAnyPlan) {
     }
 }
 
+/// A field that is blended so often, and what that should give.
+struct BlendLoop {
+    BlendLoop(long height, long width, int sweeps) : expected(height, width) {
+        const int field = add_field(rig, height, width);
+        blender = add_blend(rig, 1, Boundary::periodic, Boundary::periodic);
+        rig.node(blender).dimensions = {{"H", height}, {"W", width}};
+        rig.connect({field, 0}, {blender, 0});
+        rig.carry(rig.loop(blender, blender + 1, sweeps), {blender, 0}, {blender, 0});
+        recorded = &rig.record({blender, 0});
+        for (int sweep = 0; sweep < sweeps; sweep++) expected.step(1, Boundary::periodic, Boundary::periodic);
+    }
+
+    Stage& stage() { return rig.program.stages[blender]; }
+    void expect_right(const Oversight& oversight = {}) {
+        EXPECT_EQ(rig.run(oversight).failure, "");
+        EXPECT_EQ(*recorded, std::vector<Numbers>{expected.points});
+    }
+
+    Rig rig;
+    int blender;
+    Field expected;
+    const std::vector<Numbers>* recorded;
+};
+
+TEST(Split, HalosLeaveBeforeTheInteriorIsComputed) {
+    BlendLoop loop(40, 300, 3);
+    loop.rig.program.hosts.assign(4, "localhost");
+    loop.stage().parts = {2, 2};
+    loop.stage().workers = {{0}, {1}, {2}, {3}};
+    Tracer tracer;
+    loop.expect_right(
+        [&](int host, HostServices& services) { services.tracer = host == 3 ? &tracer : nullptr; });
+
+    std::map<double, char> events;
+    for (const TraceTrack& track : tracer.snapshot().tracks) {
+        for (const TraceSpan& span : track.spans) {
+            if (span.kind == TraceSpan::Kind::kernel)
+                events[span.begin] = static_cast<char>('0' + span.iteration);
+            if (span.kind == TraceSpan::Kind::send && span.node == loop.blender) events[span.begin] = '>';
+        }
+    }
+    std::string order;
+    for (const auto& event : events) order += event.second;
+    EXPECT_EQ(order, "0000>>>01111>>>12");
+}
+
+TEST(Split, AHybridGivesEachKernelItsOwnUnevenShares) {
+    BlendLoop loop(30, 11, 4);
+    loop.rig.program.hosts.assign(2, "localhost");
+    loop.stage().parts = {5, 1};
+    loop.stage().cuts = {0, 13, 14, 16, 27, 30};
+    loop.stage().workers = {{0, 0, 0}, {0, 1}, {0, 2}, {1, 0, 0}, {1, 1}};
+    std::atomic<long> rows_on_gpus = 0;
+    KernelCode& code = loop.rig.kernels[loop.blender];
+    code = hybrid_of({[&, fire = code.fire](udop_call* call) {
+                         rows_on_gpus += call->end[0] - call->begin[0];
+                         return fire(call);
+                     }},
+                     code);
+    loop.expect_right();
+    EXPECT_EQ(rows_on_gpus, 4 * (13 + 11));
+}
+
+TEST(Split, ALargeInputIsAssembledByAllItsWorkers) {
+    BlendLoop loop(420, 400, 1);
+    loop.stage().parts = {3, 1};
+    loop.stage().workers = {{0, 0}, {0, 1}, {0, 2}};
+    loop.rig.program.stages[0].workers = {{0, 0, 0}};
+    loop.expect_right();
+}
+
 TEST(Split, ConsumersWithOtherModesAndRimsDoNotDisturbEachOther) {
     Rig rig;
     const int field = add_field(rig, 37, 23);

@@ -33,7 +33,7 @@ std::optional<std::string> stall_message(const Site& site) {
             gang.loop == none ? node.builtin == Builtin::window : site.flow().loops[gang.loop].every != none;
         if (!swallows || !site.demand.is_on_cycle(index)) continue;
         suspects += suspects.empty() ? "'" : " or '";
-        suspects += (gang.loop == none ? node.name : site.flow().loops[gang.loop].name) + "'";
+        suspects += site.layout.name_of(gang) + "'";
     }
     if (suspects.empty()) return std::nullopt;
     return "the cycle through node " + suspects +

@@ -6,12 +6,14 @@ namespace udop {
 
 class Stopwatch {
 public:
+    using Clock = std::chrono::steady_clock;
+
+    [[nodiscard]] Clock::time_point start() const { return start_; }
     [[nodiscard]] double seconds() const {
         return std::chrono::duration<double>(Clock::now() - start_).count();
     }
 
 private:
-    using Clock = std::chrono::steady_clock;
     Clock::time_point start_ = Clock::now();
 };
 

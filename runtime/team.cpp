@@ -72,4 +72,13 @@ Box shares_of_worker(const Stage& stage, int worker) {
     return shares;
 }
 
+Box points_of_shares(const Stage& stage, const Point& extents, const Box& shares) {
+    Box points = shares;
+    for (int axis = 0; axis < extents.rank(); axis++) {
+        points.begin[axis] = share_begin(stage, axis, extents[axis], shares.begin[axis]);
+        points.end[axis] = share_begin(stage, axis, extents[axis], shares.end[axis]);
+    }
+    return points;
+}
+
 }  // namespace udop

@@ -24,4 +24,7 @@ std::vector<int> hosts_of(const std::vector<Team>& teams);
 /// The box of the grid of parts that holds just this worker's share.
 Box shares_of_worker(const Stage& stage, int worker);
 
+/// The points of the split dimensions in a box of the stage's shares.
+Box points_of_shares(const Stage& stage, const Point& extents, const Box& shares);
+
 }  // namespace udop

@@ -3,9 +3,23 @@
 #include "runtime/assemble.hpp"
 #include "runtime/boundary.hpp"
 #include "runtime/footprint.hpp"
+#include "runtime/locality.hpp"
 #include "runtime/reduction.hpp"
 
 namespace udop {
+namespace {
+
+/// Moves a slab of each of the block's fields to the calling thread's memory.
+void bring_near(const Block& block, const Box& slab, int stacked) {
+    Box fields = slab;
+    for (int axis = stacked; axis < slab.rank(); axis++) fields.end[axis] = fields.begin[axis] + 1;
+    const std::size_t bytes = (slab.extent(stacked) - 1) * block.strides()[stacked] * size_of(block.type());
+    for_each_point(fields, [&](const Point& first) {
+        move_to_this_processor({block.address(first), bytes});
+    });
+}
+
+}  // namespace
 
 TeamRunner::TeamRunner(const Site& site, int node, int lane, const Team& team, int position)
     : site_(site),
@@ -19,10 +33,14 @@ TeamRunner::TeamRunner(const Site& site, int node, int lane, const Team& team, i
       outputs_(node_.outputs.size()) {
     const Stage& stage = site.program().stages[node];
     for (const int worker : team.workers) {
-        members_.push_back({.core = site.executor.core(stage.workers[worker].core),
-                            .shares = shares_of_worker(stage, worker),
-                            .caller = {site.program(), node, site.kernels[node], memory_.device()},
-                            .partials = std::vector<BlockPtr>(node_.outputs.size())});
+        members_.push_back(
+            {.core = site.executor.core(stage.workers[worker].core),
+             .shares = shares_of_worker(stage, worker),
+             .caller = {site.program(), node, site.kernels[node], memory_.device(),
+                        track_of(site.tracer, team.gpu == none
+                                                  ? "core " + std::to_string(stage.workers[worker].core)
+                                                  : "GPU " + std::to_string(team.gpu))},
+             .partials = std::vector<BlockPtr>(node_.outputs.size())});
     }
 }
 
@@ -37,8 +55,34 @@ BlockPtr TeamRunner::assemble_input(int input, const Firing& firing) const {
     const Token& token = firing.inputs[input]->token;
     const Box box =
         read_box(site_.program(), {node_index_, input}, team_.shares, token.shape, firing.extents);
-    return assemble(token,
-                    {.port = node_.inputs[input], .box = box, .memory = memory_, .consumer = consumer_});
+    const Port& port = node_.inputs[input];
+    Order order{.port = port, .box = box, .memory = memory_, .consumer = consumer_};
+    constexpr std::size_t fewest_bytes_to_spread = std::size_t{1} << 20;
+    if (team_.gpu != none || !is_cut(port) || box.volume() * size_of(port.type) < fewest_bytes_to_spread)
+        return assemble(token, order);
+
+    order.spread = [&](const std::function<void(const Box&)>& fill) { spread(box, port, fill); };
+    BlockPtr block = assemble(token, order);
+    // A loop reads it often enough to repay moving pages that another core touched first.
+    if (has_several_memory_nodes() && node_.loop != none && firing.iteration == 0)
+        spread(box, port, [&](const Box& slab) { bring_near(*block, slab, stacked_axes(port)); });
+    return block;
+}
+
+// Each worker gets a slab that holds most of its share, since a page lies near the core that touches it first.
+void TeamRunner::spread(const Box& box, const Port& port, const std::function<void(const Box&)>& work) const {
+    const int axis = stacked_axes(port);
+    std::vector<Job> jobs;
+    for (const Member& member : members_) {
+        Box slab = box;
+        slab.begin[axis] += share_begin(box.extent(axis), std::ssize(members_), std::ssize(jobs));
+        slab.end[axis] =
+            box.begin[axis] + share_begin(box.extent(axis), std::ssize(members_), std::ssize(jobs) + 1);
+        jobs.push_back({.core = &member.core, .work = [&work, slab] {
+                            if (!slab.empty()) work(slab);
+                        }});
+    }
+    Core::current().run_all(jobs);
 }
 
 void TeamRunner::bind_inputs(const Firing& firing) {
@@ -50,7 +94,8 @@ void TeamRunner::bind_inputs(const Firing& firing) {
     }
 }
 
-void TeamRunner::bind_outputs(const Firing& firing, const std::vector<Rim>& rims) {
+void TeamRunner::bind_outputs(const Firing& firing, const std::vector<Rim>& rims,
+                              std::vector<Token>& tokens) {
     for (int index = 0; index < std::ssize(outputs_); index++) {
         const Port& port = node_.outputs[index];
         const Point& shape = firing.shapes.outputs[index];
@@ -61,9 +106,11 @@ void TeamRunner::bind_outputs(const Firing& firing, const std::vector<Rim>& rims
             output.rim = rims[index].identity;
             output.tag = fresh_tag();
         }
-        if (!port.reduction)
+        if (!port.reduction) {
             output.block =
                 allocate_block(memory_, port.type, output.allocated, stacked_axes(port), output.tag);
+            tokens[index].pieces.push_back({output.block, output.written});
+        }
         for (Member& member : members_)
             member.caller.set_output(index, port.reduction ? *member.partials[index] : *output.block, shape);
     }
@@ -98,9 +145,9 @@ Box TeamRunner::with_margin(int output, const Box& written, const Point& shape) 
     return allocated;
 }
 
-void TeamRunner::compute(Member& member, const Firing& firing) {
+void TeamRunner::compute(Member& member, const Firing& firing, Shipment* shipment) {
     const Point extents = split_extents(node_, firing.extents);
-    const Box share = share_of(extents, site_.program().stages[node_index_].parts, member.shares);
+    const Box share = points_of_shares(site_.program().stages[node_index_], extents, member.shares);
     Box interior{rim_widths_, extents};
     for (int axis = 0; axis < extents.rank(); axis++) interior.end[axis] -= rim_widths_[axis];
 
@@ -109,9 +156,18 @@ void TeamRunner::compute(Member& member, const Firing& firing) {
         if (const BlockPtr& partial = member.partials[index])
             copy_box(*outputs_[index]->block, *partial, partial->box());
     }
-    const Box box = intersect(share, interior);
+    Box box = intersect(share, interior);
     member.verdict.reset();
-    if (!box.empty()) member.verdict = member.caller.fire(firing, box);
+    const auto fire = [&](const Box& part) {
+        if (!part.empty()) member.verdict = std::max(member.verdict, {member.caller.fire(firing, part)});
+    };
+    if (shipment != nullptr) {
+        const Box later = shipment->interior_of(box, team_.gpu != none);
+        for (const Box& slab : subtract(box, later)) fire(slab);
+        shipment->arrive();
+        box = later;
+    }
+    fire(box);
 }
 
 void TeamRunner::copy_rims(const Firing& firing, const Box& share, const Box& interior) {
@@ -125,10 +181,12 @@ void TeamRunner::copy_rims(const Firing& firing, const Box& share, const Box& in
     }
 }
 
-Piece TeamRunner::take_output(int output) {
-    Output& taken = *outputs_[output];
-    taken.block->buffer().set_tag(taken.tag);
-    return {std::move(taken.block), taken.written};
+void TeamRunner::release_outputs() {
+    for (std::size_t index = 0; index < outputs_.size(); index++) {
+        Output& output = *outputs_[index];
+        if (!node_.outputs[index].reduction)
+            std::exchange(output.block, nullptr)->buffer().set_tag(output.tag);
+    }
 }
 
 }  // namespace udop

@@ -6,6 +6,7 @@
 
 #include "runtime/firing.hpp"
 #include "runtime/kernel_caller.hpp"
+#include "runtime/shipment.hpp"
 #include "runtime/site.hpp"
 
 namespace udop {
@@ -34,14 +35,14 @@ public:
     [[nodiscard]] BlockPtr assemble_input(int input, const Firing& firing) const;
     /// Points the workers' calls at the inputs' blocks.
     void bind_inputs(const Firing& firing);
-    /// Allocates the outputs. `rims` has one for each.
-    void bind_outputs(const Firing& firing, const std::vector<Rim>& rims);
+    /// Allocates the outputs, and adds this team's piece to each token but a reduction's.
+    void bind_outputs(const Firing& firing, const std::vector<Rim>& rims, std::vector<Token>& tokens);
 
     /// One worker's share of the firing. It runs on that worker's core.
-    void compute(Member& member, const Firing& firing);
+    void compute(Member& member, const Firing& firing, Shipment* shipment);
 
-    /// Hands over this team's part of an output that is no reduction.
-    Piece take_output(int output);
+    /// Leaves the computed outputs to the tokens.
+    void release_outputs();
 
 private:
     struct Output {
@@ -53,6 +54,7 @@ private:
         ContentTag tag = untagged;  // Marks the buffers that hold this team's part of that rim.
     };
 
+    void spread(const Box& box, const Port& port, const std::function<void(const Box&)>& work) const;
     void reshape_output(int output, const Point& shape);
     [[nodiscard]] Box with_margin(int output, const Box& written, const Point& shape) const;
     void copy_rims(const Firing& firing, const Box& share, const Box& interior);

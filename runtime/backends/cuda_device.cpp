@@ -3,6 +3,7 @@
 #include <array>
 #include <mutex>
 #include <string>
+#include <utility>
 
 #include "base/error.hpp"
 #include "runtime/device.hpp"
@@ -33,6 +34,10 @@ public:
             check(cudaEventCreate(&timer.start), "cudaEventCreate");
             check(cudaEventCreate(&timer.stop), "cudaEventCreate");
         }
+        check(cudaEventCreate(&origin_), "cudaEventCreate");
+        check(cudaEventRecord(origin_, stream_), "cudaEventRecord");
+        check(cudaEventSynchronize(origin_), "cudaEventSynchronize");
+        origin_time_ = std::chrono::steady_clock::now();
     }
 
     CudaDevice(const CudaDevice&) = delete;
@@ -45,6 +50,7 @@ public:
             cudaEventDestroy(timer.start);
             cudaEventDestroy(timer.stop);
         }
+        cudaEventDestroy(origin_);
         cudaStreamDestroy(stream_);
     }
 
@@ -78,10 +84,10 @@ public:
         check(cudaMemsetAsync(memory, 0, bytes, stream_), "cudaMemsetAsync");
     }
 
-    void launch(const std::function<void(void*)>& enqueue, double* seconds) override {
+    void launch(const std::function<void(void*)>& enqueue, Timed timed) override {
         const std::scoped_lock lock(mutex_);
         select();
-        if (seconds == nullptr) return enqueue(stream_);
+        if (!timed) return enqueue(stream_);
 
         // Reading a timer only when it comes round again lets the host run many launches ahead.
         Timer& timer = timers_[launches_++ % timers_.size()];
@@ -89,7 +95,7 @@ public:
         check(cudaEventRecord(timer.start, stream_), "cudaEventRecord");
         enqueue(stream_);
         check(cudaEventRecord(timer.stop, stream_), "cudaEventRecord");
-        timer.seconds = seconds;
+        timer.timed = std::move(timed);
     }
 
     void synchronize() override {
@@ -103,18 +109,24 @@ private:
     struct Timer {
         cudaEvent_t start = nullptr;
         cudaEvent_t stop = nullptr;
-        double* seconds = nullptr;
+        Timed timed;
     };
 
     void select() const { check(cudaSetDevice(index_), "cudaSetDevice"); }
 
-    static void read(Timer& timer) {
-        if (timer.seconds == nullptr) return;
-        float milliseconds = 0;
+    void read(Timer& timer) const {
+        if (!timer.timed) return;
         check(cudaEventSynchronize(timer.stop), "work on the GPU");
-        check(cudaEventElapsedTime(&milliseconds, timer.start, timer.stop), "cudaEventElapsedTime");
-        *timer.seconds += milliseconds / 1e3;
-        timer.seconds = nullptr;
+        const std::chrono::duration<double> since_origin(seconds_between(origin_, timer.start));
+        std::exchange(timer.timed, nullptr)(
+            origin_time_ + std::chrono::round<std::chrono::nanoseconds>(since_origin),
+            seconds_between(timer.start, timer.stop));
+    }
+
+    static double seconds_between(cudaEvent_t from, cudaEvent_t to) {
+        float milliseconds = 0;
+        check(cudaEventElapsedTime(&milliseconds, from, to), "cudaEventElapsedTime");
+        return milliseconds / 1e3;
     }
 
     [[nodiscard]] bool has_usable_pitches(const StridedCopy& copy) const {
@@ -156,6 +168,8 @@ private:
     int index_;
     long max_pitch_ = 0;
     cudaStream_t stream_ = nullptr;
+    cudaEvent_t origin_ = nullptr;  // Ties the GPU's clock to the host's.
+    std::chrono::steady_clock::time_point origin_time_;
     std::mutex mutex_;  // Keeps a launch between its two events.
     std::array<Timer, 64> timers_;
     std::size_t launches_ = 0;

@@ -26,7 +26,7 @@ public:
     void zero(std::byte* memory, std::size_t bytes) override {
         queue_.emplace_back([=] { std::memset(memory, 0, bytes); });
     }
-    void launch(const std::function<void(void*)>& enqueue, double* /*seconds*/) override {
+    void launch(const std::function<void(void*)>& enqueue, Timed /*timed*/) override {
         queue_.emplace_back([&] { enqueue(this); });
         synchronize();
     }
