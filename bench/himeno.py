@@ -95,8 +95,8 @@ class Application:
         )
         self.kernel: str = json.loads((out / "plan.json").read_text())["stages"]["jacobi"]["kernel"]
 
-    def run(self) -> Result:
-        text, peak_bytes = execute([self.out / "launch.sh"])
+    def run(self, prefix: Command = ()) -> Result:
+        text, peak_bytes = execute([*prefix, self.out / "launch.sh"])
         report = json.loads((self.out / "report.json").read_text())
         return Result(printed("gosa", text), report["stages"]["jacobi"]["gflops"], peak_bytes)
 

@@ -1,0 +1,92 @@
+"""Slows the link between two test hosts until Himeno's halos take half a sweep, and times how much of that shows.
+
+himeno_mpi.c, which waits for its halos, runs on the same links as a control. It needs root.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from himeno import ROOT, Application, Problem, Yardstick, check_gosa, execute, printed
+
+TEST_HOSTS = ROOT / "tests/cluster/testhosts.sh"
+CLUSTER = f"overlap{os.getpid()}"
+NODES = ("node1", "node2")
+ON_HEAD: tuple[str | Path, ...] = (TEST_HOSTS, "run", "head")
+PROBLEM = Problem("L", 256, 40)
+HALO_BYTES = PROBLEM.n * 2 * PROBLEM.n * 4
+SWEEP_FLOPS = 34 * (PROBLEM.n - 2) ** 2 * (2 * PROBLEM.n - 2)
+
+Sweep = Callable[[], float]
+
+
+def limit_links(bytes_per_second: float | None) -> None:
+    for node in NODES:
+        shaper = ["pfifo"]
+        if bytes_per_second:
+            shaper = ["tbf", "rate", f"{bytes_per_second:.0f}bps", "burst", "16k", "limit", "4m"]
+        execute(["tc", "-n", f"{CLUSTER}-{node}", "qdisc", "replace", "dev", "eth0", "root", *shaper])
+
+
+def udop_sweep(folder: Path, transport: str, gosa: float) -> Sweep:
+    cluster = folder / "cluster.json"
+    cluster.write_text(json.dumps({"hosts": [{"names": NODES, "cores": 1}], "network": {"transport": transport}}))
+    options = ["--hw", str(cluster), "--set", "source.parallel=[2,1,1]", "--set", "jacobi.parallel=[2,1,1]"]
+    application = Application(folder / transport, PROBLEM, options)
+
+    def run() -> float:
+        result = application.run(ON_HEAD)
+        check_gosa(PROBLEM, result.gosa, gosa)
+        return SWEEP_FLOPS / result.gflops / 1e9
+
+    return run
+
+
+def control_sweep(yardstick: Yardstick) -> Sweep:
+    mpirun = ["mpirun", "--bind-to", "none", "-H", ",".join(NODES), "-n", "2"]
+    command = [*ON_HEAD, *mpirun, yardstick.program, str(PROBLEM.n), str(PROBLEM.sweeps)]
+    return lambda: SWEEP_FLOPS / printed("GFLOPS", execute(command)[0]) / 1e9
+
+
+def compare(name: str, sweep: Sweep, rounds: int) -> None:
+    limit_links(None)
+    halo_seconds = median(sweep() for _ in range(3)) / 2
+    turns = []
+    for _ in range(rounds):
+        limit_links(None)
+        fast = sweep()
+        limit_links(HALO_BYTES / halo_seconds)
+        turns.append((fast, sweep()))
+    hidden = [1 - (slow - fast) / halo_seconds for fast, slow in turns]
+    times = [median(fast for fast, _ in turns), halo_seconds, median(slow for _, slow in turns)]
+    cells = "".join(f"{seconds * 1e3:11.1f}" for seconds in times)
+    print(f"{name:<14}{cells}{median(hidden):9.0%}  {min(hidden):.0%} {max(hidden):.0%}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5, help="turns on the fast and the slow link (default: 5)")
+    rounds = parser.parse_args().rounds
+    os.environ["TESTHOSTS"] = CLUSTER
+    execute([TEST_HOSTS, "up", str(len(NODES))])
+    try:
+        with tempfile.TemporaryDirectory(prefix="udop-bench-") as name:
+            folder = Path(name)
+            reference = Yardstick(folder, "unfused", "-ffp-contract=off")
+            gosa = reference.run(PROBLEM).gosa
+            print(f"Milliseconds for a sweep of size {PROBLEM.size}, medians of {rounds} turns")
+            print(f"{'':<14}{'fast link':>11}{'halos':>11}{'slow link':>11}{'hidden':>9}  least and most")
+            for transport in ("mpi", "tcp"):
+                compare(f"UDOP, {transport}", udop_sweep(folder, transport, gosa), rounds)
+            compare("himeno_mpi.c", control_sweep(reference), rounds)
+    finally:
+        subprocess.run([TEST_HOSTS, "down"], check=False)
+
+
+if __name__ == "__main__":
+    main()
