@@ -1,4 +1,4 @@
-"""Slows the link between two test hosts until Himeno's halos take half a sweep, and times how much of that shows.
+"""Slows the link between two test hosts until the halos take half a sweep, and times how much of that shows.
 
 himeno_mpi.c, which waits for its halos, runs on the same links as a control. It needs root.
 """
@@ -35,7 +35,9 @@ def limit_links(bytes_per_second: float | None) -> None:
 
 def udop_sweep(folder: Path, transport: str, gosa: float) -> Sweep:
     cluster = folder / "cluster.json"
-    cluster.write_text(json.dumps({"hosts": [{"names": NODES, "cores": 1}], "network": {"transport": transport}}))
+    cluster.write_text(
+        json.dumps({"hosts": [{"names": NODES, "cores": 1}], "network": {"transport": transport}})
+    )
     options = ["--hw", str(cluster), "--set", "source.parallel=[2,1,1]", "--set", "jacobi.parallel=[2,1,1]"]
     application = Application(folder / transport, PROBLEM, options)
 
@@ -70,7 +72,9 @@ def compare(name: str, sweep: Sweep, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5, help="turns on the fast and the slow link (default: 5)")
+    parser.add_argument(
+        "--rounds", type=int, default=5, help="turns on the fast and the slow link (default: 5)"
+    )
     rounds = parser.parse_args().rounds
     os.environ["TESTHOSTS"] = CLUSTER
     execute([TEST_HOSTS, "up", str(len(NODES))])

@@ -14,7 +14,8 @@ WORDS = (2**31 + 2**20) // 8 + 3
 def test_a_token_over_2_gib_crosses_hosts_on_both_transports(app):
     app.use("huge.c")
     app.graph(
-        {"source": node("Words", {"N": WORDS}), "sink": node("CountRightWords")}, [edge("source.out", "sink.in")]
+        {"source": node("Words", {"N": WORDS}), "sink": node("CountRightWords")},
+        [edge("source.out", "sink.in")],
     )
     for transport in ("mpi", "tcp"):  # One after the other, since each takes 6 GiB.
         app.cluster(2, 1, transport)
