@@ -42,7 +42,7 @@ private:
 };
 
 /// Windows on one output see the same rows, however many each token has.
-std::vector<int> find_leaders(const Network& block, const Dataflow& flow) {
+std::vector<int> find_leaders(const ActorNetwork& block, const Dataflow& flow) {
     std::map<std::pair<PortRef, long>, int> windows;
     std::vector<int> leaders;
     for (int actor = 0; actor < block.graph.size(); actor++) {
@@ -62,7 +62,7 @@ struct Fork {
 };
 
 /// The first path ends with `stream`, and the second with another stream that `follow` accepts.
-std::optional<Fork> find_fork(const Network& block, int stream, const std::function<bool(int)>& follow,
+std::optional<Fork> find_fork(const ActorNetwork& block, int stream, const std::function<bool(int)>& follow,
                               const Draft& draft) {
     const auto [producer, join] = block.graph.arcs[stream];
     const Upstream own(block.graph, {producer}, follow);
@@ -79,7 +79,7 @@ std::optional<Fork> find_fork(const Network& block, int stream, const std::funct
 std::string tokens(long count) { return fmt::format("{} token{}", count, count == 1 ? "" : "s"); }
 
 /// `surplus` is how many tokens the stream brings for each that the streams tied so far let its consumer take.
-Diagnostic about_conflict(const Network& block, int stream, const Rational& surplus,
+Diagnostic about_conflict(const ActorNetwork& block, int stream, const Rational& surplus,
                           const std::vector<bool>& tied, const Draft& draft) {
     const auto [producer, join] = block.graph.arcs[stream];
     const int link = block.streams[stream].link;
@@ -109,7 +109,7 @@ Diagnostic about_conflict(const Network& block, int stream, const Rational& surp
 }
 
 /// Those of earlier joins first, and feedback last, so that a conflict shows where a reader looks for it.
-std::vector<int> tying_order(const Network& block) {
+std::vector<int> tying_order(const ActorNetwork& block) {
     std::vector<int> order;
     for (const bool feeds_back : {false, true})
         for (int actor = 0; actor < block.graph.size(); actor++)
@@ -121,7 +121,7 @@ std::vector<int> tying_order(const Network& block) {
 
 }  // namespace
 
-std::optional<Timing> balance(const Network& block, const Draft& draft, Diagnostics& diagnostics) {
+std::optional<Timing> balance(const ActorNetwork& block, const Draft& draft, Diagnostics& diagnostics) {
     const int actors = block.graph.size();
     Timing timing{.leader = find_leaders(block, draft.flow)};
     const auto output_clock = [&](int actor) {
@@ -145,7 +145,7 @@ std::optional<Timing> balance(const Network& block, const Draft& draft, Diagnost
     return timing;
 }
 
-bool check_collects(const Network& block, const Draft& draft, Diagnostics& diagnostics) {
+bool check_collects(const ActorNetwork& block, const Draft& draft, Diagnostics& diagnostics) {
     std::vector<bool> puts_one(block.actors.size());
     for (int actor = 0; actor < block.graph.size(); actor++) {
         int single = none;

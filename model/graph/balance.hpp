@@ -18,9 +18,9 @@ struct Timing {
 
 /// Solves the balance equations: each stream that is not constant is taken as fast as it is put.
 /// Reports a join or a cycle that makes this impossible, and gives nothing.
-std::optional<Timing> balance(const Network& block, const Draft& draft, Diagnostics& diagnostics);
+std::optional<Timing> balance(const ActorNetwork& block, const Draft& draft, Diagnostics& diagnostics);
 
 /// Reports a join of the one token that follows from a Collect with the stream that it was collected from.
-bool check_collects(const Network& block, const Draft& draft, Diagnostics& diagnostics);
+bool check_collects(const ActorNetwork& block, const Draft& draft, Diagnostics& diagnostics);
 
 }  // namespace udop

@@ -21,7 +21,7 @@ struct Start {
 
 class BufferSizer {
 public:
-    BufferSizer(const Network& block, const Timing& timing, Draft& draft, Diagnostics& diagnostics)
+    BufferSizer(const ActorNetwork& block, const Timing& timing, Draft& draft, Diagnostics& diagnostics)
         : block_(block), timing_(timing), draft_(draft), diagnostics_(diagnostics) {
         for (const Actor& actor : block.actors) most_steps_.push_back(actor.most_steps);
         most_steps_ = block.most_steps(most_steps_);
@@ -159,7 +159,7 @@ private:
                         "it decides the buffers around " + block_.actors[actor].name);
     }
 
-    const Network& block_;
+    const ActorNetwork& block_;
     const Digraph& graph_ = block_.graph;
     const Timing& timing_;
     Draft& draft_;
@@ -171,7 +171,7 @@ private:
 
 }  // namespace
 
-void size_buffers(const Network& block, const Timing& timing, Draft& draft, Diagnostics& diagnostics) {
+void size_buffers(const ActorNetwork& block, const Timing& timing, Draft& draft, Diagnostics& diagnostics) {
     BufferSizer(block, timing, draft, diagnostics).run();
 }
 

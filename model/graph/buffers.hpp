@@ -11,6 +11,6 @@ namespace udop {
 /// timetable that works, and to give each stream the most tokens that it holds in that timetable. In ours each
 /// actor steps at its steady rate, from the earliest start that its inputs allow. Where one input of a join
 /// can fall behind without limit, the others are `unbounded`.
-void size_buffers(const Network& block, const Timing& timing, Draft& draft, Diagnostics& diagnostics);
+void size_buffers(const ActorNetwork& block, const Timing& timing, Draft& draft, Diagnostics& diagnostics);
 
 }  // namespace udop

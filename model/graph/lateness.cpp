@@ -4,7 +4,7 @@
 
 namespace udop {
 
-Lateness::Lateness(const Network& block, const Timing& timing)
+Lateness::Lateness(const ActorNetwork& block, const Timing& timing)
     : block_(block),
       timing_(timing),
       at_inputs_(block.actors.size()),

@@ -21,7 +21,7 @@ public:
         feedback,    ///< A cycle runs, but keeps no steady timetable.
     };
 
-    Lateness(const Network& block, const Timing& timing);
+    Lateness(const ActorNetwork& block, const Timing& timing);
 
     /// Each actor must be visited once, after those that feed it. `start` is when it first steps.
     /// `has_deadline` says of a Collect that its stream ends after a known number of tokens.
@@ -40,7 +40,7 @@ private:
     Causes gather(const std::vector<int>& inputs);
     int own_cause(int actor, const Rational& start);
 
-    const Network& block_;
+    const ActorNetwork& block_;
     const Timing& timing_;
     std::vector<Kind> kinds_;
     std::vector<Causes> at_inputs_;

@@ -9,7 +9,7 @@ constexpr long most_moves = 2'000'000;
 
 class Rehearsal {
 public:
-    explicit Rehearsal(const Network& network) : network_(network), steps_(network.actors.size(), 0) {}
+    explicit Rehearsal(const ActorNetwork& network) : network_(network), steps_(network.actors.size(), 0) {}
 
     std::vector<int> run() {
         bool moved = true;
@@ -63,12 +63,12 @@ private:
         return {waits.rbegin(), std::make_reverse_iterator(first)};
     }
 
-    const Network& network_;
+    const ActorNetwork& network_;
     std::vector<long> steps_;
 };
 
 }  // namespace
 
-std::vector<int> find_starved_cycle(const Network& network) { return Rehearsal(network).run(); }
+std::vector<int> find_starved_cycle(const ActorNetwork& network) { return Rehearsal(network).run(); }
 
 }  // namespace udop

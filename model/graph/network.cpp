@@ -78,7 +78,7 @@ Stream make_stream(const Dataflow& flow, int index, const Actor& producer) {
 }
 
 /// Numbers the patterns of gaps, and leaves `drops_gaps` only on the actors that can meet one.
-void trace_gaps(Network& network, const Draft& draft) {
+void trace_gaps(ActorNetwork& network, const Draft& draft) {
     int patterns = 0;
     for (int index = 0; index < network.graph.size(); index++) {
         Actor& actor = network.actors[index];
@@ -112,10 +112,10 @@ long Tap::steps_with(long tokens) const {
     return tokens == endless ? endless : (phase + tokens * period).floor();
 }
 
-Network Network::part(const std::vector<int>& chosen) const {
+ActorNetwork ActorNetwork::part(const std::vector<int>& chosen) const {
     std::map<int, int> numbers;
     for (const int stream : chosen) numbers[graph.arcs[stream].from] = numbers[graph.arcs[stream].to] = none;
-    Network part{.graph = Digraph(numbers.size())};
+    ActorNetwork part{.graph = Digraph(numbers.size())};
     for (auto& [actor, number] : numbers) {
         number = static_cast<int>(part.actors.size());
         part.actors.push_back(actors[actor]);
@@ -127,13 +127,13 @@ Network Network::part(const std::vector<int>& chosen) const {
     return part;
 }
 
-std::string Network::describe(const std::vector<int>& path, const Draft& draft) const {
+std::string ActorNetwork::describe(const std::vector<int>& path, const Draft& draft) const {
     std::string text;
     for (const int stream : path) text += actors[graph.arcs[stream].from].name + " -> ";
     return text + draft.input_name(draft.flow.links[streams[path.back()].link].to);
 }
 
-long Network::tokens_after(int stream, long steps) const {
+long ActorNetwork::tokens_after(int stream, long steps) const {
     const Actor& producer = actors[graph.arcs[stream].from];
     if (producer.pace == Pace::at_end) return 1;
     if (steps == 0) return 0;
@@ -141,7 +141,7 @@ long Network::tokens_after(int stream, long steps) const {
     return add_counts(streams[stream].put.tokens_after(steps), producer.emits_tail ? 1 : 0);
 }
 
-std::vector<long> Network::most_steps(std::vector<long> limits) const {
+std::vector<long> ActorNetwork::most_steps(std::vector<long> limits) const {
     for (const StrongComponent& component : strong_components(graph))
         for (const int actor : component.vertices)
             for (const int input : graph.arcs_into[actor]) {
@@ -153,9 +153,9 @@ std::vector<long> Network::most_steps(std::vector<long> limits) const {
     return limits;
 }
 
-Network make_network(const Draft& draft) {
+ActorNetwork make_network(const Draft& draft) {
     const Dataflow& flow = draft.flow;
-    Network network;
+    ActorNetwork network;
     std::vector<int> actor_of;
     for (int node = 0; node < std::ssize(flow.nodes); node++) {
         const int loop = outermost_loop(flow, node);

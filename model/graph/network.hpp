@@ -61,13 +61,13 @@ struct Stream {
 };
 
 /// The actors and streams of a checked graph. Each actor is a vertex, and each stream an arc.
-struct Network {
+struct ActorNetwork {
     std::vector<Actor> actors;
     std::vector<Stream> streams;
     Digraph graph;
 
     /// The network of these streams alone, in rising order, and of their actors.
-    [[nodiscard]] Network part(const std::vector<int>& chosen) const;
+    [[nodiscard]] ActorNetwork part(const std::vector<int>& chosen) const;
     /// "read -> blur -> write.in", for streams that follow one another.
     [[nodiscard]] std::string describe(const std::vector<int>& path, const Draft& draft) const;
     /// The tokens that a stream's producer has made after this many steps, at most.
@@ -77,7 +77,7 @@ struct Network {
 };
 
 /// An actor comes after those that feed it, except over a delay.
-Network make_network(const Draft& draft);
+ActorNetwork make_network(const Draft& draft);
 
 /// The sum, or `endless`.
 long add_counts(long a, long b);

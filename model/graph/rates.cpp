@@ -14,7 +14,7 @@ namespace {
 constexpr double typical_iterations = 100;
 constexpr double typical_stream_length = 1000;
 
-std::vector<long> expected_steps(const Network& network) {
+std::vector<long> expected_steps(const ActorNetwork& network) {
     std::vector<long> limits;
     for (const Actor& actor : network.actors)
         limits.push_back(std::min(actor.most_steps, actor.source_count));
@@ -22,7 +22,7 @@ std::vector<long> expected_steps(const Network& network) {
 }
 
 /// Each actor's steps for one step of the source that feeds it, by its slowest input.
-std::vector<double> relative_rates(const Network& network, const std::vector<long>& steps) {
+std::vector<double> relative_rates(const ActorNetwork& network, const std::vector<long>& steps) {
     std::vector<std::optional<double>> rates(network.actors.size());
     const auto supply = [&](int index) {
         const Stream& stream = network.streams[index];
@@ -56,7 +56,7 @@ double iterations_of(const Dataflow& flow, int node) {
     return product;
 }
 
-void record_estimates(Draft& draft, const Network& network, const std::vector<long>& steps) {
+void record_estimates(Draft& draft, const ActorNetwork& network, const std::vector<long>& steps) {
     const std::vector<double> rates = relative_rates(network, steps);
     for (int actor = 0; actor < network.graph.size(); actor++)
         for (int node = network.actors[actor].node; node < network.actors[actor].end_node; node++) {
@@ -67,7 +67,7 @@ void record_estimates(Draft& draft, const Network& network, const std::vector<lo
         }
 }
 
-void warn_of_second_tokens(const Network& network, const Draft& draft, Diagnostics& diagnostics) {
+void warn_of_second_tokens(const ActorNetwork& network, const Draft& draft, Diagnostics& diagnostics) {
     for (const Stream& stream : network.streams) {
         const int node = draft.flow.links[stream.link].to.node;
         const long tokens = draft.nodes[node].origin.tokens.value_or(0);
@@ -82,7 +82,7 @@ void warn_of_second_tokens(const Network& network, const Draft& draft, Diagnosti
 
 /// A deadlock is a ring of actors that wait for one another, so each block can be solved on its own, and a
 /// stream that is in none needs room for one token only.
-void solve_block(const Network& block, Draft& draft, Diagnostics& diagnostics) try {
+void solve_block(const ActorNetwork& block, Draft& draft, Diagnostics& diagnostics) try {
     if (!check_collects(block, draft, diagnostics)) return;
     if (const std::optional<Timing> timing = balance(block, draft, diagnostics))
         size_buffers(block, *timing, draft, diagnostics);
@@ -97,7 +97,7 @@ void solve_block(const Network& block, Draft& draft, Diagnostics& diagnostics) t
 }  // namespace
 
 void solve_rates(Draft& draft, Diagnostics& diagnostics) {
-    Network network = make_network(draft);
+    ActorNetwork network = make_network(draft);
     const std::vector<long> steps = expected_steps(network);
     for (int stream = 0; stream < std::ssize(network.streams); stream++)
         network.streams[stream].expected =
