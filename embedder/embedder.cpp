@@ -1,9 +1,9 @@
 #include "embedder/embedder.hpp"
 
-#include <set>
-
 #include "embedder/claims.hpp"
-#include "embedder/placement.hpp"
+#include "embedder/flows.hpp"
+#include "embedder/like_hosts.hpp"
+#include "embedder/rearrange.hpp"
 #include "embedder/stage.hpp"
 #include "model/planning/forecast.hpp"
 #include "model/planning/memory.hpp"
@@ -21,14 +21,6 @@ long slack_of(const Problem& problem, const Schedule& schedule, int link) {
     // Each copy must have a token to work on, and room for its result.
     return std::max({by_size, schedule.choices[ends.from.node].pattern.copies(),
                      schedule.choices[ends.to.node].pattern.copies()});
-}
-
-std::vector<int> hosts_in_use(const Placement& placement) {
-    std::set<int> hosts;
-    for (const std::vector<Worker>& workers : placement)
-        for (const Worker& worker : workers) hosts.insert(worker.host);
-    if (hosts.empty()) return {0};
-    return {hosts.begin(), hosts.end()};
 }
 
 Program write_program(const Problem& problem, const Schedule& schedule, const std::vector<int>& hosts) {
@@ -50,24 +42,16 @@ Program write_program(const Problem& problem, const Schedule& schedule, const st
     return program;
 }
 
-/// The traffic with its load on the network alone, since a plan's period is in kernels' and links' seconds.
-Traffic links_only(Traffic traffic) {
-    std::ranges::fill(traffic.overhead, 0);
-    std::ranges::fill(traffic.travel, 0);
-    return traffic;
-}
-
 }  // namespace
 
 Plan embed(const Application& app, const Schedule& schedule, const Cluster& cluster) {
     const Problem problem(app, cluster);
-    const Schedule placed{schedule.choices, schedule.workers.empty()
-                                                ? place_unshared(problem, schedule.choices)
-                                                : close_gaps(problem.hardware, schedule.workers)};
+    const Schedule placed = arrange_workers(problem, schedule);
     const std::vector<Layout> layouts = lay_out(placed);
     require_memory(problem, layouts);
-    const Traffic traffic = estimate_traffic(problem, layouts, placed);
-    const std::vector<int> hosts = hosts_in_use(placed.workers);
+    const Traffic traffic = traffic_with_uplinks(problem, layouts, placed);
+    std::vector<int> hosts = hosts_with_workers(problem.hardware, placed);
+    if (hosts.empty()) hosts.push_back(0);
     Plan plan{.choices = placed.choices,
               .period = period_of(problem, placed, links_only(traffic)),
               .latency = latency_of(problem, placed, traffic),
@@ -76,6 +60,7 @@ Plan embed(const Application& app, const Schedule& schedule, const Cluster& clus
               .transports = traffic.transports,
               .access = cluster.access};
     add_claims(problem, placed, plan);
+    if (plan.seconds) plan.seconds = duration_of(problem, placed, traffic);  // An uplink may lengthen it.
     return plan;
 }
 

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <map>
+#include <cmath>
 
+#include "embedder/switch_tree.hpp"
 #include "model/planning/sizes.hpp"
 
 namespace udop {
@@ -26,19 +27,33 @@ std::vector<int> breadth_first(const Problem& problem) {
     return order;
 }
 
+bool can_run(const Hardware& hardware, const Cost& cost, int host) {
+    return std::isfinite(cost.seconds_on(hardware.hosts[host].group - hardware.hosts.front().group));
+}
+
+long usable_cores(const Hardware& hardware, const Cost& cost) {
+    long cores = 0;
+    for (int host = 0; host < std::ssize(hardware.hosts); host++)
+        cores += can_run(hardware, cost, host) ? hardware.hosts[host].cores() : 0;
+    return cores;
+}
+
 class Filler {
 public:
     Filler(const Problem& problem, const std::vector<Cost>& choices)
         : problem_(problem),
           hardware_(problem.hardware),
           choices_(choices),
+          order_(hosts_by_switch(hardware_)),
           placement_(choices.size()),
           taken_(hardware_.hosts.size()),
           bytes_(hardware_.memory_count()) {
         long seats = 0;
         for (int host = 0; host < std::ssize(taken_); host++) seats += gpu_seats(host);
         long workers = 0;
-        for (const Cost& cost : choices) workers += cost.pattern.on_gpu() ? cost.pattern.workers : 0;
+        for (const Cost& cost : choices)
+            for (long worker = 0; worker < cost.pattern.workers; worker++)
+                workers += cost.pattern.has_gpu(worker) ? 1 : 0;
         if (workers > seats)
             throw DiagnosticError(
                 {.place = hardware_.place,
@@ -50,31 +65,33 @@ public:
         spare_gpu_seats_ = seats - workers;
     }
 
-    void place(int node) {
-        const Pattern& pattern = choices_[node].pattern;
+    /// Tells whether the hosts that can run the node had the cores.
+    bool place(int node) {
+        const Cost& cost = choices_[node];
         const Footprint footprint = footprint_of(node);
-        int host = first_open_;
-        for (long worker = 0; worker < pattern.workers; worker++) {
-            const auto seat_on = [&](int candidate) {
-                return Worker{candidate, taken_[candidate].cores,
-                              pattern.on_gpu() ? taken_[candidate].gpus : none};
+        int position = first_open_;
+        bool minds_memory = true;
+        for (long worker = 0; worker < cost.pattern.workers; worker++) {
+            const bool on_gpu = cost.pattern.has_gpu(worker);
+            const auto seat_on = [&](int host) {
+                return Worker{host, taken_[host].cores, on_gpu ? taken_[host].gpus : none};
             };
-            const auto has_room = [&](int candidate) {
-                if (!has_seat(candidate, pattern.on_gpu())) return false;
-                const Worker seat = seat_on(candidate);
-                return bytes_[hardware_.memory_index(candidate, seat.gpu)] +
-                           added_bytes(node, footprint, seat) <=
-                       memory_of(*hardware_.hosts[candidate].group, seat.gpu);
+            const auto suits = [&](int host) {
+                if (!has_seat(host, on_gpu) || !can_run(hardware_, cost, host)) return false;
+                const Worker seat = seat_on(host);
+                return !minds_memory ||
+                       bytes_[hardware_.memory_index(host, seat.gpu)] + added_bytes(node, footprint, seat) <=
+                           memory_of(*hardware_.hosts[host].group, seat.gpu);
             };
-            // Where no memory will do, the worker is placed all the same, and the finished plan tells the shortage.
-            std::optional<int> found = first_host(host, has_room);
-            if (!found)
-                found =
-                    first_host(host, [&](int candidate) { return has_seat(candidate, pattern.on_gpu()); });
-            if (!found) throw std::logic_error("the schedule has more workers than the cluster has cores");
-            host = *found;
-            take(node, seat_on(host), added_bytes(node, footprint, seat_on(host)));
+            // Where no memory will do, the node is placed all the same, and the finished plan tells the shortage.
+            std::optional<int> found = first_position(position, suits);
+            if (!found && std::exchange(minds_memory, false)) found = first_position(position, suits);
+            if (!found) return false;
+            position = *found;
+            const Worker seat = seat_on(order_[position]);
+            take(node, seat, added_bytes(node, footprint, seat));
         }
+        return true;
     }
 
     Placement take_placement() { return std::move(placement_); }
@@ -116,7 +133,11 @@ private:
                                                              : here(makers.front()) && here(makers.back()));
             if (!made_here) bytes += share;
         }
-        return bytes;
+        if (!pattern.hybrid) return bytes;
+        const std::vector<long>& cuts = pattern.hybrid->cuts;
+        const std::size_t share = placement_[node].size();
+        return bytes * static_cast<double>((cuts[share + 1] - cuts[share]) * pattern.workers) /
+               static_cast<double>(cuts.back());
     }
 
     [[nodiscard]] int free_cores(int host) const {
@@ -134,10 +155,10 @@ private:
     }
 
     template <class Predicate>
-    [[nodiscard]] std::optional<int> first_host(int start, const Predicate& suits) const {
+    [[nodiscard]] std::optional<int> first_position(int start, const Predicate& suits) const {
         const int hosts = static_cast<int>(taken_.size());
         for (int step = 0; step < hosts; step++)
-            if (const int host = (start + step) % hosts; suits(host)) return host;
+            if (const int position = (start + step) % hosts; suits(order_[position])) return position;
         return std::nullopt;
     }
 
@@ -149,39 +170,44 @@ private:
         taken_[seat.host].cores++;
         bytes_[hardware_.memory_index(seat.host, seat.gpu)] += bytes;
         placement_[node].push_back(seat);
-        while (first_open_ + 1 < std::ssize(taken_) && free_cores(first_open_) == 0) first_open_++;
+        while (first_open_ + 1 < std::ssize(taken_) && free_cores(order_[first_open_]) == 0) first_open_++;
     }
 
     const Problem& problem_;
     const Hardware& hardware_;
     const std::vector<Cost>& choices_;
+    std::vector<int> order_;  ///< The hosts, by position.
     Placement placement_;
     std::vector<Taken> taken_;
     std::vector<double> bytes_;
     long spare_gpu_seats_ = 0;  ///< Pairs of a free core and a free GPU, beyond what is yet to be placed.
-    int first_open_ = 0;
+    int first_open_ = 0;        ///< A position.
 };
 
 }  // namespace
 
 Placement place_unshared(const Problem& problem, const std::vector<Cost>& choices) {
+    std::vector<int> order = breadth_first(problem);
     Filler filler(problem, choices);
-    for (const int node : breadth_first(problem)) filler.place(node);
-    return filler.take_placement();
-}
+    if (std::ranges::all_of(order, [&](int node) { return filler.place(node); }))
+        return filler.take_placement();
 
-Placement close_gaps(const Hardware& hardware, Placement placement) {
-    std::map<int, int> moves;
-    for (const std::vector<Worker>& workers : placement)
-        for (const Worker& worker : workers) moves.try_emplace(worker.host);
-    int next = 0;
-    for (auto& [from, to] : moves) {
-        to = std::max(next, from - hardware.hosts[from].index_in_group);
-        next = to + 1;
+    // Nodes that run anywhere have taken the only hosts that another can use, so they now come last.
+    std::vector<long> cores;
+    cores.reserve(choices.size());
+    for (const Cost& cost : choices) cores.push_back(usable_cores(problem.hardware, cost));
+    std::ranges::stable_sort(order, {}, [&](int node) { return cores[node]; });
+    Filler careful(problem, choices);
+    for (const int node : order) {
+        if (careful.place(node)) continue;
+        const std::string& name = problem.flow.nodes[node].name;
+        throw DiagnosticError(
+            {.place = problem.app.origins[node].place,
+             .message = fmt::format("the hosts that can run node '{}' have too few free cores for it", name),
+             .hint = "--scheduler auto lets workers share cores",
+             .node = name});
     }
-    for (std::vector<Worker>& workers : placement)
-        for (Worker& worker : workers) worker.host = moves[worker.host];
-    return placement;
+    return careful.take_placement();
 }
 
 }  // namespace udop

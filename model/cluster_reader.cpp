@@ -9,6 +9,7 @@
 #include "model/host_names.hpp"
 #include "model/json_reader.hpp"
 #include "model/library/text.hpp"
+#include "model/switch_reader.hpp"
 #include "model/units.hpp"
 
 namespace udop {
@@ -36,6 +37,8 @@ constexpr double largest_measure = 0x1p62;
 constexpr Measure memory = {"memory", parse_bytes, R"("24GiB" or "512 MB")", "bytes", 1, 1e6, HUGE_VAL};
 constexpr Measure bandwidth = {
     "bandwidth", parse_bytes_per_second, R"("10Gb/s" or "1.25GB/s")", "bytes per second", 1, 1e4, HUGE_VAL};
+constexpr Measure uplink = {
+    "uplink", parse_bytes_per_second, R"("40Gb/s" or "5GB/s")", "bytes per second", 1, 1e4, HUGE_VAL};
 constexpr Measure latency = {"latency", parse_seconds, R"("20us" or "0.1ms")", "seconds", 0, 0, 0.5};
 
 class ClusterReader {
@@ -58,7 +61,7 @@ public:
                 if (cores_ <= max_cores && hosts_ <= max_hosts) cluster.groups.push_back(read_group(group));
             if (!under_slurm_) warn_of_nameless(hosts->array());
         }
-        if (const Json* network = root.find("network")) cluster.network = read_network(*network);
+        if (const Json* network = root.find("network")) read_network(*network, cluster);
         return cluster;
     }
 
@@ -181,16 +184,21 @@ private:
                     R"(give their 'names', or "localhost" if that is meant)");
     }
 
-    Network read_network(const Json& value) {
-        Network network;
-        if (!json_.expect_object(value, "'network'", {"transport", "interface", "bandwidth", "latency"}))
-            return network;
+    void read_network(const Json& value, Cluster& cluster) {
+        const bool has_sound_hosts = json_.diagnostics().error_count() == earlier_errors_;
+        if (!json_.expect_object(value, "'network'",
+                                 {"transport", "interface", "bandwidth", "latency", "switches"}))
+            return;
+        Network& network = cluster.network;
         network.bytes_per_second = read_measure(value, bandwidth).value_or(network.bytes_per_second);
         network.latency_seconds = read_measure(value, latency).value_or(network.latency_seconds);
-        return network;
+        if (const Json* switches = value.find("switches"); switches != nullptr && has_sound_hosts)
+            read_switches(
+                json_, *switches, [&](const Json& entry) { return read_measure(entry, uplink); }, cluster);
     }
 
     JsonReader json_;
+    std::size_t earlier_errors_ = json_.diagnostics().error_count();
     std::set<std::string> named_;  ///< All names but localhost, in small letters.
     bool under_slurm_ = false;
     long hosts_ = 0;
