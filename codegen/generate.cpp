@@ -6,7 +6,10 @@
 #include <numeric>
 
 #include "base/files.hpp"
+#include "base/launch_file.hpp"
+#include "base/slurm_request.hpp"
 #include "codegen/flags.hpp"
+#include "codegen/job_script.hpp"
 #include "codegen/makefile.hpp"
 #include "codegen/roles.hpp"
 #include "codegen/rules.hpp"
@@ -57,7 +60,7 @@ public:
         add_runtime_sources("runtime");
         add_prebuilt("build/libudop_base.a", "libudop_base.a");
         add_prebuilt("build/libudop_runtime.a", "libudop_runtime.a");
-        if (mpi) project.rules.push_back(mpi_backend_rule());
+        if (mpi) project.rules.insert(project.rules.end(), {mpi_backend_rule(), mpi_record_rule()});
         if (std::ranges::any_of(uses_,
                                 [](const KernelUse& use) { return use.kernel->target == Target::cuda; }))
             project.rules.push_back(cuda_backend_rule());
@@ -141,12 +144,19 @@ private:
     bool mpi_ = false;
 };
 
-/// What the control program needs besides program.json: the program of each host.
-Json launch_json(const std::vector<Role>& roles, std::size_t hosts, bool debug) {
-    Json::Array programs(hosts);
+LaunchFile launch_file(const Plan& plan, const std::vector<Role>& roles, bool debug) {
+    LaunchFile file{.debug = debug, .access = plan.access, .claims = plan.claims};
+    file.programs.resize(plan.program.hosts.size());
     for (const Role& role : roles)
-        for (const int host : role.hosts) programs[host] = "bin/" + role.name;
-    return Json::Object{{"programs", programs}, {"debug", debug}};
+        for (const int host : role.hosts) file.programs[host] = "bin/" + role.name;
+    // Without shared files srun makes the allocation, and knows no forecast.
+    if (const std::optional<long> minutes = minutes_to_ask(plan.access.slurm, plan.seconds))
+        file.access.slurm.seconds = 60.0 * static_cast<double>(*minutes);
+    if (plan.access.launcher != Launcher::slurm) {
+        file.access.slurm = {};
+        file.claims.clear();
+    }
+    return file;
 }
 
 }  // namespace
@@ -199,10 +209,12 @@ Project generate_application(const Application& app, const Plan& plan, const Bui
     Project project = std::move(generator.project);
     project.files.insert(project.files.end(),
                          {{"program.json", to_json(program).dump()},
-                          {"launch.json", launch_json(roles, program.hosts.size(), settings.debug).dump()},
+                          {"launch.json", to_json(launch_file(plan, roles, settings.debug)).dump()},
                           {"Makefile", makefile(project, settings.prefix)},
                           {"make-helper.sh", fill_template(settings.prefix, "make-helper.sh")},
                           {"launch.sh", fill_template(settings.prefix, "launch.sh"), true}});
+    if (plan.access.launcher == Launcher::slurm)
+        project.files.push_back({"job.sbatch", job_script(plan, settings.prefix), true});
     return project;
 }
 

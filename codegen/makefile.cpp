@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "base/error.hpp"
+#include "codegen/rules.hpp"
 #include "codegen/text.hpp"
 
 namespace udop {
@@ -66,7 +67,7 @@ std::string makefile(const Project& project, const std::filesystem::path& prefix
     for (const Variable& variable : project.variables) variables += render(variable);
     for (const Rule& rule : project.rules) {
         rules += render(rule);
-        if (rule.makes_program()) programs += " " + rule.target;
+        if (rule.makes_program() || rule.target == mpi_record_rule().target) programs += " " + rule.target;
     }
     return fill_template(prefix, "Makefile.in",
                          {{"VARIABLES", variables}, {"PROGRAMS", programs}, {"RULES", rules}});

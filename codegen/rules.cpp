@@ -86,6 +86,15 @@ Rule mpi_backend_rule() {
                         "udop/runtime/backends/mpi_transport.cpp");
 }
 
+Rule mpi_record_rule() {
+    return {.target = "build/mpi",
+            .subject = "the note of which MPI the programs use",
+            .inputs = {"make-helper.sh", mpi_backend_rule().target},
+            .folder = "build",
+            .commands = {{"sh", "make-helper.sh", "note-mpi", Word::variable("MPICXX")}},
+            .reads_unlisted_files = true};
+}
+
 Rule cuda_backend_rule() {
     return runtime_rule("cuda_device", "the CUDA backend",
                         {Word::variable("CXX"), Word::variable("CUDA_INCLUDES")},

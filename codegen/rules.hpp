@@ -26,6 +26,8 @@ Rule copy_rule(const Variant& variant, const std::string& node, const std::strin
 
 Rule main_rule(const std::string& program, const std::string& source);
 Rule mpi_backend_rule();
+/// Notes which MPI that is built with, and its mpirun, for the control program.
+Rule mpi_record_rule();
 Rule cuda_backend_rule();
 
 /// Links bin/<program> from the objects, the backends that it needs and the runtime.

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 #include <sstream>
 
 #include "base/error.hpp"
@@ -35,6 +36,9 @@ std::set<pid_t> our_children() {
     std::set<pid_t> children;
     siginfo_t info{};
     if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) != 0) return children;
+    // Most kernels list them, which is far quicker than asking every process.
+    if (std::ifstream list("/proc/thread-self/children"); list)
+        return {std::istream_iterator<pid_t>(list), std::istream_iterator<pid_t>()};
     for (const pid_t process : numbers_in("/proc")) {
         std::string line;
         if (!std::getline(std::ifstream("/proc/" + std::to_string(process) + "/stat"), line)) continue;

@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <string>
-#include <vector>
 
+#include "base/launch_file.hpp"
 #include "base/program.hpp"
+#include "control/agent_protocol.hpp"
+#include "control/launchers.hpp"
 
 namespace udop::control {
 
@@ -12,16 +14,23 @@ namespace udop::control {
 struct Deployment {
     std::filesystem::path folder;
     Program program;
-    std::vector<std::filesystem::path> executables;  ///< One for each host.
-    bool debug = false;
+    LaunchFile launch;
+    std::optional<MpiLibrary> mpi;  ///< If the programs link one.
+
+    [[nodiscard]] int host_count() const { return static_cast<int>(program.hosts.size()); }
+    [[nodiscard]] Network network() const;
+    /// Whether every host is this machine.
+    [[nodiscard]] bool is_local() const;
+    /// Whether this machine is the only host.
+    [[nodiscard]] bool is_direct() const { return host_count() == 1 && is_local(); }
+    [[nodiscard]] bool copies_files() const { return !launch.access.shared_files && !is_local(); }
 };
 
 /// Throws Error.
 Deployment load_deployment(const std::filesystem::path& folder);
 
-/// Whether every host is this machine.
-bool is_local(const Program& program);
-
+/// "host 1 (n002)".
+std::string name_host(const Program& program, int host);
 /// "host 1 (n002), which ran nodes 'a' and 'b',".
 std::string describe_host(const Program& program, int host);
 

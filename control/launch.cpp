@@ -1,134 +1,100 @@
 #include "control/launch.hpp"
 
-#include <sys/personality.h>
 #include <unistd.h>
 
-#include <chrono>
 #include <csignal>
-#include <cstdlib>
-#include <cstring>
 #include <iostream>
-#include <system_error>
+#include <set>
 
 #include "base/files.hpp"
-#include "control/commands.hpp"
+#include "control/allocation.hpp"
 #include "control/probes.hpp"
 #include "control/report.hpp"
-#include "control/supervisor.hpp"
+#include "control/run.hpp"
+#include "control/submission.hpp"
 
 namespace udop::control {
 namespace {
 namespace fs = std::filesystem;
 
-constexpr int signal_status = 128;
-
 /// Where the hosts leave files for us. Other machines share only the output folder with us.
 fs::path scratch_folder(const Deployment& deployment) {
-    const bool beside_programs =
-        access(deployment.folder.c_str(), W_OK) == 0 || !is_local(deployment.program);
-    return beside_programs ? deployment.folder : fs::temp_directory_path();
+    const bool must_be_shared = !deployment.is_local() && !deployment.copies_files();
+    return must_be_shared || access(deployment.folder.c_str(), W_OK) == 0 ? deployment.folder : temporary_folder();
 }
 
-/// The file that host 0 writes its timings to.
-class TimingsFile {
-public:
-    explicit TimingsFile(const fs::path& folder) : path_(folder / ".timings-XXXXXX") {
-        const int file = mkstemp(path_.data());
-        if (file < 0)
-            throw Error("cannot write to " + folder.string() + ": " + std::generic_category().message(errno));
-        close(file);
-    }
-    ~TimingsFile() { unlink(path_.c_str()); }
-    TimingsFile(const TimingsFile&) = delete;
-    TimingsFile& operator=(const TimingsFile&) = delete;
-
-    [[nodiscard]] const std::string& path() const { return path_; }
-
-private:
-    std::string path_;
-};
-
-void set_unless_set(const char* name, const char* value) { setenv(name, value, 0); }
-
-std::string describe(const Ending& ending) {
-    if (ending.signal == 0) return "exited with status " + std::to_string(ending.status);
-    return "was killed by signal " + std::to_string(ending.signal) + " (" + strsignal(ending.signal) + ")";
+fs::path trace_file(const Deployment& deployment, const Options& options) {
+    if (!options.trace) return {};
+    return options.trace->empty() ? deployment.folder / "trace.json" : fs::path(*options.trace);
 }
 
-int run_under_mpi(const Deployment& deployment, const Options& options) {
-    if (geteuid() == 0) {
-        set_unless_set("OMPI_ALLOW_RUN_AS_ROOT", "1");
-        set_unless_set("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
-    }
-    // mpirun would drain our input, and hand it to host 0 whichever host wants it.
-    if (std::freopen("/dev/null", "r", stdin) == nullptr) throw Error("cannot open /dev/null");
-    const Ending ending = supervise(mpirun_command(deployment, options), Child::launcher);
-    if (ending.stop_signal != 0) return signal_status + ending.stop_signal;
-    if (ending.status == 0 && ending.signal == 0) return EXIT_SUCCESS;
-    throw Error("the run failed: mpirun " + describe(ending));
+/// Finds what it can before any time is spent in a queue or a run.
+void check(const Deployment& deployment, const Options& options) {
+    const bool is_slurm = deployment.launch.access.launcher == Launcher::slurm;
+    if (options.gdb && !deployment.is_direct())
+        throw Error("--gdb needs a plan for this machine alone; for others, set UDOP_WRAPPER='xterm -e gdb --args'");
+    if (!options.waits_for_job && !is_slurm)
+        throw UsageError(R"(--no-wait needs a cluster with "launcher": "slurm")");
+    if (!options.waits_for_job && deployment.copies_files())
+        throw Error("--no-wait needs shared files: without them launch.sh must stay, to carry files to and fro");
+    silence_limit();
+    check_probes(deployment.program, options.probes);
+    for (const fs::path& path : {trace_file(deployment, options), fs::path(options.timings)})
+        if (!path.empty()) const DraftFile trial(path);
+    for (const std::string& name : std::set(deployment.launch.programs.begin(), deployment.launch.programs.end()))
+        if (const fs::path path = deployment.folder / name; access(path.c_str(), X_OK) != 0)
+            throw Error("cannot run " + path.string() + ": run make in its output folder");
 }
 
-void report(const Deployment& deployment, const Timings& timings, double seconds) {
+void report(const Deployment& deployment, const Outcome& outcome, double seconds) {
+    const Timings timings = timings_from_json(Json::parse(outcome.timings));
     std::cerr << report_table(timings, seconds);
     try {
-        write_file(deployment.folder / "report.json", report_json(timings, seconds).dump());
+        write_file(deployment.folder / "report.json", report_json(timings, seconds, outcome.run_seconds).dump());
     } catch (const Error& error) {
         std::cerr << "launch.sh: warning: " << error.what() << '\n';
     }
 }
 
-}  // namespace
+int run_here(Deployment& deployment, const Options& options) {
+    const double started = now();
+    Poller poller;
+    Janitor janitor;
+    RunFiles files{.trace = trace_file(deployment, options)};
+    if (!options.probes.empty()) files.probe_folder = janitor.make_folder(scratch_folder(deployment), ".probes-");
+    if (options.gdb) files.gdb_timings = janitor.make_folder(temporary_folder(), "udop-") / "timings";
+    if (!options.progress_file.empty()) janitor.remove_file_later(options.progress_file);
 
-int run_host(const Deployment& deployment, int host, const Options& options) {
-    if (access(deployment.executables.at(host).c_str(), X_OK) != 0)
-        throw Error("cannot run " + deployment.executables[host].string() +
-                    ": run make in its output folder");
-    set_unless_set("GFORTRAN_UNBUFFERED_PRECONNECTED", "y");
-    if (deployment.debug) {
-        // An abort lets the runtime name the node. MPI leaks, and CUDA maps memory in the shadow gap.
-        set_unless_set("ASAN_OPTIONS", "abort_on_error=1:detect_leaks=0:protect_shadow_gap=0");
-        set_unless_set("UBSAN_OPTIONS", "abort_on_error=1:print_stacktrace=1");
-        personality(ADDR_NO_RANDOMIZE);  // Recent Linux may otherwise load a library into the shadow memory.
+    Console console;
+    Outcome outcome = Run(deployment, options, files, poller, janitor, console).see_through();
+    const double seconds = now() - started;
+    console.flush(poller);
+    if (outcome.status != EXIT_SUCCESS) return outcome.status;
+    if (!console.is_idle()) throw Error("a signal came before all of the output was written");
+    if (console.output_error() == EPIPE) return signal_status + SIGPIPE;
+    if (console.output_error() != 0) throw Error("cannot write to standard output");
+    if (options.gdb) {
+        if (!fs::exists(files.gdb_timings)) return EXIT_SUCCESS;
+        outcome = {.timings = read_file(files.gdb_timings), .run_seconds = seconds};
     }
-    const Ending ending =
-        supervise(host_command(deployment, host, options), options.gdb ? Child::debugger : Child::program);
-    if (ending.stop_signal != 0) return signal_status + ending.stop_signal;
-    if (ending.signal == SIGPIPE) return signal_status + SIGPIPE;  // As after `launch.sh | head`.
-    // With status 1 the program has said what is wrong.
-    if (ending.signal == 0 && ending.status <= EXIT_FAILURE) return ending.status;
-    throw Error(describe_host(deployment.program, host) + " " + describe(ending));
+
+    report(deployment, outcome, seconds);
+    if (!options.timings.empty()) write_file(options.timings, outcome.timings);
+    write_probes(deployment.program, options.probes, files.probe_folder);
+    return EXIT_SUCCESS;
 }
 
-int launch(const Deployment& deployment, Options options) {
-    const Program& program = deployment.program;
-    const bool direct = program.hosts.size() == 1 && is_local(program);
-    if (options.gdb && !direct)
-        throw Error(
-            "--gdb needs a plan for this machine alone; for others, set UDOP_WRAPPER='xterm -e gdb --args'");
-    options.working_folder = fs::current_path();
-    std::vector<Setting> settings = program.flow.settings;
+}  // namespace
+
+int launch(Deployment deployment, const Options& options, const Words& arguments) {
     if (!options.assignments.empty())
-        apply_assignments(settings, options.assignments, options.working_folder);
-    if (const char* wrapper = std::getenv("UDOP_WRAPPER")) options.wrapper = wrapper;
-    const Probes probes(program, options.probes, scratch_folder(deployment));
-    for (const ProbeRequest& probe : options.probes) options.taps.push_back(probe.output);
-    options.tap_folder = probes.folder();
-
+        apply_assignments(deployment.program.flow.settings, options.assignments, fs::current_path());
+    check(deployment, options);
     unlink((deployment.folder / "report.json").c_str());
-    const TimingsFile timings_file(scratch_folder(deployment));
-    options.timings = timings_file.path();
-    const auto started = std::chrono::steady_clock::now();
-    const int status = direct ? run_host(deployment, 0, options) : run_under_mpi(deployment, options);
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started;
-    if (status != EXIT_SUCCESS) return status;
-
-    const std::string timings = read_file(timings_file.path());
-    if (timings.empty() && !options.gdb)
-        throw Error(describe_host(program, 0) + " ended before the run was complete");
-    if (timings.empty()) return EXIT_SUCCESS;
-    report(deployment, timings_from_json(Json::parse(timings)), elapsed.count());
-    probes.write_files();
-    return EXIT_SUCCESS;
+    // A job's first node could not see this folder without shared files, so then srun makes the allocation.
+    const bool needs_job = deployment.launch.access.launcher == Launcher::slurm && !enclosing_job();
+    if (!options.waits_for_job || (needs_job && !deployment.copies_files())) return submit(deployment, options, arguments);
+    return run_here(deployment, options);
 }
 
 }  // namespace udop::control

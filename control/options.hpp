@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/error.hpp"
@@ -25,24 +24,20 @@ struct ProbeRequest {
 struct Options {
     std::vector<Assignment> assignments;
     std::vector<ProbeRequest> probes;
+    std::optional<std::string> trace;  ///< Empty for the usual file.
+    std::string timings;
+    double stall_seconds = 60;
+    bool waits_for_job = true;
     bool help = false;
     bool gdb = false;
     std::vector<std::string> gdb_words;
 
-    // The rest is for the copy of the control program that mpirun starts on each host.
-    std::optional<int> host;
-    std::string timings;
-    std::string working_folder;
-    std::string wrapper;
-    std::vector<std::string> taps;  ///< The probes' outputs.
-    std::string tap_folder;
+    /// Where a job that launch.sh has submitted keeps its progress line, for that to show.
+    std::string progress_file;
 };
 
 /// Throws UsageError.
 Options parse_options(const std::vector<std::string>& words);
-
-/// The part of the options that a host's own program takes.
-std::vector<std::string> run_words(const Options& options);
 
 /// The text of --help, with the settings that may be changed.
 std::string usage(const std::vector<Setting>& settings);

@@ -1,9 +1,7 @@
 #include "control/probes.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <iostream>
-#include <system_error>
 
 #include "base/files.hpp"
 #include "base/npy.hpp"
@@ -107,31 +105,21 @@ bool write_last_token(const Paths& parts, ElementType type, const fs::path& path
 
 }  // namespace
 
-Probes::Probes(const Program& program, std::vector<ProbeRequest> requests, const fs::path& scratch)
-    : program_(program), requests_(std::move(requests)) {
-    if (requests_.empty()) return;
-    for (const ProbeRequest& request : requests_) {
+void check_probes(const Program& program, const std::vector<ProbeRequest>& requests) {
+    for (const ProbeRequest& request : requests) {
         find_output(program.flow, request.output);
         const DraftFile trial(request.file);
     }
-    folder_ = scratch / ".probes-XXXXXX";
-    if (mkdtemp(folder_.data()) == nullptr)
-        throw Error("cannot write to " + scratch.string() + ": " + std::generic_category().message(errno));
 }
 
-Probes::~Probes() {
-    std::error_code ignored;
-    if (!folder_.empty()) fs::remove_all(folder_, ignored);
-}
-
-void Probes::write_files() const {
-    for (std::size_t probe = 0; probe < requests_.size(); probe++) {
-        const auto& [name, file] = requests_[probe];
-        const PortRef output = find_output(program_.flow, name);
-        const Port& port = program_.flow.nodes[output.node].outputs[output.port];
+void write_probes(const Program& program, const std::vector<ProbeRequest>& requests, const fs::path& folder) {
+    for (std::size_t probe = 0; probe < requests.size(); probe++) {
+        const auto& [name, file] = requests[probe];
+        const PortRef output = find_output(program.flow, name);
+        const Port& port = program.flow.nodes[output.node].outputs[output.port];
         Paths parts;
-        for (int host = 0; host < std::ssize(program_.hosts); host++)
-            parts.push_back(probe_parts(folder_, probe, host));
+        for (int host = 0; host < std::ssize(program.hosts); host++)
+            parts.push_back(probe_parts(folder, probe, host));
         if (port.axes.empty()) {
             write_values(parts, port.type, file);
         } else if (!write_last_token(parts, port.type, file)) {

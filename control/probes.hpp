@@ -9,26 +9,11 @@
 
 namespace udop::control {
 
-/// The probes of one run, and the folder where the hosts leave their parts.
-class Probes {
-public:
-    /// Throws Error for an unknown output or a file that cannot be written, so that no run is wasted.
-    /// Every host must be able to write to `scratch`.
-    Probes(const Program& program, std::vector<ProbeRequest> requests, const std::filesystem::path& scratch);
-    ~Probes();
-    Probes(const Probes&) = delete;
-    Probes& operator=(const Probes&) = delete;
+/// Throws Error for an unknown output or a file that cannot be written, so that no run is wasted.
+void check_probes(const Program& program, const std::vector<ProbeRequest>& requests);
 
-    /// Empty if nothing is probed.
-    [[nodiscard]] const std::string& folder() const { return folder_; }
-
-    /// Joins the parts into the files that were asked for. Throws Error.
-    void write_files() const;
-
-private:
-    const Program& program_;
-    std::vector<ProbeRequest> requests_;
-    std::string folder_;
-};
+/// Joins the parts that the hosts left in the folder into the files that were asked for. Throws Error.
+void write_probes(const Program& program, const std::vector<ProbeRequest>& requests,
+                  const std::filesystem::path& folder);
 
 }  // namespace udop::control

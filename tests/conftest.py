@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("harness", "references")
+pytest.register_assert_rewrite("harness", "hosts", "references")
 
 from harness import App  # noqa: E402
 

@@ -5,10 +5,10 @@ import os
 import shutil
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
 from harness import ENV, edge, node
+from hosts import processes_of
 
 KERNELS = """#include <signal.h>
 #include <stdio.h>
@@ -58,17 +58,6 @@ def build(app, hosts, *flags):
         params={"n": 2},
     )
     app.compile("--scheduler", "greedy", *flags)
-
-
-def processes_of(app):
-    found = []
-    for entry in Path("/proc").glob("[0-9]*/cmdline"):
-        try:
-            if os.fsencode(app.out) in entry.read_bytes():
-                found.append(entry.parent.name)
-        except OSError:
-            continue
-    return found
 
 
 @pytest.mark.parametrize("hosts", [1, 3])
@@ -163,7 +152,7 @@ def test_a_lost_process_is_reported_with_its_nodes(app, hosts, lost):
 def test_a_signal_leaves_no_process_behind(app, hosts, stop):
     build(app, hosts)
     before = set(os.listdir(app.out))
-    command = [app.out / "launch.sh", "--set", "actor.how=hang"]
+    command = [app.out / "launch.sh", "--set", "actor.how=hang", "--stall-after", "2"]
     with subprocess.Popen(
         command,
         env=ENV,

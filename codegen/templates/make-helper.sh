@@ -20,9 +20,34 @@ changed() {
         xargs sh -c 'find -L "$@" -prune -newer "$0" 2>&1' "$2" | grep -q .
 }
 
-# Prints the targets that must be made again.
+# Prints two lines: the MPI that a compiler wrapper ($1) belongs to, and the mpirun that came with it.
+mpi() {
+    wrapper=$(command -v "$1") || return
+    case $("$wrapper" --showme:version 2>&1) in
+        *'Open MPI '*) "$wrapper" --showme:version 2>&1 | sed -n 's/.*\(Open MPI [0-9]*\).*/\1/p' ;;
+        *) if "$wrapper" -v 2>&1 | grep -q 'for MPICH'; then echo MPICH; else echo; fi ;;
+    esac
+    # Where several are installed, only the last link's name tells: mpicxx, to mpic++.openmpi, to opal_wrapper.
+    mpirun=
+    while :; do
+        folder=$(cd "$(dirname -- "$wrapper")" && pwd -P)
+        for name in mpiexec mpirun; do
+            name=$(basename -- "$wrapper" | sed -n -E "s/^mpi(cxx|c\+\+|CC)/$name/p")
+            if [ -n "$name" ] && [ -x "$folder/$name" ]; then mpirun=$folder/$name; fi
+        done
+        target=$(readlink -- "$wrapper") || break
+        case $target in
+            /*) wrapper=$target ;;
+            *) wrapper=$folder/$target ;;
+        esac
+    done
+    printf '%s\n' "$mpirun"
+}
+
+# Prints the targets that must be made again, given the MPI compiler wrapper ($1).
 stale() {
     [ "$(machine)" = "$(cat build/machine 2>/dev/null)" ] || echo build/machine
+    if [ -f build/mpi ] && now=$(mpi "$1") && [ "$now" != "$(cat build/mpi)" ]; then echo build/mpi_transport.o; fi
     for list in build/*.d build/*/*.d; do
         case $list in
             build/*/*) object=${list%/*}.o ;;
@@ -35,5 +60,6 @@ stale() {
 case $1 in
     machine) machine ;;
     locate) locate "$2" ;;
-    stale) stale ;;
+    note-mpi) mpi "$2" >build/mpi ;;
+    stale) stale "$2" ;;
 esac
