@@ -41,6 +41,31 @@ std::string describe_channel(const Link& link, const Dataflow& flow) {
     return text;
 }
 
+/// A program runs only the stages that the plan puts on its host, so one with more kernels serves as well. Hosts
+/// without GPU workers keep a program of their own, which needs no CUDA.
+std::vector<Role> merge(const std::vector<Role>& roles, const Program& program) {
+    std::vector<bool> needs_gpu(program.stages.size());
+    for (std::size_t node = 0; node < needs_gpu.size(); node++)
+        needs_gpu[node] = std::ranges::any_of(program.stages[node].workers,
+                                              [](const Worker& worker) { return worker.gpu != none; });
+    std::vector<Role> merged;
+    std::map<bool, std::size_t> known;
+    for (const Role& role : roles) {
+        const bool on_gpu =
+            std::ranges::any_of(role.nodes, [&](int node) -> bool { return needs_gpu[node]; });
+        const auto [found, is_new] = known.emplace(on_gpu, merged.size());
+        if (is_new) merged.push_back({fmt::format("role{}", merged.size())});
+        std::ranges::copy(role.nodes, back_inserter(merged[found->second].nodes));
+        std::ranges::copy(role.hosts, back_inserter(merged[found->second].hosts));
+    }
+    for (Role& role : merged) {
+        std::ranges::sort(role.hosts);
+        std::ranges::sort(role.nodes);
+        role.nodes.erase(std::ranges::unique(role.nodes).begin(), role.nodes.end());
+    }
+    return merged;
+}
+
 }  // namespace
 
 std::vector<Role> roles_of(const Program& program) {
@@ -58,7 +83,8 @@ std::vector<Role> roles_of(const Program& program) {
         if (is_new) roles.push_back({fmt::format("role{}", roles.size()), nodes_of_host[host]});
         roles[found->second].hosts.push_back(host);
     }
-    return roles;
+    constexpr std::size_t most_programs = 8;
+    return roles.size() > most_programs ? merge(roles, program) : roles;
 }
 
 std::string describe(const Role& role, const Program& program) {

@@ -7,14 +7,15 @@
 
 namespace udop {
 
-/// The hosts that run the same nodes, and so the same program.
+/// Hosts that run one program, and the nodes whose kernels it holds.
 struct Role {
     std::string name;
     std::vector<int> nodes;
     std::vector<int> hosts;
 };
 
-/// In the order of their first hosts.
+/// One for each set of nodes that some host runs, in the order of their first hosts. Where that would be more than
+/// a handful, as in a deep pipeline, one for the hosts with GPU workers and one for the rest.
 std::vector<Role> roles_of(const Program& program);
 
 /// Comment lines that list the role's hosts, its stages and their channels.

@@ -11,20 +11,8 @@
 namespace udop {
 namespace {
 
-/// The tokens that let a link's ends run ahead of each other: many small ones, or a few large or unknown ones.
-long slack_of(const Problem& problem, const Schedule& schedule, int link) {
-    constexpr double bytes_in_flight = 256 << 10, fewest = 2, most = 256;
-    const Link& ends = problem.flow.links[link];
-    const double bytes = problem.links[link].known_bytes;
-    const auto by_size =
-        static_cast<long>(bytes > 0 ? std::clamp(bytes_in_flight / bytes, fewest, most) : fewest);
-    // Each copy must have a token to work on, and room for its result.
-    return std::max({by_size, schedule.choices[ends.from.node].pattern.copies(),
-                     schedule.choices[ends.to.node].pattern.copies()});
-}
-
 Program write_program(const Problem& problem, const Schedule& schedule, const std::vector<int>& hosts) {
-    Program program{.flow = problem.flow};
+    Program program{.flow = planned_flow(problem, schedule)};
     for (const int index : hosts) {
         const Host& host = problem.hardware.hosts[index];
         program.hosts.push_back(host.group->names[host.index_in_group]);
@@ -35,10 +23,6 @@ Program write_program(const Problem& problem, const Schedule& schedule, const st
             worker.host = static_cast<int>(std::ranges::lower_bound(hosts, worker.host) - hosts.begin());
         program.stages.push_back(make_stage(schedule.choices[node].pattern, std::move(workers)));
     }
-    for (int index = 0; index < std::ssize(program.flow.links); index++)
-        if (Link& link = program.flow.links[index]; link.loop == none && !link.constant)
-            link.capacity = std::min(link.capacity + slack_of(problem, schedule, index),
-                                     std::max(link.capacity, unbounded));
     return program;
 }
 

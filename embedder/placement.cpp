@@ -10,23 +10,6 @@
 namespace udop {
 namespace {
 
-std::vector<int> breadth_first(const Problem& problem) {
-    std::vector<int> order;
-    std::vector<bool> seen(problem.nodes.size());
-    const auto visit = [&](int node) {
-        if (!seen[node]) order.push_back(node);
-        seen[node] = true;
-    };
-    for (int node = 0; node < problem.node_count(); node++)
-        if (problem.nodes[node].links_in.empty()) visit(node);
-    for (int next = 0, unseen = 0; next < problem.node_count(); next++) {
-        // A cycle that no source feeds starts at its first node.
-        while (next == std::ssize(order)) visit(unseen++);
-        for (const int link : problem.nodes[order[next]].links_out) visit(problem.flow.links[link].to.node);
-    }
-    return order;
-}
-
 bool can_run(const Hardware& hardware, const Cost& cost, int host) {
     return std::isfinite(cost.seconds_on(hardware.hosts[host].group - hardware.hosts.front().group));
 }

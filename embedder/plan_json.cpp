@@ -18,6 +18,10 @@ Json stage_json(const Application& app, const Plan& plan, std::size_t node) {
                      {"parallel", cost.pattern.workers}};
     if (cost.pattern.is_split())
         json.set("parts", Json::Array(cost.pattern.parts.begin(), cost.pattern.parts.end()));
+    if (const std::optional<Hybrid>& hybrid = cost.pattern.hybrid) {
+        json.set("cpu_kernel", hybrid->cpu_kernel->name);
+        json.set("cuts", Json::Array(hybrid->cuts.begin(), hybrid->cuts.end()));
+    }
     json.set("seconds", cost.seconds);
     json.set("estimated", cost.estimated);
     Json::Array workers;
@@ -52,6 +56,7 @@ Json plan_json(const Application& app, const Plan& plan) {
                 channel_json(app.flow, app.flow.links[link], plan.transports[link], plan.access.transport));
     Json json = Json::Object{
         {"period", plan.period}, {"latency", plan.latency}, {"hosts_used", std::ssize(plan.program.hosts)}};
+    if (plan.seconds) json.set("seconds", *plan.seconds);
     json.set("stages", std::move(stages));
     json.set("channels", std::move(channels));
     return json;

@@ -2,6 +2,9 @@
 
 #include <set>
 
+#include "model/planning/file_shares.hpp"
+#include "model/planning/memory.hpp"
+
 namespace udop {
 namespace {
 
@@ -43,6 +46,16 @@ Stage make_stage(const Pattern& pattern, std::vector<Worker> workers) {
         stage.shape_inputs = inputs_read(*kernel.shape);
     }
     return stage;
+}
+
+Dataflow planned_flow(const Problem& problem, const Schedule& schedule) {
+    Dataflow flow = problem.flow;
+    const std::vector<long> capacities = queue_capacities(problem, lay_out(schedule));
+    for (std::size_t link = 0; link < capacities.size(); link++) flow.links[link].capacity = capacities[link];
+    for (int node = 0; node < problem.node_count(); node++)
+        if (is_split_file(flow.nodes[node]) && !schedule.choices[node].pattern.is_split())
+            make_whole(flow.nodes[node]);
+    return flow;
 }
 
 }  // namespace udop

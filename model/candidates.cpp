@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/planning/hardware.hpp"
+#include "model/planning/hybrids.hpp"
 #include "model/planning/patterns.hpp"
 #include "model/planning/splits.hpp"
 
@@ -28,6 +29,26 @@ std::string unmet_requirement(const Node& node, const NodeOrigin& origin, const 
     return text + ", however that is cut";
 }
 
+/// `obstacle` knows this machine's CPU alone, which does not matter to the hosts that declare their features.
+std::optional<std::string> obstacle_on(const Cluster& cluster, const Kernel& kernel,
+                                       const KernelObstacle& obstacle) {
+    if (kernel.target != Target::cpu && total_gpus(cluster) == 0)
+        return "it needs a GPU, and the cluster has none";
+    if (kernel.target == Target::cpu && !kernel.features.empty()) {
+        if (std::ranges::any_of(cluster.groups,
+                                [&](const HostGroup& group) { return declares_features(group, kernel); })) {
+            Kernel plain = kernel;
+            plain.features.clear();
+            return obstacle ? obstacle(plain) : std::nullopt;
+        }
+        if (std::ranges::all_of(cluster.groups,
+                                [](const HostGroup& group) { return group.features.has_value(); }))
+            return fmt::format("it needs {}, which no host has among its 'features'",
+                               fmt::join(kernel.features, " and "));
+    }
+    return obstacle ? obstacle(kernel) : std::nullopt;
+}
+
 /// A node's kernels, by whether they can run.
 struct Sorted {
     std::vector<const Kernel*> sure;
@@ -40,10 +61,7 @@ Sorted sort_kernels(const Application& app, int node, const Cluster& cluster,
     const Node& subject = app.flow.nodes[node];
     Sorted sorted;
     for (const Kernel* kernel : app.origins[node].kernels) {
-        std::optional<std::string> reason;
-        if (kernel->target != Target::cpu && total_gpus(cluster) == 0)
-            reason = "it needs a GPU, and the cluster has none";
-        if (!reason && obstacle) reason = obstacle(*kernel);
+        std::optional<std::string> reason = obstacle_on(cluster, *kernel, obstacle);
         const auto pattern = reason ? std::nullopt : narrowest_pattern(app, node, *kernel, cluster);
         if (!pattern) {
             if (!reason) reason = unmet_requirement(subject, app.origins[node], *kernel);
@@ -65,6 +83,20 @@ Diagnostic no_kernel(const Node& node, const NodeOrigin& origin, const Sorted& s
                                          : fmt::format("supply what is missing, or add another kernel for {}",
                                                        origin.component->udop.name),
             .node = node.name};
+}
+
+void check_hybrid(const Application& app, int index, const Sorted& sorted, const Cluster& cluster,
+                  Diagnostics& diagnostics) {
+    const Node& node = app.flow.nodes[index];
+    const NodeOrigin& origin = app.origins[index];
+    if (!sorted.reasons.empty()) return diagnostics.add(no_kernel(node, origin, sorted));
+    const KernelPair kernels = KernelPair::of(*origin.kernels[0], *origin.kernels[1]).value();
+    if (const std::optional<std::string> reason = hybrid_obstacle(app, index, kernels, cluster))
+        diagnostics.add({.place = origin.place,
+                         .message = fmt::format("node '{}' cannot run '{}' and '{}' at once: {}", node.name,
+                                                kernels.gpu->name, kernels.cpu->name, *reason),
+                         .hint = "pin one kernel, or remove the node's 'kernel' key to let the plan choose",
+                         .node = node.name});
 }
 
 Diagnostic too_many_workers(const Node& node, const NodeOrigin& origin, const Cluster& cluster) {
@@ -103,7 +135,8 @@ std::optional<Candidates> candidate_kernels(const Application& app, const Cluste
         }
         const Sorted sorted = sort_kernels(app, index, cluster, obstacle);
         candidates[index] = sorted.sure;
-        if (!sorted.sure.empty()) continue;
+        if (pins_hybrid(origin)) check_hybrid(app, index, sorted, cluster, diagnostics);
+        if (!sorted.sure.empty() || pins_hybrid(origin)) continue;
         candidates[index] = sorted.unchecked;
         for (const Kernel* kernel : sorted.unchecked)
             diagnostics.add(unchecked_requirement(node, origin, *kernel));

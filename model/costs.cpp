@@ -2,124 +2,72 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-#include <map>
-#include <set>
-
-#include "model/json_reader.hpp"
+#include "model/cost_rows.hpp"
+#include "model/planning/hardware.hpp"
+#include "model/planning/hybrids.hpp"
 #include "model/planning/patterns.hpp"
 
 namespace udop {
 namespace {
 
-constexpr long most_workers = 1 << 24;
+bool same_pattern(const ListedCost& a, const ListedCost& b) {
+    return std::tie(a.kernel, a.cpu_kernel, a.workers, a.parts) ==
+           std::tie(b.kernel, b.cpu_kernel, b.workers, b.parts);
+}
 
-/// A row that is well formed, though it may not fit.
-struct Row {
-    int node = none;
-    const Kernel* kernel = nullptr;
-    long workers = 1;
-    std::optional<Point> parts;
-    double seconds = 0;
-};
+/// The times of a row's pattern, from all of a node's rows. One without a kind serves the kinds that have none.
+Cost times_of(const ListedCost& row, const std::vector<ListedCost>& rows, const Cluster& cluster) {
+    Cost cost{.exact_parts = row.parts || row.cpu_kernel != nullptr,
+              .group_seconds = std::vector(cluster.groups.size(), never),
+              .listed = true};
+    for (const bool has_kind : {false, true})
+        for (const ListedCost& other : rows)
+            for (std::size_t group = 0; group < cluster.groups.size() && same_pattern(row, other); group++)
+                if (has_kind ? other.kind == cluster.groups[group].kind : !other.kind)
+                    cost.group_seconds[group] = other.seconds;
+    cost.seconds = std::ranges::min(cost.group_seconds);
+    if (cost.seconds == std::ranges::max(cost.group_seconds)) cost.group_seconds.clear();
+    return cost;
+}
 
-class RowReader {
-public:
-    RowReader(const JsonReader& json, const Application& app) : json_(json), app_(app) {
-        for (int node = 0; node < std::ssize(app.flow.nodes); node++)
-            nodes_[app.flow.nodes[node].name] = node;
+/// Gives the cost the row's pattern, if that fits. A hybrid's shares follow from the node's `costs` so far.
+bool fit_row(const ListedCost& row, Cost& cost, const std::vector<Cost>& costs, const Application& app,
+             const std::vector<const Kernel*>& candidates, const Cluster& cluster) {
+    if (row.kernel == nullptr) return row.workers == 1;
+    if (std::ranges::count(candidates, row.kernel) == 0) return false;
+    if (row.cpu_kernel == nullptr) {
+        const auto pattern = fit_pattern(app, row.node, *row.kernel, row.workers, cluster, row.parts);
+        if (pattern) cost.pattern = *pattern;
+        return pattern.has_value();
     }
-
-    std::optional<Row> read(const Json& value) {
-        if (!json_.expect_object(value, "a cost", {"node", "kernel", "parallel", "seconds"}))
-            return std::nullopt;
-        const Json* node = json_.required(value, "a cost", "node", Json::Kind::string);
-        const Json* kernel = json_.required(value, "a cost", "kernel", Json::Kind::string);
-        const Json* parallel = json_.required(value, "a cost", "parallel");
-        const Json* seconds = json_.required(value, "a cost", "seconds", Json::Kind::real);
-        Row row;
-        bool valid = seconds != nullptr && read_seconds(*seconds, row);
-        if (node == nullptr || !read_node(*node, row)) return std::nullopt;
-        valid &= kernel != nullptr && read_kernel(*kernel, row);
-        valid &= parallel != nullptr && read_parallel(*parallel, row);
-        if (!valid) return std::nullopt;
-        if (seen_.emplace(row.node, row.kernel, row.workers, to_string(row.parts.value_or(Point()))).second)
-            return row;
-        json_.error(value, fmt::format("this pattern of node '{}' already has a cost", node->string()),
-                    "remove one of the two rows");
-        return std::nullopt;
-    }
-
-private:
-    bool read_seconds(const Json& value, Row& row) const {
-        row.seconds = value.real();
-        if (std::isfinite(row.seconds) && row.seconds >= 0) return true;
-        json_.error(value, "'seconds' must be a finite number that is not negative");
+    if (std::ranges::count(candidates, row.cpu_kernel) == 0 ||
+        (row.parts && (*row.parts)[0] != row.workers) ||
+        app.origins[row.node].parallel.workers.value_or(row.workers) != row.workers)
         return false;
+    const std::vector<Cost> hybrids =
+        hybrids_of(app, row.node, {row.kernel, row.cpu_kernel}, costs, cluster, row.workers);
+    if (hybrids.empty()) return false;
+    const Cost& best = *std::ranges::min_element(hybrids, {}, &Cost::seconds);
+    cost.pattern = best.pattern;
+    cost.group_seconds.resize(cluster.groups.size(), cost.seconds);
+    for (std::size_t group = 0; group < cluster.groups.size(); group++)
+        if (best.seconds_on(group) == never) cost.group_seconds[group] = never;
+    return true;
+}
+
+std::vector<Cost> costs_of(std::vector<ListedCost> rows, const Application& app,
+                           const std::vector<const Kernel*>& candidates, const Cluster& cluster) {
+    std::ranges::stable_partition(rows, [](const ListedCost& row) { return row.cpu_kernel == nullptr; });
+    std::vector<Cost> costs;
+    for (auto row = rows.begin(); row != rows.end(); ++row) {
+        if (std::any_of(rows.begin(), row,
+                        [&](const ListedCost& earlier) { return same_pattern(*row, earlier); }))
+            continue;
+        Cost cost = times_of(*row, rows, cluster);
+        if (cost.seconds < never && fit_row(*row, cost, costs, app, candidates, cluster))
+            costs.push_back(std::move(cost));
     }
-
-    bool read_node(const Json& value, Row& row) const {
-        if (const auto found = nodes_.find(value.string()); found != nodes_.end()) {
-            row.node = found->second;
-            return true;
-        }
-        std::vector<std::string> names;
-        for (const Node& node : app_.flow.nodes) names.push_back(node.name);
-        json_.error(value, fmt::format("the graph has no node '{}'", value.string()),
-                    spelling_hint(value.string(), names, "its nodes are"));
-        return false;
-    }
-
-    bool read_kernel(const Json& value, Row& row) const {
-        const Component& component = *app_.origins[row.node].component;
-        std::vector<std::string> names;
-        if (component.udop.builtin) names.push_back(component.udop.name);
-        for (const Kernel& kernel : component.kernels) {
-            names.push_back(kernel.name);
-            if (kernel.name == value.string()) row.kernel = &kernel;
-        }
-        if (std::ranges::find(names, value.string()) != names.end()) return true;
-        json_.error(value, fmt::format("{} has no kernel '{}'", component.udop.name, value.string()),
-                    spelling_hint(value.string(), names, "its kernels are"));
-        return false;
-    }
-
-    bool read_parallel(const Json& value, Row& row) const {
-        if (value.kind() != Json::Kind::array) {
-            row.workers = json_.integer(value, "'parallel'", 1, most_workers).value_or(0);
-            return row.workers > 0;
-        }
-        const Node& node = app_.flow.nodes[row.node];
-        if (value.array().empty() || value.array().size() != node.split.size()) {
-            json_.error(value,
-                        fmt::format("node '{}' has {} SPLIT dimensions, but 'parallel' lists {}", node.name,
-                                    node.split.size(), value.array().size()),
-                        "give the parts of each SPLIT dimension, or a number of workers");
-            return false;
-        }
-        Point parts;
-        for (const Json& element : value.array()) {
-            const std::optional<long> count =
-                json_.integer(element, "a part count", 1, most_workers / row.workers);
-            if (!count) return false;
-            parts.push_back(*count);
-            row.workers *= *count;
-        }
-        row.parts = parts;
-        return true;
-    }
-
-    const JsonReader& json_;
-    const Application& app_;
-    std::map<std::string, int> nodes_;
-    std::set<std::tuple<int, const Kernel*, long, std::string>> seen_;
-};
-
-std::optional<Pattern> fit_row(const Row& row, const Application& app, const Candidates& candidates,
-                               const Cluster& cluster) {
-    if (row.kernel == nullptr) return row.workers == 1 ? std::optional(Pattern()) : std::nullopt;
-    if (std::ranges::count(candidates[row.node], row.kernel) == 0) return std::nullopt;
-    return fit_pattern(app, row.node, *row.kernel, row.workers, cluster, row.parts);
+    return costs;
 }
 
 /// Patterns too wide for the cluster stay only where the user asked for that width or left no other.
@@ -157,24 +105,19 @@ std::optional<Costs> load_costs(const std::filesystem::path& file, const Applica
     if (rows == nullptr) return std::nullopt;
 
     Costs costs(app.origins.size());
-    std::vector<bool> has_rows(costs.size());
-    RowReader reader(*json, app);
-    for (const Json& value : rows->array()) {
-        const std::optional<Row> row = reader.read(value);
-        if (!row) continue;
-        has_rows[row->node] = true;
-        if (const std::optional<Pattern> pattern = fit_row(*row, app, candidates, cluster))
-            costs[row->node].push_back({*pattern, row->seconds, false, row->parts.has_value()});
-    }
+    std::vector<std::vector<ListedCost>> rows_of(costs.size());
+    for (ListedCost& row : read_cost_rows(*json, rows->array(), app, cluster))
+        rows_of[row.node].push_back(std::move(row));
     if (diagnostics.error_count() > earlier_errors) return std::nullopt;
 
     for (int node = 0; node < std::ssize(costs); node++) {
+        costs[node] = costs_of(rows_of[node], app, candidates[node], cluster);
         drop_oversized(costs[node], app.origins[node], cluster);
         if (!costs[node].empty()) continue;
         if (app.flow.nodes[node].builtin)
             costs[node].push_back({.estimated = true});
         else
-            report_missing(*json, app, node, *candidates[node].front(), cluster, has_rows[node]);
+            report_missing(*json, app, node, *candidates[node].front(), cluster, !rows_of[node].empty());
     }
     if (diagnostics.error_count() > earlier_errors) return std::nullopt;
     return costs;

@@ -2,66 +2,17 @@
 
 #include <set>
 
+#include "model/planning/derived.hpp"
 #include "model/planning/memory.hpp"
+#include "scheduler/anneal.hpp"
+#include "scheduler/chain.hpp"
+#include "scheduler/contest.hpp"
 #include "scheduler/greedy.hpp"
 #include "scheduler/packing.hpp"
 #include "scheduler/refine.hpp"
-#include "scheduler/score.hpp"
-#include "scheduler/seating.hpp"
 
 namespace udop {
 namespace {
-
-/// Keeps the best of the packings that it is asked to try.
-class Contest {
-public:
-    explicit Contest(const Problem& problem) : problem_(problem) {}
-
-    void try_selection(const std::vector<Crew>& crews, const Selection& selection) {
-        for (const Packing& packing :
-             {Packing{.looseness = unlimited}, Packing{}, Packing{.heaviest_first = true}})
-            try_packing(crews, selection, packing);
-    }
-
-    /// Packs the best selection so far on ever fewer cores, and starting from each kind of host.
-    void vary_winner() {
-        const std::vector<Crew>& crews = *crews_;
-        const Selection selection = selection_;
-        for (const double looseness : {1.05, 1.15, 1.3, 1.6, 2.0, 4.0, 8.0, 32.0, 128.0})
-            for (const bool heaviest_first : {false, true})
-                try_packing(crews, selection, {looseness, heaviest_first});
-        constexpr int most_starts = 16;
-        const std::vector<Host>& hosts = problem_.hardware.hosts;
-        for (int host = 1, starts = 0; host < std::ssize(hosts) && starts < most_starts; host++) {
-            if (hosts[host].index_in_group > 0) continue;
-            starts++;
-            for (const double looseness : {unlimited, 1.0})
-                try_packing(crews, selection, {.looseness = looseness, .first_host = host});
-        }
-    }
-
-    Schedule take() { return std::move(schedule_); }
-
-private:
-    void try_packing(const std::vector<Crew>& crews, const Selection& selection, Packing packing) {
-        Schedule schedule = pack(problem_, crews, selection, packing);
-        const Score score = score_of(problem_, schedule);
-        if (crews_ == nullptr || score.beats(score_)) {
-            crews_ = &crews;
-            selection_ = selection;
-            schedule_ = std::move(schedule);
-            score_ = score;
-        }
-        if (score.excess_bytes > 0 && !std::exchange(packing.minds_memory, true))
-            try_packing(crews, selection, packing);
-    }
-
-    const Problem& problem_;
-    const std::vector<Crew>* crews_ = nullptr;
-    Selection selection_;
-    Schedule schedule_;
-    Score score_;
-};
 
 /// The distinct ways to group the nodes, the tightest first, so that it wins a tie. The last has no bonds.
 std::vector<std::vector<Crew>> groupings_of(const Problem& problem, const Costs& costs) {
@@ -76,18 +27,26 @@ std::vector<std::vector<Crew>> groupings_of(const Problem& problem, const Costs&
     return groupings;
 }
 
-/// The greedy scheduler's patterns, for crews of one node each.
-std::optional<Selection> greedy_selection(const Application& app, const Costs& costs, const Cluster& cluster,
-                                          const std::vector<Crew>& crews) try {
-    const Schedule greedy = schedule_greedy(app, costs, cluster);
-    Selection selection;
-    for (const Crew& crew : crews)
-        selection.push_back(
-            &*std::ranges::find(crew.lineups, greedy.choices[crew.nodes.front()].pattern,
-                                [](const Lineup& lineup) { return lineup.choices.front().pattern; }));
-    return selection;
+/// The greedy scheduler's plan, placed as the embedder would.
+std::optional<Schedule> greedy_schedule(const Problem& problem, const Costs& costs,
+                                        const Cluster& cluster) try {
+    Schedule greedy = schedule_greedy(problem.app, costs, cluster);
+    if (greedy.workers.empty()) return pack_unshared(problem, greedy.choices, {});
+    return greedy;
 } catch (const DiagnosticError&) {
     return std::nullopt;  // The graph fits only if cores are shared.
+}
+
+/// A schedule's patterns, for crews of one node each.
+Selection selection_of(const Schedule& schedule, const std::vector<Crew>& crews) {
+    Selection selection;
+    for (const Crew& crew : crews) {
+        const auto same =
+            std::ranges::find(crew.lineups, schedule.choices[crew.nodes.front()].pattern,
+                              [](const Lineup& lineup) { return lineup.choices.front().pattern; });
+        selection.push_back(same == crew.lineups.end() ? crew.lineups.data() : &*same);
+    }
+    return selection;
 }
 
 /// Each crew once, the busiest first, since refining may run out of effort.
@@ -107,24 +66,55 @@ std::vector<const Crew*> busiest_first(const Problem& problem,
     return crews;
 }
 
+void challenge(const Problem& problem, const std::optional<Schedule>& rival, Scored& best) {
+    if (!rival) return;
+    const Score score = Scorer(problem, *rival).score();
+    if (score.beats(best.score)) best = {*rival, score};
+}
+
+Scored search(const Problem& problem, const Costs& costs, const std::optional<Schedule>& greedy) {
+    const std::vector<std::vector<Crew>> groupings = groupings_of(problem, costs);
+    std::vector<Entry> entries;
+    for (const std::vector<Crew>& crews : groupings)
+        for (Selection& selection : promising_selections(crews, problem.hardware))
+            entries.push_back({&crews, std::move(selection)});
+    if (greedy) entries.push_back({&groupings.back(), selection_of(*greedy, groupings.back())});
+    Scored best = best_packing(problem, entries);
+    challenge(problem, greedy, best);
+    const std::vector<const Crew*> crews = busiest_first(problem, groupings, best.schedule);
+    best = refine(problem, crews, best.schedule);
+
+    // A packed plan is the more regular, so it gives way only to a real gain.
+    constexpr double real_gain = 2e-3;
+    const Scored annealed = anneal(problem, costs, best.schedule);
+    if (annealed.score.beats(best.score, annealed.score.hosts < best.score.hosts ? 0 : real_gain))
+        best = refine(problem, crews, annealed.schedule);
+    challenge(problem,
+              best_unshared_chain(problem, costs, best.score.excess_bytes > 0 ? never : best.score.seconds),
+              best);
+    return best;
+}
+
 }  // namespace
 
 Schedule schedule_auto(const Application& app, const Costs& costs, const Cluster& cluster) {
     if (costs.empty()) return {};
     const Problem problem(app, cluster);
-    const std::vector<std::vector<Crew>> groupings = groupings_of(problem, costs);
-    Contest contest(problem);
-    for (const std::vector<Crew>& crews : groupings)
-        for (const Selection& selection : promising_selections(crews, problem.hardware))
-            contest.try_selection(crews, selection);
-    if (const std::optional<Selection> greedy = greedy_selection(app, costs, cluster, groupings.back()))
-        contest.try_selection(groupings.back(), *greedy);
-    contest.vary_winner();
+    const Costs plain = derive_costs(problem, cluster, costs, Hybrids::asked_for);
+    const std::optional<Schedule> greedy = greedy_schedule(problem, costs, cluster);
+    Scored best = search(problem, plain, greedy);
 
-    const Schedule packed = contest.take();
-    Schedule schedule = refine(problem, busiest_first(problem, groupings, packed), packed);
-    require_memory(problem, lay_out(schedule));
-    return schedule;
+    // A hybrid's time is modelled, and it has more ways to disappoint.
+    constexpr double clear_gain = 0.1;
+    const auto count = [](const std::vector<Cost>& of_node) { return of_node.size(); };
+    if (problem.hardware.gpus > 0) {
+        const Costs mixed = derive_costs(problem, cluster, costs, Hybrids::promising);
+        if (!std::ranges::equal(mixed, plain, {}, count, count))
+            if (Scored hybrid = search(problem, mixed, greedy); hybrid.score.beats(best.score, clear_gain))
+                best = std::move(hybrid);
+    }
+    require_memory(problem, lay_out(best.schedule));
+    return std::move(best.schedule);
 }
 
 }  // namespace udop

@@ -1,16 +1,14 @@
 #include "scheduler/crews.hpp"
 
-#include <map>
 #include <numeric>
 #include <set>
 
-#include "model/planning/sizes.hpp"
-#include "model/planning/splits.hpp"
+#include "model/planning/file_shares.hpp"
 
 namespace udop {
 namespace {
 
-std::vector<std::vector<int>> group_nodes(const Problem& problem, Bond bond) {
+std::vector<std::vector<int>> group_nodes(const Problem& problem, const Costs& costs, Bond bond) {
     std::vector<int> leaders(problem.nodes.size());
     std::iota(leaders.begin(), leaders.end(), 0);
     const auto leader_of = [&](int node) {
@@ -21,7 +19,7 @@ std::vector<std::vector<int>> group_nodes(const Problem& problem, Bond bond) {
         const auto [first, last] = std::minmax({leader_of(a), leader_of(b)});
         leaders[last] = first;
     };
-    const auto is_split = [&](const PortRef& end) { return !problem.flow.nodes[end.node].split.empty(); };
+    const auto is_split = [&](const PortRef& end) { return costs[end.node].back().pattern.is_split(); };
     if (bond >= Bond::loops)
         for (int node = 0; node < problem.node_count(); node++) join(node, problem.nodes[node].first_in_gang);
     if (bond >= Bond::split_links)
@@ -41,56 +39,11 @@ const Cost* best_for_seats(const std::vector<Cost>& costs, long seats, bool on_g
     };
     const Cost* best = nullptr;
     for (const Cost& cost : costs) {
-        if (cost.pattern.workers > seats || (cost.pattern.on_gpu() && !on_gpu)) continue;
+        if (cost.pattern.workers > seats || cost.pattern.hybrid || (cost.pattern.on_gpu() && !on_gpu))
+            continue;
         if (best == nullptr || merit(cost) > merit(*best)) best = &cost;
     }
     return best;
-}
-
-bool has_fixed_parts(const Problem& problem, int node, const Cost& cost) {
-    return cost.exact_parts || problem.app.origins[node].parallel.parts.has_value();
-}
-
-/// Among the nodes of one width and rank, the one whose parts are fixed sets them, or else the slowest.
-void match_all_parts(const Problem& problem, const std::vector<int>& nodes, std::vector<Cost>& choices) {
-    const auto claim = [&](std::size_t member) {
-        const Cost& cost = choices[member];
-        const bool constrained = cost.pattern.is_split() && !cost.pattern.kernel->requirements.empty();
-        return std::tuple(has_fixed_parts(problem, nodes[member], cost), constrained, cost.seconds);
-    };
-    const auto kind = [&](std::size_t member) {
-        return std::pair(choices[member].pattern.workers, choices[member].pattern.parts.rank());
-    };
-    std::map<std::pair<long, int>, std::size_t> leaders;
-    for (std::size_t member = 0; member < nodes.size(); member++) {
-        std::size_t& leader = leaders.try_emplace(kind(member), member).first->second;
-        if (claim(member) > claim(leader)) leader = member;
-    }
-    for (std::size_t member = 0; member < nodes.size(); member++)
-        match_parts(problem, nodes[member], choices[member], choices[leaders[kind(member)]].pattern);
-}
-
-double seat_bytes(const Problem& problem, const std::vector<int>& nodes, int index, const Point& parts) {
-    const Node& node = problem.flow.nodes[index];
-    double bytes = known_share_bytes(node.outputs, node, parts);
-    for (const int link : problem.nodes[index].links_in)
-        if (const Link& ends = problem.flow.links[link]; !std::ranges::binary_search(nodes, ends.from.node))
-            bytes += known_share_bytes(node.inputs[ends.to.port], node, parts);
-    return bytes;
-}
-
-Lineup make_lineup(const Problem& problem, const std::vector<int>& nodes, std::vector<Cost> choices) {
-    match_all_parts(problem, nodes, choices);
-    Lineup lineup{.choices = std::move(choices)};
-    for (std::size_t member = 0; member < nodes.size(); member++) {
-        const Cost& cost = lineup.choices[member];
-        lineup.seats = std::max(lineup.seats, cost.pattern.workers);
-        lineup.workers += cost.pattern.workers;
-        lineup.on_gpu |= cost.pattern.on_gpu();
-        lineup.load += cost.seconds * problem.nodes[nodes[member]].rate;
-        lineup.bytes += seat_bytes(problem, nodes, nodes[member], cost.pattern.parts);
-    }
-    return lineup;
 }
 
 Crew crew_of_one(const Problem& problem, const Costs& costs, int node) {
@@ -99,18 +52,42 @@ Crew crew_of_one(const Problem& problem, const Costs& costs, int node) {
     return crew;
 }
 
+/// Gives each file in a crew the boxes of a node of the crew that it is linked to.
+void follow_neighbours(const Problem& problem, const Costs& costs, const std::vector<int>& nodes,
+                       std::vector<Cost>& choices) {
+    for (std::size_t member = 0; member < nodes.size(); member++) {
+        const int file = nodes[member];
+        if (!is_split_file(problem.flow.nodes[file]) || costs[file].size() == 1) continue;
+        const NodeFacts& facts = problem.nodes[file];
+        for (const int link : facts.links_in.empty() ? facts.links_out : facts.links_in) {
+            const Link& ends = problem.flow.links[link];
+            const int other = ends.from.node == file ? ends.to.node : ends.from.node;
+            const auto found = std::ranges::lower_bound(nodes, other);
+            if (found == nodes.end() || *found != other || problem.flow.nodes[other].builtin) continue;
+            const Point parts = parts_beside(problem, file, link, choices[found - nodes.begin()].pattern);
+            choices[member] = cost_in_shares(problem, file, costs[file].front(), parts);
+            break;
+        }
+    }
+}
+
 /// A lineup for each kind and number of seats that one of the nodes can fill.
 std::vector<Lineup> joint_lineups(const Problem& problem, const Costs& costs, const std::vector<int>& nodes) {
     std::set<std::pair<long, bool>> seatings;
     for (const int node : nodes)
-        for (const Cost& cost : costs[node]) seatings.emplace(cost.pattern.workers, cost.pattern.on_gpu());
+        for (const Cost& cost : costs[node])
+            if (!cost.pattern.hybrid) seatings.emplace(cost.pattern.workers, cost.pattern.on_gpu());
     std::vector<Lineup> lineups;
     for (const auto& [seats, on_gpu] : seatings) {
         std::vector<Cost> choices;
         for (const int node : nodes)
             if (const Cost* cost = best_for_seats(costs[node], seats, on_gpu)) choices.push_back(*cost);
-        if (choices.size() == nodes.size())
-            lineups.push_back(make_lineup(problem, nodes, std::move(choices)));
+        if (choices.size() < nodes.size()) continue;
+        // Files can follow only once the other nodes have agreed on their parts.
+        choices = make_lineup(problem, nodes, std::move(choices)).choices;
+        follow_neighbours(problem, costs, nodes, choices);
+        if (Lineup lineup = make_lineup(problem, nodes, std::move(choices)); lineup.load < never)
+            lineups.push_back(std::move(lineup));
     }
     return lineups;
 }
@@ -119,7 +96,7 @@ std::vector<Lineup> joint_lineups(const Problem& problem, const Costs& costs, co
 
 std::vector<Crew> form_crews(const Problem& problem, const Costs& costs, Bond bond) {
     std::vector<Crew> crews;
-    for (const std::vector<int>& nodes : group_nodes(problem, bond)) {
+    for (const std::vector<int>& nodes : group_nodes(problem, costs, bond)) {
         std::vector<Lineup> lineups =
             nodes.size() > 1 ? joint_lineups(problem, costs, nodes) : std::vector<Lineup>();
         if (lineups.empty())
@@ -128,15 +105,6 @@ std::vector<Crew> form_crews(const Problem& problem, const Costs& costs, Bond bo
             crews.push_back({nodes, std::move(lineups)});
     }
     return crews;
-}
-
-void match_parts(const Problem& problem, int node, Cost& cost, const Pattern& other) {
-    Pattern& pattern = cost.pattern;
-    if (pattern.workers != other.workers || pattern.parts.rank() != other.parts.rank()) return;
-    if (pattern.parts == other.parts || has_fixed_parts(problem, node, cost)) return;
-    if (check_requirements(problem.flow, problem.flow.nodes[node], *pattern.kernel, other.parts) ==
-        Verdict::holds)
-        pattern.parts = other.parts;
 }
 
 }  // namespace udop

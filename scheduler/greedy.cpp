@@ -1,169 +1,96 @@
 #include "scheduler/greedy.hpp"
 
-#include <fmt/format.h>
-
-#include <array>
-
-#include "model/planning/problem.hpp"
+#include "model/planning/derived.hpp"
+#include "model/planning/file_shares.hpp"
+#include "model/planning/memory.hpp"
 #include "model/planning/sizes.hpp"
+#include "scheduler/packing.hpp"
+#include "scheduler/swaps.hpp"
 
 namespace udop {
 namespace {
 
-/// In the order in which a shortage is mended. A swap never undoes the mending of an earlier one, so it ends.
-enum Resource { gpus, cores, memory, resource_count };
-using Amounts = std::array<double, resource_count>;
+bool is_barred_somewhere(const Cost& cost) { return std::ranges::count(cost.group_seconds, never) > 0; }
 
-struct Option {
-    const Cost* cost = nullptr;
-    double seconds = 0;  ///< For each token of the application.
-    Amounts needs{};
-};
-
-Amounts capacity_of(const Hardware& hardware) {
-    Amounts capacity{static_cast<double>(hardware.gpus), static_cast<double>(hardware.cores), 0};
-    for (const Host& host : hardware.hosts) capacity[memory] += memory_of(*host.group);
-    return capacity;
+/// Whether the first host with a free core will not do for each worker.
+bool is_choosy(const Cost& cost) {
+    return cost.pattern.hybrid || is_barred_somewhere(cost) ||
+           (cost.pattern.kernel == nullptr && cost.pattern.is_split());
 }
 
-double largest_memory(const Cluster& cluster, bool of_gpu) {
-    double largest = 0;
-    for (const HostGroup& group : cluster.groups) {
-        if (!of_gpu) largest = std::max(largest, memory_of(group));
-        for (int gpu = 0; of_gpu && gpu < std::ssize(group.gpus); gpu++)
-            largest = std::max(largest, memory_of(group, gpu));
-    }
-    return largest;
-}
-
-/// The node's patterns of which a worker fits some memory, the fastest first.
-std::vector<Option> options_of(const Problem& problem, const Cluster& cluster, int index,
-                               const std::vector<Cost>& costs) {
+bool is_large_file(const Problem& problem, int index) {
+    constexpr double large_part = 1.0 / 16;
     const Node& node = problem.flow.nodes[index];
-    std::vector<Option> options;
-    std::vector<std::tuple<double, double, bool>> misses;
-    for (const Cost& cost : costs) {
-        const Pattern& pattern = cost.pattern;
-        const auto workers = static_cast<double>(pattern.workers);
-        const double made = known_share_bytes(node.outputs, node, pattern.parts);
-        const double held = made + known_share_bytes(node.inputs, node, pattern.parts);
-        if (const double excess = held - largest_memory(cluster, pattern.on_gpu()); excess > 0) {
-            misses.emplace_back(excess, held, pattern.on_gpu());
-            continue;
-        }
-        // Inputs count where they are made.
-        const Amounts needs{pattern.on_gpu() ? workers : 0, workers, pattern.on_gpu() ? 0 : made * workers};
-        options.push_back({&cost, cost.seconds * problem.nodes[index].rate, needs});
-    }
-    std::ranges::stable_sort(options, {},
-                             [](const Option& option) { return std::tie(option.seconds, option.needs); });
-    if (!options.empty()) return options;
-    const auto [excess, held, on_gpu] = std::ranges::min(misses);
-    throw DiagnosticError(
-        {.place = problem.app.origins[index].place,
-         .message =
-             fmt::format("memory is {} short: a worker of node '{}' holds at least {}, and no {} has over {}",
-                         describe_bytes(excess), node.name, describe_bytes(held), on_gpu ? "GPU" : "host",
-                         describe_bytes(held - excess)),
-         .hint = "use smaller arrays or more memory, or spread SPLIT nodes over more hosts",
-         .node = node.name});
+    return is_split_file(node) && known_bytes((node.inputs.empty() ? node.outputs : node.inputs).front(),
+                                              node) > large_part * problem.hardware.smallest_memory;
 }
 
-Diagnostic shortage(const Hardware& hardware, Resource resource, double needed, double available) {
-    if (resource == memory)
-        return {.place = hardware.place,
-                .message = fmt::format(
-                    "memory is {} short: the graph needs at least {}, and the cluster has {}",
-                    describe_bytes(needed - available), describe_bytes(needed), describe_bytes(available)),
-                .hint = "use smaller arrays, more memory or more hosts"};
-    const std::string_view unit = resource == gpus ? "GPU" : "core";
-    return {.place = hardware.place,
-            .message = fmt::format(
-                "the cluster is {} {}{} short: the graph needs at least {} {}s, and it has {}",
-                needed - available, unit, needed - available > 1 ? "s" : "", needed, unit, available),
-            .hint = fmt::format(
-                "the greedy scheduler gives each worker its own {}; --scheduler auto lets them share", unit)};
+/// Leaves each file one pattern: for a large one the narrowest with so many workers, and else the whole.
+Costs with_files_on(const Problem& problem, Costs costs, long workers) {
+    for (int node = 0; node < problem.node_count(); node++) {
+        if (!is_split_file(problem.flow.nodes[node])) continue;
+        const long wanted = is_large_file(problem, node) ? workers : 1;
+        const Cost chosen = *std::find_if(costs[node].begin(), costs[node].end() - 1,
+                                          [&](const Cost& cost) { return cost.pattern.workers >= wanted; });
+        costs[node] = {chosen};
+    }
+    return costs;
 }
 
-class Swapper {
-public:
-    Swapper(std::vector<std::vector<Option>> options, const Amounts& capacity)
-        : options_(std::move(options)), capacity_(capacity) {
-        for (const std::vector<Option>& list : options_) {
-            chosen_.push_back(&list.front());
-            for (int resource = 0; resource < resource_count; resource++)
-                used_.at(resource) += list.front().needs.at(resource);
-        }
+/// Without the patterns that only some hosts can run, where a node has others.
+Costs portable(Costs costs) {
+    for (std::vector<Cost>& of_node : costs)
+        if (!std::ranges::all_of(of_node, is_barred_somewhere)) std::erase_if(of_node, is_barred_somewhere);
+    return costs;
+}
+
+/// The embedder places the workers, unless they are choosy or filling one host after another would overflow.
+std::optional<Schedule> fit(const Problem& problem, const std::vector<Cost>& choices) {
+    const bool choosy = std::ranges::any_of(choices, is_choosy);
+    if (!choosy && problem.hardware.smallest_memory == never) return Schedule{choices};
+    for (const Packing& packing : {Packing{}, Packing{.minds_memory = true}, Packing{.spreads = true}}) {
+        std::optional<Schedule> schedule = pack_unshared(problem, choices, packing);
+        if (!schedule || memory_excess(problem, lay_out(*schedule)) > 0) continue;
+        if (!choosy && !packing.minds_memory && !packing.spreads) schedule->workers.clear();
+        return schedule;
     }
+    return std::nullopt;
+}
 
-    [[nodiscard]] double used(Resource resource) const { return used_.at(resource); }
-    [[nodiscard]] const std::vector<const Option*>& chosen() const { return chosen_; }
-
-    /// Makes one swap that needs less of the resource, if there is any.
-    bool shrink(Resource resource) {
-        const double slowest = std::ranges::max(chosen_, {}, &Option::seconds)->seconds;
-        const Option* best = nullptr;
-        std::size_t best_node = 0;
-        std::pair<bool, double> best_rank;
-        for (std::size_t node = 0; node < chosen_.size(); node++) {
-            const Option* next = next_smaller(node, resource);
-            if (next == nullptr) continue;
-            // First the swaps that stay within the slowest stage, then that of the node that is now fastest.
-            const bool slows = next->seconds > slowest;
-            const std::pair rank{slows, slows ? chosen_[node]->seconds : next->seconds};
-            if (best == nullptr || rank < best_rank)
-                std::tie(best, best_node, best_rank) = std::tie(next, node, rank);
-        }
-        if (best == nullptr) return false;
-        used_ = used_after(best_node, *best);
-        chosen_[best_node] = best;
-        return true;
-    }
-
-private:
-    [[nodiscard]] Amounts used_after(std::size_t node, const Option& option) const {
-        Amounts used = used_;
-        for (int resource = 0; resource < resource_count; resource++)
-            used.at(resource) += option.needs.at(resource) - chosen_[node]->needs.at(resource);
-        return used;
-    }
-
-    [[nodiscard]] const Option* next_smaller(std::size_t node, Resource resource) const {
-        for (const Option& option : options_[node]) {
-            if (option.needs.at(resource) > chosen_[node]->needs.at(resource) - 1) continue;
-            const Amounts used = used_after(node, option);
-            if (std::equal(used.begin(), used.begin() + resource, capacity_.begin(), std::less_equal()))
-                return &option;
-        }
-        return nullptr;
-    }
-
-    std::vector<std::vector<Option>> options_;
-    Amounts capacity_;
-    Amounts used_{};
-    std::vector<const Option*> chosen_;
-};
+std::optional<Schedule> try_to_fit(const Problem& problem, const Costs& costs) try {
+    return fit(problem, swap_until_fit(problem, costs));
+} catch (const DiagnosticError&) {
+    return std::nullopt;
+}
 
 }  // namespace
 
 Schedule schedule_greedy(const Application& app, const Costs& costs, const Cluster& cluster) {
+    if (costs.empty()) return {};
     const Problem problem(app, cluster);
-    std::vector<std::vector<Option>> options;
-    options.reserve(costs.size());
-    for (int node = 0; node < problem.node_count(); node++)
-        options.push_back(options_of(problem, cluster, node, costs[node]));
+    const Costs derived = derive_costs(problem, cluster, costs, Hybrids::asked_for);
+    bool has_large_files = false;
+    for (int node = 0; node < problem.node_count(); node++) has_large_files |= is_large_file(problem, node);
+    const bool has_bars = std::ranges::any_of(derived, [](const std::vector<Cost>& of_node) {
+        return std::ranges::any_of(of_node, is_barred_somewhere);
+    });
+    for (long width = 1; width == 1 || (has_large_files && width < 2 * std::ssize(problem.hardware.hosts));
+         width *= 2) {
+        const Costs narrowed = with_files_on(problem, derived, width);
+        std::optional<Schedule> schedule = try_to_fit(problem, narrowed);
+        if (!schedule && has_bars) schedule = try_to_fit(problem, portable(narrowed));
+        if (schedule) return std::move(*schedule);
+    }
 
-    const Amounts capacity = capacity_of(problem.hardware);
-    Swapper swapper(std::move(options), capacity);
-    for (const Resource resource : {gpus, cores, memory})
-        while (swapper.used(resource) > capacity.at(resource))
-            if (!swapper.shrink(resource))
-                throw DiagnosticError(
-                    shortage(problem.hardware, resource, swapper.used(resource), capacity.at(resource)));
-
-    Schedule schedule;
-    for (const Option* option : swapper.chosen()) schedule.choices.push_back(*option->cost);
-    return schedule;
+    // Nothing was found to fit. Each step from here on says what is short, if it sees that.
+    const std::vector<Cost> choices = swap_until_fit(problem, with_files_on(problem, derived, 1));
+    if (std::ranges::none_of(choices, is_choosy)) return {choices};
+    if (std::optional<Schedule> schedule = pack_unshared(problem, choices, {})) return std::move(*schedule);
+    throw DiagnosticError(
+        {.place = cluster.place,
+         .message =
+             "the hosts that can run the chosen kernels have too few cores to give each worker its own",
+         .hint = "--scheduler auto lets workers share cores"});
 }
 
 }  // namespace udop

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "model/schedule.hpp"
 #include "scheduler/selections.hpp"
 
@@ -13,12 +15,20 @@ struct Packing {
     /// Crews on GPUs, then the heaviest, come first, which balances best. Otherwise the graph's order holds,
     /// which keeps neighbours together.
     bool heaviest_first = false;
+    /// For few tokens: each crew takes the cores that are free soonest once its inputs are ready.
+    bool by_time = false;
     bool minds_memory = false;
+    bool spreads = false;  ///< Each crew over as many hosts as it can, which needs the least memory of each.
+    bool minds_speed = true;
     int first_host = 0;
 };
 
 /// Seats the crews one by one, each as near to a crew that feeds it as the load allows.
 Schedule pack(const Problem& problem, const std::vector<Crew>& crews, const Selection& selection,
               const Packing& packing);
+
+/// Gives each worker a core and a GPU of its own. Nothing if the hosts that can run them have too few.
+std::optional<Schedule> pack_unshared(const Problem& problem, const std::vector<Cost>& choices,
+                                      const Packing& packing);
 
 }  // namespace udop

@@ -1,7 +1,5 @@
 #include "scheduler/refine.hpp"
 
-#include "model/planning/forecast.hpp"
-#include "scheduler/score.hpp"
 #include "scheduler/seating.hpp"
 
 namespace udop {
@@ -18,41 +16,46 @@ long hosts_of(const Seats& seats) {
 
 /// Seats for the lineup on the cores of another node, or at least on its hosts.
 Seats seats_beside(const Seats& other, const Lineup& lineup, const Seating& seating) {
-    if (lineup.seats <= std::ssize(other) && (!lineup.on_gpu || other.front().gpu != none)) {
-        Seats seats = spread(other, lineup.seats);
+    Seats usable = other;
+    if (lineup.on_gpu) std::erase_if(usable, [](const Worker& seat) { return seat.gpu == none; });
+    if (lineup.seats <= std::ssize(usable) && lineup.helpers == 0) {
+        Seats seats = spread(usable, lineup.seats);
         const auto crowded = [&](const Worker& a, const Worker& b) {
             return a.host == b.host && (a.core == b.core || (lineup.on_gpu && a.gpu == b.gpu));
         };
         if (std::ranges::adjacent_find(seats, crowded) == seats.end()) return seats;
     }
-    return seating.find(lineup,
-                        {.start = other.front(), .most_per_host = (lineup.seats - 1) / hosts_of(other) + 1});
+    return seating.find(lineup, {.start = other.front(),
+                                 .most_per_host = (lineup.seats - 1) / hosts_of(other) + 1,
+                                 .minds_speed = false});
 }
 
 class Refiner {
 public:
     Refiner(const Problem& problem, Schedule schedule)
-        : problem_(problem), best_(std::move(schedule)), trial_(best_), score_(score_of(problem, best_)) {}
+        : problem_(problem), scorer_(problem, std::move(schedule)) {}
 
-    [[nodiscard]] bool exhausted() const { return effort_left_ <= 0; }
-    Schedule take() { return std::move(best_); }
+    [[nodiscard]] bool exhausted() const { return scorer_.effort() + seating_effort_ > most_effort; }
+    [[nodiscard]] Scored result() const { return {best_, scorer_.score()}; }
 
     /// Tries each lineup of the crew near each of its neighbours, and on idle cores.
     bool improve(const Crew& crew) {
         const Seating seating = seating_without(crew);
-        const double period = period_of(problem_, best_, estimate_traffic(problem_, lay_out(best_), best_));
+        const double period = scorer_.period();
         const std::vector<int> neighbours = neighbours_of(crew);
         const long most_workers = workers_allowed(crew);
         bool improved = false;
         for (const Lineup& lineup : crew.lineups) {
-            if (lineup.workers > most_workers) continue;
+            if (lineup.workers > most_workers || exhausted()) continue;
             std::vector<Seats> tried;
             const auto attempt = [&](const Seats& seats, int neighbour) {
+                seating_effort_ += effort_per_core * problem_.hardware.cores;
                 if (exhausted() || std::ranges::find(tried, seats) != tried.end()) return;
                 tried.push_back(seats);
-                improved |= try_move(crew, lineup, seats, best_.choices[neighbour].pattern);
+                improved |= try_move(crew, lineup, seats, Pattern(best_.choices[neighbour].pattern));
             };
             for (const int neighbour : neighbours) {
+                if (exhausted()) break;
                 attempt(seats_beside(best_.workers[neighbour], lineup, seating), neighbour);
                 const Worker start = best_.workers[neighbour].front();
                 for (const double most_load : {period * below, 0.0})
@@ -63,6 +66,7 @@ public:
     }
 
 private:
+    static constexpr long most_effort = 200'000'000, effort_per_core = 4;
     static constexpr double below = 0.999;
     static constexpr std::size_t most_neighbours = 4;
 
@@ -70,8 +74,10 @@ private:
         Seating seating(problem_.hardware);
         for (int node = 0; node < problem_.node_count(); node++)
             if (!std::ranges::binary_search(crew.nodes, node))
-                seating.occupy(best_.workers[node], best_.choices[node].seconds * problem_.nodes[node].rate,
-                               0);
+                seating.occupy(
+                    best_.workers[node],
+                    {.load = seconds_on(problem_.hardware, best_.choices[node], best_.workers[node]) *
+                             problem_.nodes[node].rate});
         return seating;
     }
 
@@ -104,47 +110,30 @@ private:
     }
 
     bool try_move(const Crew& crew, const Lineup& lineup, const Seats& seats, const Pattern& neighbour) {
-        seat_crew(crew, lineup, seats, trial_);
-        for (const int node : crew.nodes) match_parts(problem_, node, trial_.choices[node], neighbour);
-        effort_left_ -= effort_of(trial_);
-        const Score score = score_of(problem_, trial_);
-        const bool better = score.beats(score_);
-        if (better) score_ = score;
-        const Schedule& from = better ? trial_ : best_;
-        Schedule& to = better ? best_ : trial_;
-        for (const int node : crew.nodes) {
-            to.choices[node] = from.choices[node];
-            to.workers[node] = from.workers[node];
+        for (std::size_t member = 0; member < crew.nodes.size(); member++) {
+            Cost cost = lineup.choices[member];
+            match_parts(problem_, crew.nodes[member], cost, neighbour);
+            scorer_.change(crew.nodes[member], cost, workers_on(seats, cost.pattern));
         }
-        return better;
-    }
-
-    /// Roughly the nanoseconds that scoring takes.
-    [[nodiscard]] long effort_of(const Schedule& schedule) const {
-        constexpr long per_link = 300, per_worker = 40, per_host = 40;
-        long effort = per_link * (std::ssize(problem_.links) + problem_.node_count()) +
-                      per_host * std::ssize(problem_.hardware.hosts);
-        for (const Seats& workers : schedule.workers) effort += per_worker * std::ssize(workers);
-        return effort;
+        return scorer_.keep_if_beats(scorer_.score());
     }
 
     const Problem& problem_;
-    Schedule best_;
-    Schedule trial_;  ///< Equal to `best_` between moves.
-    Score score_;
-    long effort_left_ = 300'000'000;
+    Scorer scorer_;
+    const Schedule& best_ = scorer_.schedule();
+    long seating_effort_ = 0;
 };
 
 }  // namespace
 
-Schedule refine(const Problem& problem, const std::vector<const Crew*>& crews, Schedule schedule) {
+Scored refine(const Problem& problem, const std::vector<const Crew*>& crews, Schedule schedule) {
     Refiner refiner(problem, std::move(schedule));
     for (bool improved = true; improved;) {
         improved = false;
         for (const Crew* crew : crews)
             if (!refiner.exhausted()) improved |= refiner.improve(*crew);
     }
-    return refiner.take();
+    return refiner.result();
 }
 
 }  // namespace udop

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "model/planning/problem.hpp"
-#include "model/schedule.hpp"
+#include <vector>
+
+#include "model/planning/traffic.hpp"
 
 namespace udop {
 
@@ -9,11 +10,59 @@ namespace udop {
 struct Score {
     double excess_bytes = 0;  ///< By which memories overflow.
     double seconds = 0;       ///< Of the run, and a trifle for each host and worker, which settles ties.
+    int hosts = 0;
 
-    /// Whether it is less by more than rounding.
-    [[nodiscard]] bool beats(const Score& other) const;
+    /// Whether it is less by more than rounding, or than this fraction of the other's seconds.
+    [[nodiscard]] bool beats(const Score& other, double margin = 1e-10) const;
 };
 
-Score score_of(const Problem& problem, const Schedule& schedule);
+/// A placed schedule that can be changed on trial. Only the links of the changed nodes are looked at again.
+class Scorer {
+public:
+    Scorer(const Problem& problem, Schedule schedule);
+    Scorer(const Scorer&) = delete;
+    Scorer& operator=(const Scorer&) = delete;
+    ~Scorer() = default;
+
+    /// With the changes on trial.
+    [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+    /// Without them.
+    [[nodiscard]] const Score& score() const { return score_; }
+    [[nodiscard]] double period() const;
+    /// Roughly the nanoseconds that scoring has taken, by a count that is the same on every machine.
+    [[nodiscard]] long effort() const { return effort_; }
+
+    void change(int node, const Cost& cost, std::vector<Worker> workers);
+    /// Keeps the changes on trial if they make a score that beats `bar`, and otherwise undoes them.
+    bool keep_if_beats(const Score& bar);
+    void undo();
+
+private:
+    struct Former {
+        int node = none;
+        Cost cost;
+        std::vector<Worker> workers;
+        Layout layout;
+    };
+
+    Score measure(const Score* bar);
+    void recross(int link);
+
+    const Problem& problem_;
+    Schedule schedule_;
+    std::vector<Layout> layouts_;
+    std::vector<Crossing> crossings_;
+    std::vector<Former> former_nodes_;
+    std::vector<std::pair<int, Crossing>> former_crossings_;
+    std::vector<char> in_use_;
+    long effort_ = 0;
+    Score score_;
+};
+
+/// A placed schedule with its score.
+struct Scored {
+    Schedule schedule;
+    Score score;
+};
 
 }  // namespace udop

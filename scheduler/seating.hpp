@@ -16,6 +16,7 @@ struct SeatRequest {
     double most_load = unlimited;  ///< What a core or GPU may come to. If too few can, the idlest are taken.
     long most_per_host = unbounded;
     bool minds_memory = false;
+    bool minds_speed = true;  ///< Whether to leave out the slow kinds of host that the lineup can do without.
     bool minds_cores = true;  ///< Whether a GPU counts as free only beside a core that is.
 };
 
@@ -26,25 +27,30 @@ public:
 
     /// A seat for each of the lineup's, host by host. They repeat only if the cluster has too few.
     [[nodiscard]] std::vector<Worker> find(const Lineup& lineup, SeatRequest request) const;
-    /// Adds seconds for each token, and bytes, to each seat.
-    void occupy(const std::vector<Worker>& seats, double load, double bytes);
+    /// Adds the lineup's seconds for each token, and its bytes, to each seat.
+    void occupy(const std::vector<Worker>& seats, const Lineup& lineup);
+    /// Takes loads for the times when seats are free: idles these until `time` and until all are, and gives that.
+    double wait_for_all(const std::vector<Worker>& seats, double time);
 
 private:
     [[nodiscard]] std::vector<Worker> scan(const Lineup& lineup, long wanted,
                                            const SeatRequest& request) const;
+    [[nodiscard]] std::vector<Worker> scan_for_hybrid(const Lineup& lineup, const SeatRequest& request) const;
+    [[nodiscard]] double least_load_for(const Lineup& lineup, long wanted, const SeatRequest& request) const;
     [[nodiscard]] long free_cores(const Host& host, double load, double most_load) const;
     void choose_cores(std::vector<Worker>& gpu_seats) const;
 
     const Hardware& hardware_;
     std::vector<double> core_loads_;
     std::vector<double> gpu_loads_;
+    std::vector<double> idlest_cores_;  ///< The least load of a core, on each host.
     std::vector<double> bytes_;
 };
 
 /// `count` of the seats at even steps, so that shares of any width line up.
 std::vector<Worker> spread(const std::vector<Worker>& seats, long count);
 
-/// Puts the crew's nodes on the seats.
-void seat_crew(const Crew& crew, const Lineup& lineup, const std::vector<Worker>& seats, Schedule& schedule);
+/// The workers of one of a lineup's patterns, when the lineup has these seats.
+std::vector<Worker> workers_on(const std::vector<Worker>& seats, const Pattern& pattern);
 
 }  // namespace udop

@@ -24,6 +24,7 @@ Selection fastest_within(const std::vector<Crew>& crews, long width, bool with_g
 }
 
 double seat_time(const Lineup& lineup) { return lineup.load * static_cast<double>(lineup.seats); }
+double card_time(const Lineup& lineup) { return lineup.load * static_cast<double>(lineup.gpus()); }
 
 /// The lineup of this kind that takes the least of the cluster's time and meets the period, or null. Of those
 /// that take about as much, the narrowest.
@@ -47,15 +48,15 @@ std::optional<Selection> thriftiest_for(const std::vector<Crew>& crews, const Ha
         const Lineup* cpu = thriftiest(crew, period, false);
         const Lineup* gpu = thriftiest(crew, period, true);
         if (cpu == nullptr && gpu == nullptr) return std::nullopt;
-        if (cpu == nullptr) gpu_time -= seat_time(*gpu);
+        if (cpu == nullptr) gpu_time -= card_time(*gpu);
         if (cpu != nullptr && gpu != nullptr && seat_time(*gpu) < seat_time(*cpu))
             offers.emplace_back(seat_time(*gpu) / seat_time(*cpu), selection.size(), gpu);
         selection.push_back(cpu != nullptr ? cpu : gpu);
     }
     std::ranges::sort(offers);
     for (const auto& [ratio, crew, gpu] : offers) {
-        if (seat_time(*gpu) > gpu_time) continue;
-        gpu_time -= seat_time(*gpu);
+        if (card_time(*gpu) > gpu_time) continue;
+        gpu_time -= card_time(*gpu);
         selection[crew] = gpu;
     }
     double core_time = static_cast<double>(hardware.cores) * period;
@@ -71,15 +72,14 @@ std::optional<Selection> unshared_for(const std::vector<Crew>& crews, const Hard
         long cores = std::numeric_limits<int>::max();
         const Lineup* lineup = nullptr;
     };
-    const auto gpus_of = [](const Lineup& lineup) { return lineup.on_gpu ? lineup.seats : 0; };
     // steps[c][g]: the best for the first c crews with at most g GPUs.
     std::vector steps(crews.size() + 1, std::vector<Step>(hardware.gpus + 1));
     std::ranges::fill(steps.front(), Step{0});
     for (std::size_t crew = 0; crew < crews.size(); crew++) {
         for (const Lineup& lineup : crews[crew].lineups) {
             if (lineup.load > period) continue;
-            for (long gpus = gpus_of(lineup); gpus <= hardware.gpus; gpus++) {
-                const long cores = steps[crew][gpus - gpus_of(lineup)].cores + lineup.seats;
+            for (long gpus = lineup.gpus(); gpus <= hardware.gpus; gpus++) {
+                const long cores = steps[crew][gpus - lineup.gpus()].cores + lineup.seats;
                 if (cores < steps[crew + 1][gpus].cores) steps[crew + 1][gpus] = {cores, &lineup};
             }
         }
@@ -88,7 +88,7 @@ std::optional<Selection> unshared_for(const std::vector<Crew>& crews, const Hard
     Selection selection(crews.size());
     for (long crew = std::ssize(crews) - 1, gpus = hardware.gpus; crew >= 0; crew--) {
         selection[crew] = steps[crew + 1][gpus].lineup;
-        gpus -= gpus_of(*selection[crew]);
+        gpus -= selection[crew]->gpus();
     }
     return selection;
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/planning/hybrids.hpp"
+
 namespace udop {
 namespace {
 
@@ -44,25 +46,41 @@ public:
                     diagnostics_.warning(kernel.place,
                                          fmt::format("{} is left out: {}", kernel.name, kernel.reason));
             }
-        if (self_.origin.kernels.empty()) report_none(reasons);
+        if (self_.origin.kernels.size() < std::max<std::size_t>(pinned_.size(), 1)) report_none(reasons);
+        if (pins_hybrid(self_.origin)) check_pair();
     }
 
 private:
     [[nodiscard]] bool is_wanted(const std::string& kernel) const {
-        return !self_.pinned_kernel || self_.pinned_kernel->text == kernel;
+        return pinned_.empty() || std::ranges::count(pinned_, kernel) > 0;
     }
 
     bool check_pin() {
-        const auto& [pinned, place] = *self_.pinned_kernel;
+        const Place& place = self_.pinned_kernel->place;
         std::vector<std::string> names = names_of(component_.kernels);
         std::ranges::copy(names_of(component_.unsupported), std::back_inserter(names));
-        if (std::ranges::count(names, pinned) > 0) return true;
+        const auto unknown = std::ranges::find_if(
+            pinned_, [&](const std::string& name) { return std::ranges::count(names, name) == 0; });
+        if (unknown == pinned_.end()) return pinned_.size() == 1 || pinned_[0] != pinned_[1] || refuse_pair();
+        const std::string& pinned = *unknown;
         diagnostics_.add(
             {place,
              fmt::format("{} pins the kernel '{}', which {} does not have", name_, pinned, self_.udop.name),
              self_.udop.builtin ? "a built-in node has no kernels"
                                 : spelling_hint(pinned, names, "its kernels are"),
              name_});
+        return false;
+    }
+
+    void check_pair() {
+        if (!KernelPair::of(*self_.origin.kernels[0], *self_.origin.kernels[1])) refuse_pair();
+    }
+
+    bool refuse_pair() {
+        diagnostics_.add({self_.pinned_kernel->place,
+                          fmt::format("{} pins '{}', but a hybrid takes one GPU kernel and one CPU kernel",
+                                      name_, self_.pinned_kernel->text),
+                          "write gpu_kernel+cpu_kernel, or name one kernel", name_});
         return false;
     }
 
@@ -113,6 +131,8 @@ private:
     NodeDraft& self_ = draft_.nodes[index_];
     const Component& component_ = *self_.origin.component;
     const std::string& name_ = draft_.flow.nodes[index_].name;
+    std::vector<std::string> pinned_ =
+        self_.pinned_kernel ? kernel_names(self_.pinned_kernel->text) : std::vector<std::string>();
     std::vector<int> left_to_shape_;
 };
 

@@ -11,12 +11,12 @@ public:
     explicit DeviceTable(const Hardware& hardware)
         : hardware_(hardware), values_(hardware.cores + hardware.gpus) {}
 
-    /// Calls `visit` with the number of each worker's core, and of its GPU.
+    /// Calls `visit` with each worker and the number of its core, and again with that of its GPU.
     template <class Visitor>
     void for_each(const std::vector<Worker>& workers, const Visitor& visit) {
         for (const Worker& worker : workers) {
-            visit(values_[hardware_.core_index(worker)]);
-            if (worker.gpu != none) visit(values_[hardware_.cores + hardware_.gpu_index(worker)]);
+            visit(worker, values_[hardware_.core_index(worker)]);
+            if (worker.gpu != none) visit(worker, values_[hardware_.cores + hardware_.gpu_index(worker)]);
         }
     }
 
@@ -45,15 +45,16 @@ std::vector<double> gang_seconds(const Problem& problem, const Schedule& schedul
         const Cost& cost = schedule.choices[node];
         const long turns = cost.pattern.is_split() ? crowding(schedule.workers[node]) : cost.pattern.workers;
         seconds[problem.nodes[node].first_in_gang] +=
-            cost.seconds * static_cast<double>(turns) +
+            seconds_on(problem.hardware, cost, schedule.workers[node]) * static_cast<double>(turns) +
             traffic.overhead[node] * static_cast<double>(cost.pattern.copies());
     }
     return seconds;
 }
 
 double cycle_bound(const Problem& problem, const std::vector<double>& gangs, const Traffic& traffic) {
-    if (std::ranges::all_of(problem.flow.links, [](const Link& link) { return link.delay == 0; })) return 0;
+    if (!problem.has_delays || std::ranges::max(gangs) == never) return 0;
     std::vector<Arc> arcs;
+    arcs.reserve(problem.links.size());
     for (const NodeFacts& node : problem.nodes) {
         for (const int link : node.links_in) {
             const Link& ends = problem.flow.links[link];
@@ -66,25 +67,24 @@ double cycle_bound(const Problem& problem, const std::vector<double>& gangs, con
     return slowest_cycle(problem.node_count(), arcs);
 }
 
-}  // namespace
-
-double period_of(const Problem& problem, const Schedule& schedule, const Traffic& traffic) {
-    const std::vector<double> gangs = gang_seconds(problem, schedule, traffic);
+double period_with(const Problem& problem, const Schedule& schedule, const Traffic& traffic,
+                   const std::vector<double>& gangs) {
     double period = std::max(traffic.busiest_link, cycle_bound(problem, gangs, traffic));
     DeviceTable busy(problem.hardware);
     for (int node = 0; node < problem.node_count(); node++) {
         const Cost& cost = schedule.choices[node];
         const double rate = problem.nodes[node].rate;
-        const double load = (cost.seconds + traffic.overhead[node]) * rate;
-        busy.for_each(schedule.workers[node],
-                      [&](double& seconds) { period = std::max(period, seconds += load); });
+        busy.for_each(schedule.workers[node], [&](const Worker& worker, double& seconds) {
+            const double own = cost.seconds_on(problem.hardware.hosts[worker.host].group_index);
+            period = std::max(period, seconds += (own + traffic.overhead[node]) * rate);
+        });
         period = std::max(period, gangs[node] * rate / static_cast<double>(cost.pattern.copies()));
     }
     return period;
 }
 
-double latency_of(const Problem& problem, const Schedule& schedule, const Traffic& traffic) {
-    const std::vector<double> gangs = gang_seconds(problem, schedule, traffic);
+double latency_with(const Problem& problem, const Schedule& schedule, const Traffic& traffic,
+                    const std::vector<double>& gangs) {
     DeviceTable free_at(problem.hardware);
     std::vector<double> done_at(problem.nodes.size());
     double latency = 0;
@@ -92,14 +92,15 @@ double latency_of(const Problem& problem, const Schedule& schedule, const Traffi
         end = problem.nodes[first].end_of_gang;
         double start = 0;
         for (int node = first; node < end; node++) {
-            free_at.for_each(schedule.workers[node], [&](double time) { start = std::max(start, time); });
+            free_at.for_each(schedule.workers[node],
+                             [&](const Worker&, double time) { start = std::max(start, time); });
             for (const int link : problem.nodes[node].links_in)
                 if (const Link& ends = problem.flow.links[link]; ends.loop == none && ends.delay == 0)
                     start = std::max(start, done_at[ends.from.node] + traffic.travel[link]);
         }
         const double done = start + gangs[first];
         for (int node = first; node < end; node++) {
-            free_at.for_each(schedule.workers[node], [&](double& time) { time = done; });
+            free_at.for_each(schedule.workers[node], [&](const Worker&, double& time) { time = done; });
             done_at[node] = done;
         }
         latency = std::max(latency, done);
@@ -107,9 +108,21 @@ double latency_of(const Problem& problem, const Schedule& schedule, const Traffi
     return latency;
 }
 
+}  // namespace
+
+double period_of(const Problem& problem, const Schedule& schedule, const Traffic& traffic) {
+    return period_with(problem, schedule, traffic, gang_seconds(problem, schedule, traffic));
+}
+
+double latency_of(const Problem& problem, const Schedule& schedule, const Traffic& traffic) {
+    return latency_with(problem, schedule, traffic, gang_seconds(problem, schedule, traffic));
+}
+
 double duration_of(const Problem& problem, const Schedule& schedule, const Traffic& traffic) {
-    const double further_tokens = problem.tokens * (1 - 1 / problem.most_firings);
-    return latency_of(problem, schedule, traffic) + further_tokens * period_of(problem, schedule, traffic);
+    const std::vector<double> gangs = gang_seconds(problem, schedule, traffic);
+    const double latency = latency_with(problem, schedule, traffic, gangs);
+    if (problem.further_tokens() == 0 || latency == never) return latency;
+    return latency + problem.further_tokens() * period_with(problem, schedule, traffic, gangs);
 }
 
 }  // namespace udop

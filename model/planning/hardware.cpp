@@ -6,11 +6,23 @@
 #include <limits>
 
 namespace udop {
+namespace {
 
-Hardware::Hardware(const Cluster& cluster) : network(cluster.network), place(cluster.place) {
-    for (const HostGroup& group : cluster.groups) {
+/// One spelling for the names that compilers and Linux give a feature.
+std::string plain_feature(std::string name) {
+    std::erase_if(name, [](char c) { return c == '_' || c == '.'; });
+    return name == "sse3" ? "pni" : name == "neon" ? "asimd" : name == "bmi" ? "bmi1" : name;
+}
+
+}  // namespace
+
+Hardware::Hardware(const Cluster& cluster)
+    : groups(cluster.groups), network(cluster.network), place(cluster.place) {
+    for (const HostGroup& group : groups) {
+        for (int gpu = none; gpu < std::ssize(group.gpus); gpu++)
+            smallest_memory = std::min(smallest_memory, memory_of(group, gpu));
         for (int index = 0; index < std::ssize(group.names); index++) {
-            hosts.push_back({&group, index, cores, gpus});
+            hosts.push_back({&group, index, cores, gpus, static_cast<std::size_t>(&group - groups.data())});
             cores += group.cores;
             gpus += std::ssize(group.gpus);
         }
@@ -27,6 +39,35 @@ long total_gpus(const Cluster& cluster) {
     long gpus = 0;
     for (const HostGroup& group : cluster.groups) gpus += std::ssize(group.names) * std::ssize(group.gpus);
     return gpus;
+}
+
+long gpus_of(const Pattern& pattern) {
+    if (!pattern.on_gpu()) return 0;
+    return pattern.hybrid ? pattern.workers / (pattern.hybrid->cpu_workers + 1) : pattern.workers;
+}
+
+long hybrid_seats(const HostGroup& group, long cpu_workers) {
+    return std::min(std::ssize(group.gpus), group.cores / (cpu_workers + 1));
+}
+
+long seats_of(const HostGroup& group, const Pattern& pattern) {
+    const long helpers = pattern.hybrid ? pattern.hybrid->cpu_workers : 0;
+    return std::ssize(group.names) *
+           (pattern.on_gpu() ? hybrid_seats(group, helpers) * (helpers + 1) : group.cores);
+}
+
+bool declares_features(const HostGroup& group, const Kernel& kernel) {
+    return group.features && std::ranges::all_of(kernel.features, [&](const std::string& feature) {
+               return std::ranges::count(*group.features, plain_feature(feature), plain_feature) > 0;
+           });
+}
+
+bool may_run_on(const Kernel& kernel, const HostGroup& group, const Cluster& cluster) {
+    if (kernel.target != Target::cpu) return !group.gpus.empty();
+    if (kernel.features.empty()) return true;
+    if (group.features) return declares_features(group, kernel);
+    return std::ranges::none_of(cluster.groups,
+                                [&](const HostGroup& other) { return declares_features(other, kernel); });
 }
 
 double memory_of(const HostGroup& group, int gpu) {

@@ -17,7 +17,13 @@ struct Stretch {
 };
 
 Stretch stretch_held(const Axis& axis, const Layout& layout, const Site& site) {
-    if (axis.split_axis == none) return {};
+    if (axis.split_axis == none || !layout.pattern->is_split()) return {};
+    if (axis.split_axis == 0 && layout.pattern->hybrid) {
+        const std::vector<long>& cuts = layout.pattern->hybrid->cuts;
+        const auto extent = static_cast<double>(cuts.back());
+        return {static_cast<double>(cuts[site.shares.begin[0]]) / extent,
+                static_cast<double>(cuts[site.shares.end[0]]) / extent};
+    }
     const auto parts = static_cast<double>(layout.pattern->parts[axis.split_axis]);
     return {static_cast<double>(site.shares.begin[axis.split_axis]) / parts,
             static_cast<double>(site.shares.end[axis.split_axis]) / parts};
@@ -30,34 +36,18 @@ Stretch with_halo(Stretch stretch, const Axis& axis, long extent) {
     return grown.length() < 1 ? grown : Stretch{};
 }
 
-/// The smallest box that holds the shares `first` to `last`, in row-major order.
-Box hull_of_run(const Point& parts, long first, long last) {
-    const Point from = unravel(first, parts);
-    const Point to = unravel(last, parts);
-    Box box = Box::of_shape(parts);
-    for (int axis = 0; axis < parts.rank(); axis++) {
-        box.begin[axis] = from[axis];
-        box.end[axis] = to[axis] + 1;
-        if (from[axis] != to[axis]) break;
+/// The largest box of shares that starts with share `first` and ends before share `end`, in row-major order.
+Box first_box_of_run(const Point& parts, long first, long end) {
+    Box box{unravel(first, parts), {}};
+    box.end = box.begin;
+    for (int axis = 0; axis < parts.rank(); axis++) box.end[axis]++;
+    long layer = 1;
+    for (int axis = parts.rank() - 1; axis >= 0; axis--) {
+        box.end[axis] = std::min(parts[axis], box.begin[axis] + (end - first) / layer);
+        if (box.extent(axis) < parts[axis]) break;
+        layer *= parts[axis];
     }
     return box;
-}
-
-Layout lay_out(const Pattern& pattern, const std::vector<Worker>& workers) {
-    Layout layout{.pattern = &pattern};
-    for (long first = 0, end = 0; first < std::ssize(workers); first = end) {
-        const Worker& worker = workers[first];
-        while (end < std::ssize(workers) && workers[end].host == worker.host &&
-               workers[end].gpu == worker.gpu)
-            end++;
-        const Box shares = pattern.is_split() ? hull_of_run(pattern.parts, first, end - 1) : Box();
-        layout.sites.push_back({worker.host, worker.gpu, first, end - first, shares});
-    }
-    if (!std::ranges::is_sorted(layout.sites, {}, &Site::host))
-        std::ranges::stable_sort(layout.sites, {}, &Site::host);
-    for (std::size_t site = 0; site < layout.sites.size(); site++)
-        if (site == 0 || layout.sites[site].host != layout.sites[site - 1].host) layout.hosts++;
-    return layout;
 }
 
 /// The copies of a node that are at a site. Every site of a SPLIT node works on every token.
@@ -69,6 +59,7 @@ std::pair<long, long> copies_at(const Layout& layout, const Site& site) {
 /// The fraction of the stream's tokens that both sites work on. Copy i of p takes the tokens i modulo p.
 double tokens_in_common(const Layout& a, const Site& site_a, const Layout& b, const Site& site_b) {
     const long step = std::gcd(a.pattern->copies(), b.pattern->copies());
+    if (a.pattern->copies() == 1 && b.pattern->copies() == 1) return 1;
     const auto [first_a, end_a] = copies_at(a, site_a);
     const auto [first_b, end_b] = copies_at(b, site_b);
     const auto below = [step](long end, long residue) { return (end - residue + step - 1) / step; };
@@ -81,11 +72,39 @@ double tokens_in_common(const Layout& a, const Site& site_a, const Layout& b, co
 
 }  // namespace
 
+Layout lay_out(const Cost& cost, const std::vector<Worker>& workers) {
+    const Pattern& pattern = cost.pattern;
+    Layout layout{.pattern = &pattern, .workers = &workers, .cost = &cost};
+    for (long first = 0, end = 0; first < std::ssize(workers); first += layout.sites.back().workers) {
+        const Worker& worker = workers[first];
+        while (end < std::ssize(workers) && workers[end].host == worker.host &&
+               workers[end].gpu == worker.gpu)
+            end++;
+        const Box shares = pattern.is_split() ? first_box_of_run(pattern.parts, first, end) : Box();
+        layout.sites.push_back(
+            {worker.host, worker.gpu, first, pattern.is_split() ? shares.volume() : end - first, shares});
+    }
+    if (!std::ranges::is_sorted(layout.sites, {}, &Site::host))
+        std::ranges::sort(layout.sites, {},
+                          [](const Site& site) { return std::pair(site.host, site.first_worker); });
+    for (std::size_t site = 0; site < layout.sites.size(); site++)
+        if (site == 0 || layout.sites[site].host != layout.sites[site - 1].host) layout.hosts++;
+    return layout;
+}
+
+double seconds_on(const Hardware& hardware, const Cost& cost, const std::vector<Worker>& workers) {
+    double seconds = cost.seconds;
+    if (cost.group_seconds.empty()) return seconds;
+    for (const Worker& worker : workers)
+        seconds = std::max(seconds, cost.group_seconds[hardware.hosts[worker.host].group_index]);
+    return seconds;
+}
+
 std::vector<Layout> lay_out(const Schedule& schedule) {
     std::vector<Layout> layouts;
     layouts.reserve(schedule.choices.size());
     for (std::size_t node = 0; node < schedule.choices.size(); node++)
-        layouts.push_back(lay_out(schedule.choices[node].pattern, schedule.workers[node]));
+        layouts.push_back(lay_out(schedule.choices[node], schedule.workers[node]));
     return layouts;
 }
 
@@ -97,10 +116,14 @@ double Supply::missing(double found) const {
 Supply supply_of(const Problem& problem, const std::vector<Layout>& layouts, int link, const Site& site,
                  Halos halos) {
     const Link& ends = problem.flow.links[link];
+    return supply_of(problem, link, layouts[ends.from.node], layouts[ends.to.node], site, halos);
+}
+
+Supply supply_of(const Problem& problem, int link, const Layout& producer, const Layout& consumer,
+                 const Site& site, Halos halos) {
+    const Link& ends = problem.flow.links[link];
     const Port& output = problem.flow.nodes[ends.from.node].outputs[ends.from.port];
     const Port& input = problem.flow.nodes[ends.to.node].inputs[ends.to.port];
-    const Layout& producer = layouts[ends.from.node];
-    const Layout& consumer = layouts[ends.to.node];
 
     const auto [first_copy, end_copy] = copies_at(consumer, site);
     Supply supply{static_cast<double>(end_copy - first_copy) /

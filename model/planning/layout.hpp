@@ -7,21 +7,29 @@
 
 namespace udop {
 
-/// A run of a node's workers that use one memory: a host's, or one GPU's.
+/// A run of a node's workers that use one memory, a host's or one GPU's, and whose shares form a box.
 struct Site {
     int host = 0;
     int gpu = none;
     long first_worker = 0;
     long workers = 0;
-    Box shares;  ///< The smallest box of shares that holds theirs. Of rank 0 without SPLIT.
+    Box shares;  ///< Of rank 0 without SPLIT.
 };
 
 /// Where one node's tokens are.
 struct Layout {
     const Pattern* pattern = nullptr;
+    const std::vector<Worker>* workers = nullptr;
     std::vector<Site> sites;  ///< In order of host.
     int hosts = 0;
+    const Cost* cost = nullptr;
 };
+
+/// It refers to both.
+Layout lay_out(const Cost& cost, const std::vector<Worker>& workers);
+
+/// The pattern's seconds on the slowest of the hosts that it is placed on, for which the others wait.
+double seconds_on(const Hardware& hardware, const Cost& cost, const std::vector<Worker>& workers);
 
 /// One for each node of a schedule whose workers are placed. They refer to the schedule.
 std::vector<Layout> lay_out(const Schedule& schedule);
@@ -44,6 +52,9 @@ enum class Halos { counted, left_out };
 
 Supply supply_of(const Problem& problem, const std::vector<Layout>& layouts, int link, const Site& site,
                  Halos halos);
+
+Supply supply_of(const Problem& problem, int link, const Layout& producer, const Layout& consumer,
+                 const Site& site, Halos halos);
 
 /// The fraction of a port's array that a site holds of each token it works on, without halos.
 double fraction_held(const Port& port, const Layout& layout, const Site& site);

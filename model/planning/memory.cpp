@@ -2,66 +2,30 @@
 
 #include <fmt/format.h>
 
+#include "model/planning/holdings.hpp"
+
 namespace udop {
 namespace {
 
-/// Some bytes in one memory, from when a node starts until the node before `until` has ended.
-struct Holding {
-    long memory = 0;
+std::vector<long> least_capacities(const Problem& problem) {
+    std::vector<long> capacities;
+    capacities.reserve(problem.links.size());
+    for (const Link& link : problem.flow.links) capacities.push_back(link.capacity);
+    return capacities;
+}
+
+/// Whether the smallest memory could hold every token, several times over. Most graphs need no closer look.
+bool surely_fits(const Problem& problem, const std::vector<Layout>& layouts) {
+    constexpr double copies_and_halos = 16;
     double bytes = 0;
-    int until = 0;
-};
-
-int end_of_use(const Problem& problem, PortRef output) {
-    int end = problem.nodes[output.node].end_of_gang;
-    for (const int link : problem.nodes[output.node].links_out)
-        if (const Link& ends = problem.flow.links[link]; ends.from == output)
-            end = std::max(end, problem.nodes[ends.to.node].end_of_gang);
-    return end;
-}
-
-/// Calls `visit` with each of the node's outputs, and each input that it must copy, at each of its sites.
-template <class Visitor>
-void for_each_holding(const Problem& problem, const std::vector<Layout>& layouts, int node,
-                      const Visitor& visit) {
-    const Node& subject = problem.flow.nodes[node];
-    const NodeFacts& facts = problem.nodes[node];
-    const Layout& layout = layouts[node];
-    for (const Site& site : layout.sites) {
-        const long memory = problem.hardware.memory_index(site.host, site.gpu);
-        const auto tokens = static_cast<double>(layout.pattern->is_split() ? 1 : site.workers);
-        for (int port = 0; port < std::ssize(subject.outputs); port++) {
-            const double bytes =
-                facts.known_output_bytes[port] * fraction_held(subject.outputs[port], layout, site);
-            visit(Holding{memory, tokens * bytes, end_of_use(problem, {node, port})});
-        }
-        for (const int link : facts.links_in) {
-            const Link& ends = problem.flow.links[link];
-            if (ends.carry ||
-                supply_of(problem, layouts, link, site, Halos::left_out).from_other_memories() == 0)
-                continue;
-            const double bytes =
-                problem.links[link].known_bytes * fraction_held(subject.inputs[ends.to.port], layout, site);
-            visit(Holding{memory, (ends.constant ? 1 : tokens) * bytes, facts.end_of_gang});
-        }
-    }
-}
-
-/// The most bytes in each memory. In a stream all nodes hold their tokens at once, but a single token's arrays
-/// are freed after their last use.
-std::vector<double> peak_use(const Problem& problem, const std::vector<Layout>& layouts) {
-    const bool single_token = problem.most_firings <= 1;
-    std::vector<double> use(problem.hardware.memory_count());
-    std::vector<double> peak = use;
-    std::vector<std::vector<Holding>> freed_before(layouts.size() + 1);
     for (int node = 0; node < problem.node_count(); node++) {
-        for (const Holding& holding : freed_before[node]) use[holding.memory] -= holding.bytes;
-        for_each_holding(problem, layouts, node, [&](const Holding& holding) {
-            peak[holding.memory] = std::max(peak[holding.memory], use[holding.memory] += holding.bytes);
-            if (single_token) freed_before[holding.until].push_back(holding);
-        });
+        const auto workers = static_cast<double>(layouts[node].pattern->workers);
+        for (const double output : problem.nodes[node].known_output_bytes) bytes += output * workers;
+        for (const int link : problem.nodes[node].links_in)
+            bytes += problem.links[link].known_bytes *
+                     (workers + waiting_tokens(problem, layouts, link, problem.flow.links[link].capacity));
     }
-    return peak;
+    return bytes * copies_and_halos < problem.hardware.smallest_memory;
 }
 
 struct Overflow {
@@ -71,9 +35,10 @@ struct Overflow {
     double excess = 0;
 };
 
-std::vector<Overflow> overflows(const Problem& problem, const std::vector<Layout>& layouts) {
+std::vector<Overflow> overflows(const Problem& problem, const std::vector<Layout>& layouts,
+                                const std::vector<long>& capacities) {
     const Hardware& hardware = problem.hardware;
-    const std::vector<double> use = peak_use(problem, layouts);
+    const std::vector<double> use = peak_bytes(problem, layouts, capacities);
     std::vector<Overflow> found;
     for (int host = 0; host < std::ssize(hardware.hosts); host++) {
         for (int gpu = none; gpu < hardware.hosts[host].gpus(); gpu++) {
@@ -88,23 +53,25 @@ std::vector<Overflow> overflows(const Problem& problem, const std::vector<Layout
 int largest_user(const Problem& problem, const std::vector<Layout>& layouts, const Overflow& overflow) {
     std::vector<double> bytes(layouts.size());
     const long memory = problem.hardware.memory_index(overflow.host, overflow.gpu);
+    const std::vector<long> capacities = least_capacities(problem);
     for (int node = 0; node < problem.node_count(); node++)
-        for_each_holding(problem, layouts, node, [&](const Holding& holding) {
+        for (const Holding& holding : holdings_of(problem, layouts, capacities, node))
             if (holding.memory == memory) bytes[node] += holding.bytes;
-        });
     return static_cast<int>(std::ranges::max_element(bytes) - bytes.begin());
 }
 
 }  // namespace
 
 double memory_excess(const Problem& problem, const std::vector<Layout>& layouts) {
+    if (problem.hardware.smallest_memory == never || surely_fits(problem, layouts)) return 0;
     double excess = 0;
-    for (const Overflow& overflow : overflows(problem, layouts)) excess += overflow.excess;
+    for (const Overflow& overflow : overflows(problem, layouts, least_capacities(problem)))
+        excess += overflow.excess;
     return excess;
 }
 
 void require_memory(const Problem& problem, const std::vector<Layout>& layouts) {
-    const std::vector<Overflow> found = overflows(problem, layouts);
+    const std::vector<Overflow> found = overflows(problem, layouts, least_capacities(problem));
     if (found.empty()) return;
     const Overflow worst = std::ranges::max(found, {}, &Overflow::excess);
     const int node = largest_user(problem, layouts, worst);
@@ -120,6 +87,45 @@ void require_memory(const Problem& problem, const std::vector<Layout>& layouts) 
              "over more hosts",
              name),
          .node = name});
+}
+
+std::vector<long> queue_capacities(const Problem& problem, const std::vector<Layout>& layouts) {
+    // Many small tokens, or a few large or unknown ones.
+    constexpr double bytes_in_flight = 256 << 10, most = 256;
+    for (const double fewest : {2, 1, 0}) {
+        std::vector<long> capacities = least_capacities(problem);
+        for (std::size_t link = 0; link < capacities.size(); link++) {
+            if (problem.flow.links[link].loop != none || problem.flow.links[link].constant) continue;
+            const double bytes = problem.links[link].known_bytes;
+            const auto slack =
+                static_cast<long>(bytes > 0 ? std::clamp(bytes_in_flight / bytes, fewest, most) : fewest);
+            capacities[link] = std::min(capacities[link] + slack, std::max(capacities[link], unbounded));
+        }
+        if (overflows(problem, layouts, capacities).empty()) return capacities;
+    }
+    return least_capacities(problem);
+}
+
+std::vector<double> peak_bytes(const Problem& problem, const std::vector<Layout>& layouts,
+                               const std::vector<long>& capacities) {
+    // In a stream all nodes hold their tokens at once, but a single token's arrays are freed after their last use.
+    const bool single_token = problem.most_firings <= 1;
+    std::vector<double> use(problem.hardware.memory_count());
+    std::vector<std::vector<std::pair<long, double>>> taken(gathering_step(problem.node_count()));
+    std::vector<std::vector<std::pair<long, double>>> freed(taken.size());
+    for (int node = 0; node < problem.node_count(); node++) {
+        for (const Holding& holding : holdings_of(problem, layouts, capacities, node)) {
+            taken[holding.first_step].emplace_back(holding.memory, holding.bytes);
+            if (single_token) freed[holding.last_step].emplace_back(holding.memory, holding.bytes);
+        }
+    }
+    std::vector<double> peak = use;
+    for (std::size_t step = 0; step < taken.size(); step++) {
+        for (const auto& [memory, bytes] : taken[step])
+            peak[memory] = std::max(peak[memory], use[memory] += bytes);
+        for (const auto& [memory, bytes] : freed[step]) use[memory] -= bytes;
+    }
+    return peak;
 }
 
 }  // namespace udop

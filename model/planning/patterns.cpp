@@ -3,12 +3,19 @@
 #include <set>
 
 #include "model/planning/hardware.hpp"
+#include "model/planning/hybrids.hpp"
 #include "model/planning/splits.hpp"
 
 namespace udop {
 namespace {
 
 using Widths = std::set<long>;
+
+/// A pinned hybrid's `parallel` is not about the patterns of one kernel, which only tell its speed.
+const ParallelRequest& request_of(const NodeOrigin& origin) {
+    static const ParallelRequest open;
+    return pins_hybrid(origin) ? open : origin.parallel;
+}
 
 /// The workers of this target that a host of the group has room for.
 long seats_of(const HostGroup& group, Target target) {
@@ -75,7 +82,7 @@ std::optional<Pattern> fit_pattern(const Application& app, int node, const Kerne
                                    const Cluster& cluster, const std::optional<Point>& parts) {
     const Node& subject = app.flow.nodes[node];
     const NodeOrigin& origin = app.origins[node];
-    const ParallelRequest& request = origin.parallel;
+    const ParallelRequest& request = request_of(origin);
     if (request.workers.value_or(workers) != workers) return std::nullopt;
     if (workers > most_workers_per_core * total_cores(cluster)) return std::nullopt;
     if (parts && request.parts && *parts != *request.parts) return std::nullopt;
@@ -85,7 +92,9 @@ std::optional<Pattern> fit_pattern(const Application& app, int node, const Kerne
         if (workers > 1 && !origin.may_copy) return std::nullopt;
         cut = Point();
     }
-    if (!cut) cut = choose_parts(app.flow, subject, kernel, workers, seats_per_host(cluster, kernel.target));
+    if (!cut)
+        cut = choose_parts(app.flow, subject, kernel, workers, seats_per_host(cluster, kernel.target),
+                           cluster.network);
     if (!cut) return std::nullopt;
 
     const Verdict verdict = check_requirements(app.flow, subject, kernel, *cut);
@@ -97,7 +106,7 @@ std::optional<Pattern> fit_pattern(const Application& app, int node, const Kerne
 
 std::optional<Pattern> narrowest_pattern(const Application& app, int node, const Kernel& kernel,
                                          const Cluster& cluster) {
-    if (const auto& pinned = app.origins[node].parallel.workers)
+    if (const auto& pinned = request_of(app.origins[node]).workers)
         return fit_pattern(app, node, kernel, *pinned, cluster);
     constexpr long try_each_up_to = 64;
     const long most = app.flow.nodes[node].split.empty() ? 1 : most_workers_per_core;
@@ -107,8 +116,7 @@ std::optional<Pattern> narrowest_pattern(const Application& app, int node, const
 }
 
 bool fits_unshared(const Pattern& pattern, const Cluster& cluster) {
-    return pattern.workers <= total_cores(cluster) &&
-           (!pattern.on_gpu() || pattern.workers <= total_gpus(cluster));
+    return pattern.workers <= total_cores(cluster) && gpus_of(pattern) <= total_gpus(cluster);
 }
 
 std::vector<std::vector<Pattern>> list_patterns(const Application& app, const Candidates& candidates,
@@ -125,6 +133,7 @@ std::vector<std::vector<Pattern>> list_patterns(const Application& app, const Ca
         for (const Kernel* kernel : candidates[node]) {
             Widths widths = kernel->target == Target::cpu ? cpu_widths : gpu_widths;
             if (!app.flow.nodes[node].split.empty()) widths.insert(matching.begin(), matching.end());
+            if (const auto& pinned = request_of(app.origins[node]).workers) widths = {*pinned};
             std::ranges::copy(patterns_of(app, node, *kernel, widths, cluster),
                               back_inserter(patterns[node]));
         }

@@ -1,7 +1,9 @@
 #include "model/planning/problem.hpp"
 
 #include <limits>
+#include <utility>
 
+#include "model/planning/file_shares.hpp"
 #include "model/planning/sizes.hpp"
 
 namespace udop {
@@ -30,6 +32,7 @@ NodeFacts node_facts(const Application& app, int index, double tokens) {
         facts.end_of_gang = app.flow.loops[loop].end_node;
     }
     for (const Port& port : node.outputs) facts.known_output_bytes.push_back(known_bytes(port, node));
+    facts.readings.resize(node.outputs.size());
     return facts;
 }
 
@@ -48,7 +51,10 @@ std::vector<double> body_iterations(const Application& app) {
 }  // namespace
 
 Problem::Problem(const Application& application, const Cluster& cluster)
-    : app(application), flow(application.flow), hardware(cluster), tokens(application_tokens(application)) {
+    : app(application),
+      flow(with_split_files(application, cluster)),
+      hardware(cluster),
+      tokens(application_tokens(application)) {
     for (int node = 0; node < std::ssize(flow.nodes); node++) {
         nodes.push_back(node_facts(app, node, tokens));
         most_firings = std::max(most_firings, nodes.back().rate * tokens);
@@ -64,7 +70,39 @@ Problem::Problem(const Application& application, const Cluster& cluster)
         if (link.loop != none) rate *= iterations[link.loop];
         links.push_back(
             {likely_shape(port, consumer), likely_bytes(port, consumer), known_bytes(port, consumer), rate});
+        double& readings = nodes[link.from.node].readings[link.from.port];
+        readings = std::max(readings, link.loop == none || link.constant ? 1 : iterations[link.loop]);
+        has_delays |= link.delay > 0;
     }
+    for (std::size_t index = 0; index < flow.loops.size(); index++) {
+        const Loop& loop = flow.loops[index];
+        bool counted = false;
+        for (const LoopVariable& variable : loop.variables) {
+            if (variable.setting != none) continue;
+            NodeFacts& facts = nodes[variable.port.node];
+            if (!std::exchange(counted, true)) facts.decisions += iterations[index];
+            if (variable.is_input) continue;
+            facts.readings[variable.port.port] =
+                std::max(facts.readings[variable.port.port], iterations[index]);
+        }
+    }
+}
+
+std::vector<int> breadth_first(const Problem& problem) {
+    std::vector<int> order;
+    std::vector<bool> seen(problem.nodes.size());
+    const auto visit = [&](int node) {
+        if (!seen[node]) order.push_back(node);
+        seen[node] = true;
+    };
+    for (int node = 0; node < problem.node_count(); node++)
+        if (problem.nodes[node].links_in.empty()) visit(node);
+    for (int next = 0, unseen = 0; next < problem.node_count(); next++) {
+        // A cycle that no source feeds starts at its first node.
+        while (next == std::ssize(order)) visit(unseen++);
+        for (const int link : problem.nodes[order[next]].links_out) visit(problem.flow.links[link].to.node);
+    }
+    return order;
 }
 
 }  // namespace udop

@@ -15,6 +15,9 @@ struct NodeFacts {
     std::vector<int> links_in;
     std::vector<int> links_out;
     std::vector<double> known_output_bytes;
+    /// For each output, how often a reduction is combined for each of the node's tokens: when it is read.
+    std::vector<double> readings;
+    double decisions = 0;  ///< How often for each token its hosts wait to hear whether a loop goes on.
 };
 
 struct LinkFacts {
@@ -29,14 +32,20 @@ struct Problem {
     Problem(const Application& application, const Cluster& cluster);
 
     [[nodiscard]] int node_count() const { return static_cast<int>(nodes.size()); }
+    /// The periods that a run takes beyond the latency of its first token.
+    [[nodiscard]] double further_tokens() const { return tokens * (1 - 1 / most_firings); }
 
     const Application& app;
-    const Dataflow& flow;
+    Dataflow flow;  ///< The application's, but with the files split that may be.
     Hardware hardware;
     double tokens = 1;        ///< Of the application, in a run. A stream of unknown length counts as long.
     double most_firings = 1;  ///< Of any node.
+    bool has_delays = false;
     std::vector<NodeFacts> nodes;
     std::vector<LinkFacts> links;
 };
+
+/// The nodes, from the sources on.
+std::vector<int> breadth_first(const Problem& problem);
 
 }  // namespace udop

@@ -51,7 +51,7 @@ double known_bytes(const Port& port, const Node& node) {
 double known_share_bytes(const Port& port, const Node& node, const Point& parts) {
     double bytes = known_bytes(port, node);
     for (const Axis& axis : port.axes)
-        if (axis.split_axis != none) bytes /= static_cast<double>(parts[axis.split_axis]);
+        if (axis.split_axis != none && parts.rank() > 0) bytes /= static_cast<double>(parts[axis.split_axis]);
     return bytes;
 }
 

@@ -35,31 +35,68 @@ std::vector<Point> factorisations(long number, int rank) {
     return lists;
 }
 
-bool runs_form_boxes(const Point& parts, long run) {
+/// The shares on each axis that a run of so many covers, and whether every such run is a box.
+std::pair<Point, bool> shape_of_run(const Point& parts, long run) {
+    Point shape = parts;
+    bool is_box = true;
     for (int axis = parts.rank() - 1; axis >= 0; axis--) {
-        if (parts[axis] % run == 0) return true;
-        if (run % parts[axis] != 0) return false;
-        run /= parts[axis];
+        shape[axis] = std::min(parts[axis], run);
+        is_box &= std::max(parts[axis], run) % shape[axis] == 0;
+        run = (run - 1) / parts[axis] + 1;
     }
-    return true;
+    return {shape, is_box};
 }
 
-/// The time of the largest share, in points. A cut costs as much as some layers of points: least across the
-/// slowest axis, and most across the fastest, where it shortens every row.
-double share_time(const Point& extents, const Point& parts, long per_host) {
-    constexpr double slowest_cut = 0.5, middle_cut = 2, fastest_cut = 32, ragged_hosts = 1.5;
-    double points = 1;
-    double cuts = 0;
-    for (int axis = 0; axis < parts.rank(); axis++) {
-        const long largest = (std::max(extents[axis], 1L) - 1) / parts[axis] + 1;
-        const auto share = static_cast<double>(largest);
-        points *= share;
-        if (parts[axis] == 1) continue;
-        cuts += (axis == 0 ? slowest_cut : axis + 1 < parts.rank() ? middle_cut : fastest_cut) / share;
+/// Times a node's splits, in units of one point's work, which is taken to be the streaming of its bytes.
+class SplitModel {
+public:
+    SplitModel(const Node& node, long per_host, const Network& network)
+        : extents_(likely_split_extents(node)), per_host_(per_host) {
+        constexpr double streamed_bytes_per_second = 8e9;
+        double bytes = 1;
+        for (const Port& port : node.outputs) bytes += likely_bytes(port, node);
+        for (const Port& port : node.inputs) bytes += likely_bytes(port, node);
+        for (const Port& port : node.inputs)
+            for (const Axis& axis : port.axes)
+                if (axis.split_axis != none)
+                    halo_layers_.at(axis.split_axis) +=
+                        2 * static_cast<double>(axis.halo) * likely_bytes(port, node) / bytes;
+        network_slowness_ = streamed_bytes_per_second / network.bytes_per_second;
     }
-    const bool one_host = Box::of_shape(parts).volume() <= per_host;
-    return points * (1 + cuts) * (one_host || runs_form_boxes(parts, per_host) ? 1 : ragged_hosts);
-}
+
+    [[nodiscard]] int rank() const { return extents_.rank(); }
+
+    /// Even without halos, a cut costs as much as some layers of points: least across the slowest axis, and most
+    /// across the fastest, where it shortens every row and where a halo is gathered point by point.
+    [[nodiscard]] double time(const Point& parts) const {
+        constexpr double slowest_cut = 0.5, middle_cut = 2, fastest_cut = 32, gathering = 8,
+                         ragged_hosts = 1.5;
+        const auto [on_host, is_box] = shape_of_run(parts, per_host_);
+        double points = 1;
+        double cuts = 0;
+        for (int axis = 0; axis < parts.rank(); axis++) {
+            const long largest = (std::max(extents_[axis], 1L) - 1) / parts[axis] + 1;
+            const auto share = static_cast<double>(largest);
+            points *= share;
+            if (parts[axis] == 1) continue;
+            const bool fastest = axis > 0 && axis + 1 == parts.rank();
+            cuts += (axis == 0 ? slowest_cut : fastest ? fastest_cut : middle_cut) / share;
+            if (on_host[axis] == parts[axis]) continue;
+            // A host's workers share its link, and of two hosts on an axis each has one neighbour.
+            const double faces = parts[axis] <= 2 * on_host[axis] ? 0.5 : 1;
+            cuts += faces * halo_layers_.at(axis) * (network_slowness_ + (fastest ? gathering : 1)) *
+                    static_cast<double>(per_host_) / (share * static_cast<double>(on_host[axis]));
+        }
+        const bool one_host = Box::of_shape(parts).volume() <= per_host_;
+        return points * (1 + cuts) * (one_host || is_box ? 1 : ragged_hosts);
+    }
+
+private:
+    Point extents_;
+    long per_host_;
+    std::array<double, max_split_rank> halo_layers_{};  ///< The bytes of both halos, in layers of all ports.
+    double network_slowness_ = 1;
+};
 
 }  // namespace
 
@@ -68,12 +105,12 @@ Verdict check_requirements(const Dataflow& flow, const Node& node, const Kernel&
 }
 
 std::optional<Point> choose_parts(const Dataflow& flow, const Node& node, const Kernel& kernel, long workers,
-                                  long per_host) {
-    const Point extents = likely_split_extents(node);
+                                  long per_host, const Network& network) {
+    const SplitModel model(node, per_host, network);
     std::optional<Point> best;
     double best_time = 0;
-    for (const Point& parts : factorisations(workers, extents.rank())) {
-        const double time = share_time(extents, parts, per_host);
+    for (const Point& parts : factorisations(workers, model.rank())) {
+        const double time = model.time(parts);
         if (best && time >= best_time) continue;
         if (check_requirements(flow, node, kernel, parts) == Verdict::fails) continue;
         best = parts;

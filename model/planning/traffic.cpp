@@ -19,112 +19,146 @@ constexpr Route between_cores{0.3e-6, 20e9};
 constexpr Route to_or_from_gpu{10e-6, 12e9};
 constexpr Route into_message{2e-6, 10e9};
 
-/// The time of the network's links, in seconds for each token of the application.
-struct HostLinks {
-    std::vector<double> sending;
-    std::vector<double> receiving;
-};
-
-/// What one token of a link costs.
-struct Crossing {
-    double worker_seconds = 0;
-    double travel_seconds = 0;
-    Transports transports;
-};
-
-/// The seconds that a worker at the consumer's site spends to get one token of the stream.
-double fetch_seconds(const Supply& supply, double bytes, const Layout& consumer, const Site& site,
-                     bool involves_gpu, bool same_cores) {
+/// The seconds that a worker at the consumer's site spends on one token of the stream, but for GPUs' copies.
+double fetch_seconds(const Supply& supply, double bytes, double turns, const Site& site, bool changes_core) {
     const auto workers = static_cast<double>(site.workers);
-    const double turns = 1 / static_cast<double>(consumer.pattern->copies());
     double seconds = 0;
     if (const double part = supply.from_other_hosts(); part > 0)
         seconds += into_message.time(turns, bytes * part / workers);
-    if (const double part = supply.from_other_memories(); part > 0 && involves_gpu)
-        seconds += to_or_from_gpu.time(turns, bytes * part);
-    if (!same_cores && !involves_gpu) seconds += between_cores.time(turns, bytes * supply.on_host / workers);
+    if (changes_core && supply.in_memory > 0)
+        seconds += between_cores.time(turns, bytes * supply.in_memory / workers);
     return seconds;
 }
 
-Crossing cross(const Problem& problem, const std::vector<Layout>& layouts, const Schedule& schedule, int link,
-               HostLinks& host_links) {
-    const Link& ends = problem.flow.links[link];
-    const LinkFacts& facts = problem.links[link];
-    const Network& network = problem.hardware.network;
-    const Layout& producer = layouts[ends.from.node];
-    const Layout& consumer = layouts[ends.to.node];
-    const bool involves_gpu = producer.pattern->on_gpu() || consumer.pattern->on_gpu();
-    const bool same_cores = producer.pattern->parts == consumer.pattern->parts &&
-                            schedule.workers[ends.from.node] == schedule.workers[ends.to.node];
-    Crossing crossing;
-    double all_received = 0;
-    double most_received = 0;
-    for (const Site& site : consumer.sites) {
-        const Supply supply = supply_of(problem, layouts, link, site, Halos::counted);
-        crossing.worker_seconds =
-            std::max(crossing.worker_seconds,
-                     fetch_seconds(supply, facts.bytes, consumer, site, involves_gpu, same_cores));
-        crossing.transports.memory |= supply.on_host > 0;
-        crossing.transports.network |= supply.from_other_hosts() > 0;
-        const double seconds = supply.from_other_hosts() * facts.bytes / network.bytes_per_second;
-        host_links.receiving[site.host] += seconds * facts.rate;
-        all_received += seconds;
-        most_received = std::max(most_received, seconds);
-    }
-    if (!crossing.transports.network) return crossing;
-
-    const double each_sends = all_received / static_cast<double>(producer.sites.size());
-    for (const Site& site : producer.sites) host_links.sending[site.host] += each_sends * facts.rate;
-    // These are averages over the stream, but a copy sends or receives a whole token when its turn comes.
-    const bool in_turns = producer.pattern->copies() > 1 || consumer.pattern->copies() > 1;
-    crossing.travel_seconds =
-        network.latency_seconds + (in_turns ? all_received : std::max(most_received, each_sends));
-    return crossing;
+/// What comes from another host's GPU to a GPU is copied twice.
+double gpu_copy_seconds(const Supply& supply, double bytes, double turns, bool from_gpu, bool to_gpu) {
+    const double part = supply.from_other_memories() + (from_gpu && to_gpu ? supply.from_other_hosts() : 0);
+    return part > 0 && (from_gpu || to_gpu) ? to_or_from_gpu.time(turns, bytes * part) : 0;
 }
 
 bool reduces_across_hosts(const Port& output, const Layout& layout) {
     return output.reduction && layout.pattern->is_split() && layout.hosts > 1;
 }
 
-/// The seconds for each iteration that hosts spend combining a node's reductions.
-double combining_seconds(const Problem& problem, const Layout& layout, int node) {
-    const Network& network = problem.hardware.network;
-    const std::vector<Port>& outputs = problem.flow.nodes[node].outputs;
-    double seconds = 0;
-    for (std::size_t port = 0; port < outputs.size(); port++) {
-        if (!reduces_across_hosts(outputs[port], layout)) continue;
-        const double bytes = problem.nodes[node].known_output_bytes[port];
-        seconds +=
-            std::ceil(std::log2(layout.hosts)) * (network.latency_seconds + bytes / network.bytes_per_second);
+/// The part of a token's travel that a loop need not wait for. A producer computes the shell of its share, which
+/// is what it sends, and then the rest while that travels.
+double hidden_seconds(const Problem& problem, int link, const Layout& producer, const Crossing& crossing) {
+    const PortRef from = problem.flow.links[link].from;
+    if (!producer.pattern->is_split() || problem.flow.nodes[from.node].outputs[from.port].reduction) return 0;
+    const double shell =
+        crossing.sent * problem.hardware.network.bytes_per_second / problem.links[link].bytes;
+    if (!(shell < 1)) return 0;
+    return (1 - shell) * seconds_on(problem.hardware, *producer.cost, *producer.workers) /
+           problem.app.origins[from.node].iterations;
+}
+
+void add_travel(const Problem& problem, int link, const Layout& producer, const Layout& consumer,
+                Crossing& crossing) {
+    double most_received = 0;
+    for (const auto& [host, seconds] : crossing.received) {
+        crossing.sent += seconds;
+        most_received = std::max(most_received, seconds);
     }
-    return seconds;
+    // These are averages over the stream, but a copy sends or receives a whole token when its turn comes.
+    const bool in_turns = producer.pattern->copies() > 1 || consumer.pattern->copies() > 1;
+    crossing.travel_seconds =
+        problem.hardware.network.latency_seconds +
+        (in_turns ? crossing.sent : std::max(most_received, crossing.sent / producer.hosts));
+    // A stream's token travels while the last one is worked on, but a loop waits for its data.
+    if (problem.flow.links[link].loop != none)
+        crossing.worker_seconds +=
+            std::max(crossing.travel_seconds - hidden_seconds(problem, link, producer, crossing), 0.0);
+}
+
+/// The seconds for each token that a node's hosts spend combining its reductions and agreeing on `until`.
+double meeting_seconds(const Problem& problem, const Layout& layout, int node) {
+    if (layout.hosts <= 1 || !layout.pattern->is_split()) return 0;
+    const Network& network = problem.hardware.network;
+    const NodeFacts& facts = problem.nodes[node];
+    const std::vector<Port>& outputs = problem.flow.nodes[node].outputs;
+    double seconds = facts.decisions * network.latency_seconds;
+    for (std::size_t port = 0; port < outputs.size(); port++)
+        if (outputs[port].reduction)
+            seconds += facts.readings[port] *
+                       (network.latency_seconds + facts.known_output_bytes[port] / network.bytes_per_second);
+    return seconds * std::ceil(std::log2(layout.hosts));
 }
 
 }  // namespace
 
-Traffic estimate_traffic(const Problem& problem, const std::vector<Layout>& layouts,
-                         const Schedule& schedule) {
-    const std::size_t hosts = problem.hardware.hosts.size();
-    HostLinks host_links{std::vector<double>(hosts), std::vector<double>(hosts)};
-    Traffic traffic;
+Crossing cross(const Problem& problem, int link, const Layout& producer, const Layout& consumer) {
+    Crossing crossing;
+    if (producer.sites.empty() || consumer.sites.empty()) return crossing;
+    const double bytes = problem.links[link].bytes;
+    const double turns = 1 / static_cast<double>(consumer.pattern->copies());
+    const bool same_cores =
+        producer.pattern->parts == consumer.pattern->parts && *producer.workers == *consumer.workers;
+    double host_copies = 0;
+    int last_host = none;
+    for (const Site& site : consumer.sites) {
+        const Supply supply = supply_of(problem, link, producer, consumer, site, Halos::counted);
+        // One thread makes all the copies to and from a host's GPUs, unless they work on different tokens.
+        if (std::exchange(last_host, site.host) != site.host || !consumer.pattern->is_split())
+            host_copies = 0;
+        host_copies += gpu_copy_seconds(supply, bytes, turns, producer.pattern->on_gpu(), site.gpu != none);
+        const double fetching = fetch_seconds(supply, bytes, turns, site, !same_cores && site.gpu == none);
+        crossing.worker_seconds = std::max(crossing.worker_seconds, host_copies + fetching);
+        crossing.transports.memory |= supply.on_host > 0;
+        if (supply.from_other_hosts() == 0) continue;
+        if (crossing.received.empty() || crossing.received.back().first != site.host)
+            crossing.received.emplace_back(site.host, 0);
+        crossing.received.back().second +=
+            supply.from_other_hosts() * bytes / problem.hardware.network.bytes_per_second;
+    }
+    if (!crossing.received.empty()) add_travel(problem, link, producer, consumer, crossing);
+    const PortRef from = problem.flow.links[link].from;
+    crossing.transports.network =
+        !crossing.received.empty() ||
+        reduces_across_hosts(problem.flow.nodes[from.node].outputs[from.port], producer);
+    return crossing;
+}
+
+Traffic add_up_traffic(const Problem& problem, const std::vector<Layout>& layouts,
+                       const std::vector<Crossing>& crossings) {
+    Traffic traffic{std::vector<double>(layouts.size()), std::vector<double>(crossings.size()),
+                    std::vector<Transports>(crossings.size())};
     for (int node = 0; node < problem.node_count(); node++)
-        traffic.overhead.push_back(combining_seconds(problem, layouts[node], node) *
-                                   problem.app.origins[node].iterations);
+        traffic.overhead[node] = meeting_seconds(problem, layouts[node], node);
+    struct HostLink {
+        double sending = 0;
+        double receiving = 0;
+    };
+    std::vector<HostLink> host_links(problem.hardware.hosts.size());
+    const auto load = [&](double& seconds, double added) {
+        traffic.busiest_link = std::max(traffic.busiest_link, seconds += added);
+    };
+    for (std::size_t link = 0; link < crossings.size(); link++) {
+        const Link& ends = problem.flow.links[link];
+        const Crossing& crossing = crossings[link];
+        const double rate = problem.links[link].rate;
+        traffic.overhead[ends.to.node] += crossing.worker_seconds * rate / problem.nodes[ends.to.node].rate;
+        traffic.travel[link] = crossing.travel_seconds;
+        traffic.transports[link] = crossing.transports;
+        if (crossing.received.empty()) continue;
+        for (const auto& [host, seconds] : crossing.received)
+            load(host_links[host].receiving, seconds * rate);
+        const Layout& producer = layouts[ends.from.node];
+        const double each_worker = crossing.sent * rate / static_cast<double>(producer.workers->size());
+        for (const Site& site : producer.sites)
+            load(host_links[site.host].sending, each_worker * static_cast<double>(site.workers));
+    }
+    return traffic;
+}
+
+Traffic estimate_traffic(const Problem& problem, const std::vector<Layout>& layouts,
+                         const Schedule& /*schedule*/) {
+    std::vector<Crossing> crossings;
+    crossings.reserve(problem.links.size());
     for (int link = 0; link < std::ssize(problem.links); link++) {
         const Link& ends = problem.flow.links[link];
-        Crossing crossing = cross(problem, layouts, schedule, link, host_links);
-        crossing.transports.network |= reduces_across_hosts(
-            problem.flow.nodes[ends.from.node].outputs[ends.from.port], layouts[ends.from.node]);
-        // A stream's token travels while the last one is worked on, but a loop waits for its data.
-        const double waiting = ends.loop == none ? 0 : crossing.travel_seconds;
-        traffic.overhead[ends.to.node] +=
-            (crossing.worker_seconds + waiting) * problem.links[link].rate / problem.nodes[ends.to.node].rate;
-        traffic.travel.push_back(crossing.travel_seconds);
-        traffic.transports.push_back(crossing.transports);
+        crossings.push_back(cross(problem, link, layouts[ends.from.node], layouts[ends.to.node]));
     }
-    traffic.busiest_link =
-        std::max(std::ranges::max(host_links.sending), std::ranges::max(host_links.receiving));
-    return traffic;
+    return add_up_traffic(problem, layouts, crossings);
 }
 
 }  // namespace udop

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "model/planning/layout.hpp"
@@ -16,6 +17,22 @@ struct Traffic {
     /// The seconds for each token of the application that the busiest host sends or receives.
     double busiest_link = 0;
 };
+
+/// What one token of a link costs. It depends on the link's two nodes alone.
+struct Crossing {
+    double worker_seconds = 0;  ///< That the consumer spends on it, copying or waiting.
+    double travel_seconds = 0;
+    Transports transports;
+    std::vector<std::pair<int, double>> received;  ///< The hosts that receive some of it, and for how long.
+    double sent = 0;                               ///< By all of the producer's hosts together, in seconds.
+};
+
+/// It costs nothing while either node has no workers.
+Crossing cross(const Problem& problem, int link, const Layout& producer, const Layout& consumer);
+
+/// `crossings` has one for each link.
+Traffic add_up_traffic(const Problem& problem, const std::vector<Layout>& layouts,
+                       const std::vector<Crossing>& crossings);
 
 Traffic estimate_traffic(const Problem& problem, const std::vector<Layout>& layouts,
                          const Schedule& schedule);
