@@ -1,9 +1,10 @@
-// Times the editor, in a real window, on graphs of 1,000 nodes and 2,000 wires.
+// Times the editor, in a real window, on graphs of 1,000 nodes and 2,000 wires, and on a large trace.
 #include <fmt/format.h>
 
 #include <QApplication>
 #include <QCursor>
 #include <QElapsedTimer>
+#include <QKeyEvent>
 #include <algorithm>
 #include <random>
 
@@ -13,6 +14,8 @@
 #include "editor/scenarios/virtual_screen.hpp"
 #include "editor/style/strings.hpp"
 #include "editor/style/theme.hpp"
+#include "editor/timeline/timeline_panel.hpp"
+#include "editor/timeline/timeline_view.hpp"
 #include "editor/window/file_actions.hpp"
 #include "editor/window/main_window.hpp"
 
@@ -104,6 +107,45 @@ void measure(const char* name, const std::filesystem::path& file) {
                median(figures["0.5"]), median(figures["1"]));
 }
 
+/// 500 tracks on 50 hosts, each with 2,000 spans.
+void write_trace(const std::filesystem::path& file) {
+    std::mt19937 random(1);
+    std::string text = R"({"traceEvents": [)";
+    for (int track = 0; track < 500; track++)
+        for (int span = 0; span < 2000; span++)
+            text += fmt::format(
+                R"({{"ph":"X","pid":{},"tid":{},"name":"n{}","cat":"{}","ts":{},"dur":{},"args":{{"firing":{}}}}},)",
+                track / 10, track % 10, random() % 20, span % 4 == 0 ? "wait" : "kernel", span * 100,
+                random() % 100, span);
+    text.back() = ']';
+    write_file(file, text + '}');
+}
+
+void measure_timeline(const std::filesystem::path& file) {
+    QAction action;
+    TimelinePanel panel(action, action);
+    panel.showMaximized();
+    while (QApplication::activeWindow() != &panel) QApplication::processEvents();
+    const double loading = seconds_to_show([&] {
+        panel.load(file, "trace");
+        while (panel.is_loading()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    });
+    fmt::print("A trace of 1,000,000 spans in 500 rows loads in {:.1f} s.\n", loading);
+    auto& view = *panel.findChild<TimelineView*>();
+    const auto press = [&](Qt::Key key) {
+        QKeyEvent event(QEvent::KeyPress, key, Qt::NoModifier);
+        QApplication::sendEvent(&view, &event);
+    };
+    for (int level = 0; level < 3; level++) {
+        double seconds = 0;
+        for (int frame = 0; frame < frames; frame++)
+            seconds += seconds_to_show([&] { press(frame % 2 == 0 ? Qt::Key_Left : Qt::Key_Right); });
+        fmt::print("Zoomed {:.0f} times, it pans at {:.0f} frames a second.\n",
+                   view.time_window().whole() / view.time_window().length(), frames / seconds);
+        for (int step = 0; step < 6; step++) press(Qt::Key_Plus);
+    }
+}
+
 }  // namespace
 }  // namespace udop::editor
 
@@ -123,4 +165,6 @@ int main(int argc, char** argv) {
         udop::write_file(file, make_graph(reach).dump());
         measure(name, file);
     }
+    write_trace(file);
+    measure_timeline(file);
 }

@@ -32,11 +32,18 @@ std::map<std::string, Total> totals_of(const RunRecord& record, const std::strin
     return totals;
 }
 
+QString workers_text(const StageRecord& stage) {
+    const long gpus =
+        std::ranges::count_if(stage.workers, [](const Seat& seat) { return seat.gpu.has_value(); });
+    const long cores = std::ssize(stage.workers) - gpus;
+    if (gpus == 0) return counted(cores, "worker");
+    return counted(gpus, "GPU") + (cores == 0 ? "" : " + " + counted(cores, "core"));
+}
+
 BlockResult result_of(const Total& total, const Block& block, double longest) {
     const StageRecord& stage = *total.widest;
-    const bool on_gpu = !stage.workers.empty() && stage.workers.front().gpu;
     return {.kernel = block.kind == Block::Kind::subgraph ? counted(total.stages, "node") : qt(stage.kernel),
-            .workers = counted(std::ssize(stage.workers), on_gpu ? "GPU" : "worker"),
+            .workers = workers_text(stage),
             .time = stage.ran ? duration_text(total.seconds) : QString(),
             .share = longest > 0 ? total.seconds / longest : 0,
             .is_bottleneck = total.has_bottleneck};

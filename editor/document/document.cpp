@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "editor/document/encoding.hpp"
 #include "editor/document/json_rewrite.hpp"
 #include "model/graph/document.hpp"
 #include "model/unicode.hpp"
@@ -26,19 +27,6 @@ Json parse_graph_text(const fs::path& path, const std::string& text) {
     if (!parse_graph(std::make_shared<const SourceFile>(SourceFile{path, text}), diagnostics))
         throw DiagnosticError(diagnostics.all().back());
     return Json::parse(text);
-}
-
-/// With the line ends and the byte-order mark of `example`.
-std::string encode_like(const std::string& example, std::string_view text) {
-    if (to_plain_utf8(example) == text) return example;
-    constexpr std::string_view mark = "\xEF\xBB\xBF";
-    const bool has_returns = example.find('\r') != std::string::npos;
-    std::string bytes(example.starts_with(mark) ? mark : "");
-    for (const char byte : text) {
-        if (byte == '\n' && has_returns) bytes += '\r';
-        bytes += byte;
-    }
-    return bytes;
 }
 
 std::optional<std::string> bytes_on_disk(const fs::path& path) try {

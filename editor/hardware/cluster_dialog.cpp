@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "editor/document/encoding.hpp"
 #include "editor/hardware/cluster_form.hpp"
 #include "editor/hardware/host_cards.hpp"
 #include "editor/sources/source_viewer.hpp"
@@ -57,7 +58,7 @@ ClusterDialog::ClusterDialog(fs::path file, fs::path folder, QWidget* parent)
     layout->addWidget(complaint_);
     layout->addLayout(make_buttons());
     save_->setDefault(true);
-    resize_within_screen(*this, 940, 580);
+    resize_within_screen(*this, 960, 600);
 
     check_timer_.setSingleShot(true);
     check_timer_.setInterval(typing_pause_ms);
@@ -223,10 +224,8 @@ void ClusterDialog::save(const fs::path& file) {
             return complain(
                 "Another program has changed this file since it was read, so it was not saved. "
                 "Save under another name, or cancel and open it again.");
-        QByteArray text = QByteArray::fromStdString(draft_.text());
-        const bool unchanged = on_disk && to_plain_utf8(*on_disk) == text.toStdString();
-        if (bytes_ && bytes_->find("\r\n") != std::string::npos) text.replace("\n", "\r\n");
-        if (!unchanged) write_file(file, text.toStdString());
+        const std::string bytes = encode_like(bytes_.value_or(""), draft_.text());
+        if (bytes != on_disk) write_file(file, bytes);
     } catch (const Error& error) {
         return complain(error.what());
     }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <sstream>
 
+#include "editor/document/json_access.hpp"
 #include "editor/document/json_rewrite.hpp"
 #include "model/cluster_reader.hpp"
 #include "model/json_reader.hpp"
@@ -26,15 +28,15 @@ constexpr const char* new_file = R"({
 Json cleared() { return std::nan(""); }
 bool is_cleared(const Json& value) { return value.kind() == Kind::real && std::isnan(value.real()); }
 
-const Json* member(const Json* object, std::string_view key) {
-    const Json* const value = object == nullptr ? nullptr : object->find(key);
-    return value == nullptr || is_cleared(*value) ? nullptr : value;
+/// "network.latency" is "network" and "latency". The first is empty for a key at the top, or in a group.
+std::pair<std::string, std::string> section_and_key(const ClusterField& field) {
+    const std::size_t dot = field.key.find('.');
+    if (dot == std::string::npos) return {"", field.key};
+    return {field.key.substr(0, dot), field.key.substr(dot + 1)};
 }
 
-Json& ensure_member(Json& object, std::string_view key, Json empty) {
-    if (member(&object, key) == nullptr) object.set(key, std::move(empty));
-    return std::ranges::find(object.object(), key, &Json::Member::key)->value;
-}
+bool is_section(std::string_view key) { return text::is_any_of(key, {"network", "slurm"}); }
+bool holds_lines(std::string_view key) { return text::is_any_of(key, {"setup", "options"}); }
 
 void drop_cleared(Json& value) {
     if (value.kind() == Kind::array) std::ranges::for_each(value.array(), drop_cleared);
@@ -58,24 +60,32 @@ void drop_keys(Json& value, const Json& twin, const std::set<std::size_t>& offse
     }
 }
 
-std::string shown(const Json& value) {
-    if (value.kind() == Kind::string) return value.string();
-    if (value.kind() != Kind::array || value.array().empty()) return std::string(text::trim(value.dump()));
+std::string field_text(std::string_view key, const Json& value) {
+    if (is_cleared(value)) return "";
+    if (value.kind() != Kind::array || (value.array().empty() && !holds_lines(key))) return shown(value);
     std::string list;
-    for (const Json& entry : value.array()) list += (list.empty() ? "" : ", ") + shown(entry);
+    for (const Json& entry : value.array())
+        list += (list.empty() ? "" : holds_lines(key) ? "\n" : ", ") + shown(entry);
     return list;
 }
 
-Json typed(const std::string& key, std::string_view written) {
+Json field_value(std::string_view key, std::string_view written) {
     if (written.empty()) return cleared();
     if (key == "names") {
         const std::vector<std::string_view> patterns = text::split(written, ',');
         return patterns.size() > 1 ? Json(Json::Array(patterns.begin(), patterns.end())) : Json(written);
     }
-    if (key == "kind" || key == "model") return written;
-    if (const auto whole = text::parse_number<std::int64_t>(written)) return *whole;
-    const std::optional<double> real = text::parse_number<double>(written);
-    return real && std::isfinite(*real) ? Json(*real) : Json(written);
+    if (holds_lines(key)) {
+        Json::Array lines;
+        std::istringstream stream{std::string(written)};
+        for (std::string line; std::getline(stream, line);)
+            if (!text::trim(line).empty()) lines.emplace_back(line);
+        return lines;
+    }
+    // Everything else is text, even an account that is all digits.
+    const bool is_typed =
+        text::is_any_of(key, {"count", "cores", "memory", "bandwidth", "latency", "shared_files"});
+    return is_typed ? typed(written) : Json(written);
 }
 
 bool holds(Span span, std::size_t offset) { return offset - span.offset < span.length; }
@@ -88,8 +98,10 @@ void locate(const Json& value, ClusterProblem& problem) {
         for (const Json::Member& member : value.object()) {
             problem.unknown_key |= holds(member.key_span, offset);
             if (!holds(member.value.span(), offset)) continue;
-            field.key = member.key;
-            if (text::is_any_of(member.key, {"hosts", "gpus", "network"})) locate(member.value, problem);
+            const bool is_in_section = !field.group && is_section(field.key);
+            field.key = is_in_section ? field.key + '.' + member.key : member.key;
+            if (text::is_any_of(field.key, {"hosts", "gpus"}) || (!field.group && is_section(field.key)))
+                locate(member.value, problem);
         }
     if (value.kind() == Kind::array)
         for (int index = 0; index < std::ssize(value.array()); index++) {
@@ -108,7 +120,8 @@ void check_outline(const JsonReader& json) {
             if (const Json* gpus = json.optional(group, "gpus", Kind::array))
                 for (const Json& gpu : gpus->array()) json.expect(gpu, Kind::object, "a GPU");
         }
-    std::ignore = json.optional(json.root(), "network", Kind::object);
+    for (const char* section : {"network", "slurm"})
+        std::ignore = json.optional(json.root(), section, Kind::object);
 }
 
 SourcePtr source_of(std::string text) {
@@ -137,57 +150,65 @@ ClusterDraft::ClusterDraft(SourcePtr file) : file_(std::move(file)) {
 int ClusterDraft::group_count() const { return static_cast<int>(edited_.at("hosts").array().size()); }
 
 int ClusterDraft::gpu_count(int group) const {
-    const Json* const gpus = member(&edited_.at("hosts").array().at(group), "gpus");
-    return gpus == nullptr ? 0 : static_cast<int>(gpus->array().size());
+    return static_cast<int>(elements(get(edited_.at("hosts").array().at(group), "gpus")).size());
 }
 
 std::string ClusterDraft::value(const ClusterField& field) const {
-    const Json* object = field.key == "launcher" ? &edited_ : member(&edited_, "network");
+    const auto [section, key] = section_and_key(field);
+    const Json* object = section.empty() ? &edited_ : &get(edited_, section);
     if (field.group) object = &edited_.at("hosts").array().at(*field.group);
     if (field.gpu) object = &object->at("gpus").array().at(*field.gpu);
-    const Json* const value = member(object, field.key);
-    return value == nullptr ? "" : shown(*value);
+    return field_text(key, get(*object, key));
 }
 
-Json& ClusterDraft::group_json(int group) { return ensure_member(edited_, "hosts", {}).array().at(group); }
+bool ClusterDraft::has_slurm_settings() const {
+    return !std::ranges::all_of(members(get(edited_, "slurm")), is_cleared, &Json::Member::value);
+}
+
+Json& ClusterDraft::group_json(int group) { return list_in(edited_, "hosts").at(group); }
 
 void ClusterDraft::set(const ClusterField& field, const std::string& text) {
     if (text::trim(text) == value(field)) return;
-    Json* object = field.group ? &group_json(*field.group) : &edited_;
-    if (field.gpu) object = &ensure_member(*object, "gpus", {}).array().at(*field.gpu);
-    if (!field.group && field.key != "launcher") object = &ensure_member(edited_, "network", Json::Object());
-    object->set(field.key, typed(field.key, text::trim(text)));
+    const auto [section, key] = section_and_key(field);
+    Json* object = section.empty() ? &edited_ : &object_in(edited_, section);
+    if (field.group) object = &group_json(*field.group);
+    if (field.gpu) object = &list_in(*object, "gpus").at(*field.gpu);
+    object->set(key, field_value(key, text::trim(text)));
+    // Slurm wants no names, and this one says no more than none.
+    if (key == "launcher" && text == "slurm")
+        for (Json& group : list_in(edited_, "hosts"))
+            if (text_of(get(group, "names")) == "localhost") group.set("names", cleared());
 }
 
 void ClusterDraft::add_group() {
     const std::string cores = group_count() > 0 ? value({"cores", group_count() - 1}) : "2";
-    ensure_member(edited_, "hosts", {})
-        .array()
+    list_in(edited_, "hosts")
         .emplace_back(Json::Object{{"kind", cleared()},
                                    {"count", cleared()},
                                    {"names", cleared()},
-                                   {"cores", typed("cores", cores)}});
+                                   {"cores", field_value("cores", cores)}});
 }
 
 void ClusterDraft::remove_group(int group) {
-    Json::Array& groups = ensure_member(edited_, "hosts", {}).array();
+    Json::Array& groups = list_in(edited_, "hosts");
     groups.erase(groups.begin() + group);
 }
 
 void ClusterDraft::add_gpu(int group) {
-    Json::Array& gpus = ensure_member(group_json(group), "gpus", Json::Array()).array();
+    Json::Array& gpus = list_in(group_json(group), "gpus");
     gpus.push_back(gpus.empty() ? Json(Json::Object()) : gpus.back());
     gpus.back().set_span({});
 }
 
 void ClusterDraft::remove_gpu(int group, int gpu) {
-    Json& gpus = ensure_member(group_json(group), "gpus", {});
-    gpus.array().erase(gpus.array().begin() + gpu);
-    if (gpus.array().empty()) gpus = cleared();
+    Json::Array& gpus = list_in(group_json(group), "gpus");
+    gpus.erase(gpus.begin() + gpu);
+    if (gpus.empty()) erase(group_json(group), "gpus");
 }
 
 void ClusterDraft::copy_hardware(int group, const ClusterDraft& other) {
-    for (const char* key : {"cores", "memory"}) set({key, group}, other.value({key, 0}));
+    for (const char* key : {"cores", "memory", "cpu"}) set({key, group}, other.value({key, 0}));
+    erase(group_json(group), "features");  // Without them, a host has this machine's.
     while (gpu_count(group) > other.gpu_count(0)) remove_gpu(group, gpu_count(group) - 1);
     for (int gpu = 0; gpu < other.gpu_count(0); gpu++) {
         if (gpu == gpu_count(group)) add_gpu(group);
@@ -202,10 +223,10 @@ void ClusterDraft::remove_unknown_keys() {
 std::string ClusterDraft::text() const {
     Json wanted = edited_;
     drop_cleared(wanted);
-    if (parsed_.find("network") == nullptr)
-        std::erase_if(wanted.object(), [](const Json::Member& member) {
-            return member.key == "network" && member.value.object().empty();
-        });
+    std::erase_if(wanted.object(), [&](const Json::Member& member) {
+        return is_section(member.key) && member.value.object().empty() &&
+               get(parsed_, member.key) != member.value;
+    });
     return rewrite_json(file_->text, parsed_, wanted);
 }
 

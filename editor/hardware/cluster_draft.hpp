@@ -9,7 +9,7 @@
 
 namespace udop::editor {
 
-/// One value of a cluster file. Without a group it is the launcher, or one of the network's.
+/// One value of a cluster file. Without a group, the key is a path from the top: "network.latency".
 struct ClusterField {
     std::string key;
     std::optional<int> group;
@@ -41,6 +41,7 @@ public:
     [[nodiscard]] int group_count() const;
     [[nodiscard]] int gpu_count(int group) const;
     [[nodiscard]] std::string value(const ClusterField& field) const;
+    [[nodiscard]] bool has_slurm_settings() const;
 
     void set(const ClusterField& field, const std::string& text);
     void add_group();
@@ -48,7 +49,7 @@ public:
     /// It starts as a copy of the group's last.
     void add_gpu(int group);
     void remove_gpu(int group, int gpu);
-    /// Gives the group the cores, memory and GPUs of the other's first.
+    /// Gives the group the processor, memory and GPUs of the other's first.
     void copy_hardware(int group, const ClusterDraft& other);
     void remove_unknown_keys();
 

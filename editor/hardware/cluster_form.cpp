@@ -1,16 +1,15 @@
 #include "editor/hardware/cluster_form.hpp"
 
 #include <QBoxLayout>
-#include <QComboBox>
 #include <QFormLayout>
-#include <QLineEdit>
 #include <QListWidget>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QTabWidget>
 #include <algorithm>
 #include <array>
-#include <limits>
 
+#include "editor/hardware/access_pages.hpp"
 #include "editor/hardware/machine_detector.hpp"
 #include "editor/style/form_table.hpp"
 #include "editor/style/strings.hpp"
@@ -21,6 +20,7 @@ namespace udop::editor {
 namespace {
 
 constexpr std::array gpu_keys{"model", "memory"};
+constexpr int slurm_page = 2;
 
 QPushButton* make_button(const char* name, const QString& drawing, const QString& text) {
     auto* const button = new QPushButton(icon(drawing), text);
@@ -29,25 +29,58 @@ QPushButton* make_button(const char* name, const QString& drawing, const QString
     return button;
 }
 
+bool is_text_field(const QWidget* widget) {
+    return widget != nullptr && (widget->inherits("QLineEdit") || widget->inherits("QPlainTextEdit"));
+}
+
 }  // namespace
 
-ClusterForm::ClusterForm(ClusterDraft& draft) : draft_(draft) {
-    auto* const right = new QVBoxLayout;
-    auto* const layout = new QHBoxLayout(this);
+ClusterForm::ClusterForm(ClusterDraft& draft)
+    : draft_(draft),
+      pages_(new QTabWidget),
+      group_fields_(
+          draft,
+          [this](const std::string& key) {
+              return group() < 0 ? std::nullopt : std::optional(ClusterField{key, group()});
+          },
+          [this](const std::string& /*key*/) {
+              groups_->currentItem()->setText(group_title(group()));
+              Q_EMIT edited();
+          }),
+      shared_fields_(
+          draft, [](const std::string& key) { return ClusterField{key}; },
+          [this](const std::string& key) {
+              if (key == "launcher") return reload();
+              Q_EMIT edited();
+          }) {
+    auto* const launcher = new QFormLayout;
+    launcher->setFieldGrowthPolicy(QFormLayout::FieldsStayAtSizeHint);
+    shared_fields_.add_choice(*launcher, {.key = "launcher", .title = "Programs are started by"},
+                              {"mpirun", "slurm"});
+    pages_->setObjectName("tabs");
+    pages_->addTab(make_hosts_page(), "Hosts");
+    pages_->addTab(make_network_page(shared_fields_), "Network");
+    pages_->addTab(make_slurm_page(shared_fields_), "Slurm");
+    auto* const layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 8, 0, 0);
+    layout->addLayout(launcher);
+    layout->addWidget(pages_, 1);
+    reload();
+}
+
+QWidget* ClusterForm::make_hosts_page() {
+    auto* const page = new QWidget;
+    auto* const layout = new QHBoxLayout(page);
     layout->setContentsMargins({});
     layout->setSpacing(16);
     layout->addLayout(make_group_list());
-    layout->addLayout(right, 1);
-    right->setSpacing(6);
     auto* const scroller = new QScrollArea;
     scroller->setFrameShape(QFrame::NoFrame);
     scroller->setFocusPolicy(Qt::NoFocus);
     scroller->setWidgetResizable(true);
     scroller->setWidget(make_group_page());
-    right->addWidget(scroller, 1);
-    right->addWidget(make_label("Between hosts", "heading"));
-    right->addLayout(make_network());
-    reload();
+    layout->addWidget(scroller, 1);
+    return page;
 }
 
 QLayout* ClusterForm::make_group_list() {
@@ -65,7 +98,7 @@ QLayout* ClusterForm::make_group_list() {
     connect(add, &QPushButton::clicked, this, [this] {
         draft_.add_group();
         show_groups(draft_.group_count() - 1);
-        fields_.at("names")->setFocus();
+        group_fields_.widget(is_under_slurm() ? "count" : "names")->setFocus();
     });
     connect(remove_group_, &QPushButton::clicked, this, [this] {
         draft_.remove_group(group());
@@ -84,25 +117,36 @@ QLayout* ClusterForm::make_group_list() {
 }
 
 QWidget* ClusterForm::make_group_page() {
-    group_page_ = new QWidget;
-    auto* const form = new QFormLayout(group_page_);
-    form->setContentsMargins({});
-    form->addRow(make_label("This group", "heading"));
-    add_field(form, "kind", "Label", "optional", "Your own name for this group");
-    add_field(form, "names", "Host names", "localhost, or as in n[001-100]",
-              "Names or ranges, with commas between: alpha, n[001-100].\n"
-              "With localhost, processes on this machine stand in for the hosts.");
-    add_field(form, "count", "Hosts", "as many as there are names",
-              "With localhost, how many hosts this machine stands in for");
-    form->addRow(make_label("Each of its hosts", "heading"));
-    add_field(form, "cores", "Cores", "required", "The physical cores that a run may use");
-    add_field(form, "memory", "Memory", "no limit, or as in 24GiB", "As in 24GiB or 512 MB");
+    QFormLayout& form = *(group_form_ = new QFormLayout(new QWidget));
+    form.setContentsMargins({});
+    form.addRow(make_label("This group", "heading"));
+    group_fields_.add_line(form, {"kind", "Label", "optional", "Your own name for this group"});
+    group_fields_.add_line(form, {"names", "Host names", "localhost, or as in n[001-100]",
+                                  "Names or ranges, with commas between: alpha, n[001-100].\n"
+                                  "With localhost, processes on this machine stand in for the hosts."});
+    group_fields_.add_line(
+        form, {"count", "Hosts", {}, "With localhost, how many hosts this machine stands in for"});
+    group_fields_.add_line(form, {"partition", "Partition", "as on the Slurm page"});
+    group_fields_.add_line(form, {"constraint", "Constraint", "none",
+                                  "Node features that pick these hosts, for sbatch --constraint"});
+    form.addRow(make_label("Each of its hosts", "heading"));
+    detect_ = make_button("detect", "hardware", "Detect this machine");
+    detect_->setToolTip("Give this group's hosts the cores, memory and GPUs of this machine");
+    detect_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    connect(detect_, &QPushButton::clicked, this, &ClusterForm::detect);
+    form.addRow("", detect_);
+    group_fields_.add_line(form, {"cores", "Cores", "required", "The physical cores that a run may use"});
+    group_fields_.add_line(form, {"memory", "Memory", "no limit, or as in 24GiB", "As in 24GiB or 512 MB"});
+    add_gpu_table();
+    return form.parentWidget();
+}
 
+void ClusterForm::add_gpu_table() {
     gpus_ = new FormTable({{.title = "Model", .placeholder = "as in A100", .stretch = 3},
                            {.title = "Memory", .placeholder = "no limit"}},
                           "Add GPU");
     gpus_->setObjectName("gpus");
-    form->addRow("GPUs", gpus_);
+    group_form_->addRow("GPUs", gpus_);
     connect(gpus_, &FormTable::row_wanted, this, [this] {
         draft_.add_gpu(group());
         show_gpus();
@@ -114,57 +158,6 @@ QWidget* ClusterForm::make_group_page() {
     });
     connect(gpus_, &FormTable::edited, this, [this](int gpu, int column) {
         draft_.set({gpu_keys.at(column), group(), gpu}, gpus_->texts(gpu)[column].toStdString());
-        Q_EMIT edited();
-    });
-
-    detect_ = make_button("detect", "hardware", "Detect this machine");
-    detect_->setToolTip("Give this group's hosts the cores, memory and GPUs of this machine");
-    detect_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    form->insertRow(5, "", detect_);
-    setTabOrder(fields_.at("count"), detect_);
-    connect(detect_, &QPushButton::clicked, this, &ClusterForm::detect);
-    return group_page_;
-}
-
-QLayout* ClusterForm::make_network() {
-    auto* const measures = new QFormLayout;
-    add_field(measures, "bandwidth", "Bandwidth", "10Gb/s", "Of one link, as in 10Gb/s or 1.25GB/s");
-    add_field(measures, "latency", "Latency", "20us", "Of one link, as in 20us or 0.1ms");
-    auto* const programs = new QFormLayout;
-    add_choice(programs, "transport", "Transport", "mpi");
-    add_choice(programs, "launcher", "Launcher", "mpirun");
-    auto* const layout = new QHBoxLayout;
-    layout->addLayout(measures, 1);
-    layout->addSpacing(10);
-    layout->addLayout(programs, 1);
-    return layout;
-}
-
-void ClusterForm::add_field(QFormLayout* form, const char* key, const QString& title,
-                            const QString& placeholder, const QString& tip) {
-    auto* const field = fields_[key] = new QLineEdit;
-    field->setObjectName(key);
-    field->setMaxLength(std::numeric_limits<int>::max());  // A list of names may be long.
-    field->setPlaceholderText(placeholder);
-    field->setToolTip(tip);
-    form->addRow(title, field);
-    connect(field, &QLineEdit::textChanged, this, [this, key](const QString& text) {
-        draft_.set(field_of(key), text.toStdString());
-        if (group() >= 0) groups_->currentItem()->setText(group_title(group()));
-        Q_EMIT edited();
-    });
-}
-
-void ClusterForm::add_choice(QFormLayout* form, const char* key, const QString& title,
-                             const char* supported) {
-    auto* const list = choices_[key] = new QComboBox;
-    list->setObjectName(key);
-    list->addItem(supported);
-    list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-    list->setFixedHeight(fields_.at("latency")->sizeHint().height());  // Its row goes on from that one.
-    form->addRow(title, list);
-    connect(list, &QComboBox::textActivated, this, [this, key](const QString& text) {
-        draft_.set({key}, text.toStdString());
         Q_EMIT edited();
     });
 }
@@ -187,29 +180,24 @@ void ClusterForm::detect() {
 
 int ClusterForm::group() const { return groups_->currentRow(); }
 
-ClusterField ClusterForm::field_of(const std::string& key) const {
-    return key == "bandwidth" || key == "latency" ? ClusterField{key} : ClusterField{key, group()};
-}
+bool ClusterForm::is_under_slurm() const { return draft_.value({"launcher"}) == "slurm"; }
 
 QWidget* ClusterForm::widget_of(const ClusterField& field) const {
     if (field.group && field.group != group()) return nullptr;
     if (field.gpu) return field.key.empty() ? nullptr : gpus_->cell(*field.gpu, field.key == "model" ? 0 : 1);
-    if (choices_.contains(field.key)) return choices_.at(field.key);
-    return fields_.contains(field.key) ? fields_.at(field.key) : nullptr;
+    return (field.group ? group_fields_ : shared_fields_).widget(field.key);
 }
 
 QString ClusterForm::group_title(int group) const {
     std::string name = draft_.value({"kind", group});
     if (name.empty()) name = draft_.value({"names", group});
-    return QString("%1.  %2").arg(group + 1).arg(name.empty() ? "localhost" : qt(name).left(80));
+    if (name.empty()) name = is_under_slurm() ? "Slurm's hosts" : "localhost";
+    return QString("%1.  %2").arg(group + 1).arg(qt(name).left(80));
 }
 
 void ClusterForm::reload() {
-    for (const auto& [key, list] : choices_) {
-        const QString written = qt(draft_.value({key}));
-        if (!written.isEmpty() && list->findText(written) < 0) list->addItem(written);
-        list->setCurrentIndex(std::max(list->findText(written), 0));
-    }
+    shared_fields_.show();
+    pages_->setTabVisible(slurm_page, is_under_slurm() || draft_.has_slurm_settings());
     show_groups(std::max(group(), 0));
 }
 
@@ -221,17 +209,21 @@ void ClusterForm::show_groups(int current) {
         groups_->setCurrentRow(std::min(current, draft_.group_count() - 1));
     }
     remove_group_->setEnabled(draft_.group_count() > 1);
-    group_page_->setEnabled(draft_.group_count() > 0);
+    group_form_->parentWidget()->setEnabled(draft_.group_count() > 0);
     show_fields();
     Q_EMIT edited();
 }
 
 void ClusterForm::show_fields() {
-    for (const auto& [key, field] : fields_) {
-        const QSignalBlocker quiet(field);
-        field->setText(field_of(key).group == -1 ? "" : qt(draft_.value(field_of(key))));
-        field->setCursorPosition(0);
+    group_fields_.show();
+    // A field that the launcher has no use for stays while it holds something, so that it can be emptied.
+    for (const auto& [key, is_for_slurm] :
+         {std::pair{"names", false}, {"partition", true}, {"constraint", true}}) {
+        const bool is_filled = group() >= 0 && !draft_.value({key, group()}).empty();
+        group_form_->setRowVisible(group_fields_.widget(key), is_for_slurm == is_under_slurm() || is_filled);
     }
+    group_fields_.widget("count")->setProperty("placeholderText",
+                                               is_under_slurm() ? "1" : "as many as there are names");
     show_gpus();
 }
 
@@ -243,19 +235,24 @@ void ClusterForm::show_gpus() {
 }
 
 void ClusterForm::mark(const std::vector<ClusterProblem>& problems) {
-    for (QLineEdit* field : findChildren<QLineEdit*>()) field->setStyleSheet({});
+    for (QWidget* field : findChildren<QWidget*>())
+        if (is_text_field(field)) field->setStyleSheet({});
     for (int index = 0; index < groups_->count(); index++) groups_->item(index)->setIcon({});
     for (const ClusterProblem& problem : problems) {
         if (problem.diagnostic.severity != Severity::error) continue;
         if (problem.field.group) groups_->item(*problem.field.group)->setIcon(icon("error"));
-        if (auto* const field = qobject_cast<QLineEdit*>(widget_of(problem.field)))
-            field->setStyleSheet(QString("QLineEdit { border-color: %1 }").arg(theme().error.name()));
+        if (QWidget* const field = widget_of(problem.field); is_text_field(field))
+            field->setStyleSheet(
+                QString("QLineEdit, QPlainTextEdit { border-color: %1 }").arg(theme().error.name()));
     }
 }
 
 void ClusterForm::go_to(const ClusterField& field) {
     if (field.group) groups_->setCurrentRow(*field.group);
-    if (QWidget* const widget = widget_of(field)) widget->setFocus(Qt::TabFocusReason);
+    QWidget* const widget = widget_of(field);
+    for (int page = 0; page < pages_->count(); page++)
+        if (pages_->widget(page)->isAncestorOf(field.group ? groups_ : widget)) pages_->setCurrentIndex(page);
+    if (widget != nullptr) widget->setFocus(Qt::TabFocusReason);
 }
 
 }  // namespace udop::editor

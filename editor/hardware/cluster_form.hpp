@@ -1,16 +1,14 @@
 #pragma once
 
 #include <QWidget>
-#include <map>
 #include <string>
 
-#include "editor/hardware/cluster_draft.hpp"
+#include "editor/hardware/cluster_fields.hpp"
 
-class QComboBox;
 class QFormLayout;
-class QLineEdit;
 class QListWidget;
 class QPushButton;
+class QTabWidget;
 
 namespace udop::editor {
 
@@ -34,16 +32,14 @@ Q_SIGNALS:
     void failed(const QString& reason);
 
 private:
+    QWidget* make_hosts_page();
     QLayout* make_group_list();
     QWidget* make_group_page();
-    QLayout* make_network();
-    void add_field(QFormLayout* form, const char* key, const QString& title, const QString& placeholder,
-                   const QString& tip);
-    void add_choice(QFormLayout* form, const char* key, const QString& title, const char* supported);
+    void add_gpu_table();
     void detect();
 
     [[nodiscard]] int group() const;
-    [[nodiscard]] ClusterField field_of(const std::string& key) const;
+    [[nodiscard]] bool is_under_slurm() const;
     [[nodiscard]] QWidget* widget_of(const ClusterField& field) const;
     [[nodiscard]] QString group_title(int group) const;
     void show_groups(int current);
@@ -54,10 +50,11 @@ private:
     QListWidget* groups_ = nullptr;
     QPushButton* remove_group_ = nullptr;
     QPushButton* detect_ = nullptr;
-    QWidget* group_page_ = nullptr;
+    QTabWidget* pages_ = nullptr;
+    QFormLayout* group_form_ = nullptr;
     FormTable* gpus_ = nullptr;
-    std::map<std::string, QLineEdit*> fields_;
-    std::map<std::string, QComboBox*> choices_;
+    ClusterFields group_fields_;
+    ClusterFields shared_fields_;
 };
 
 }  // namespace udop::editor

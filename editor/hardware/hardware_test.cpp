@@ -1,9 +1,12 @@
 #include <gmock/gmock.h>
 
+#include <QCheckBox>
+#include <QComboBox>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTemporaryDir>
 #include <QTest>
@@ -59,7 +62,7 @@ protected:
 
 TEST_F(ClusterDialogTest, ChangesOnlyWhatWasEdited) {
     const auto text = [](const std::string& cores) {
-        return "// The lab.\r\n{\"hosts\": [{\"cores\": " + cores +
+        return "\xEF\xBB\xBF// The lab.\r\n{\"hosts\": [{\"cores\": " + cores +
                ", /* each */ \"count\": 4e0, \"memory\": \"24 GiB\", \"rack\": 7}]}\r\n";
     };
     open(text("2"));
@@ -98,7 +101,7 @@ TEST_F(ClusterDialogTest, BuildsANewCluster) {
     gpus->findChild<QPushButton*>()->click();
     gpus->findChild<QPushButton*>()->click();
     gpus->cell(1, 0)->parentWidget()->findChild<QToolButton*>()->click();
-    type("latency", "2us");
+    type("network.latency", "2us");
     dialog->findChild<QListWidget*>("groups")->setCurrentRow(0);
     click("remove_group");
     EXPECT_TRUE(summary_becomes("5 hosts, 40 cores, 10 GPUs"));
@@ -108,6 +111,49 @@ TEST_F(ClusterDialogTest, BuildsANewCluster) {
     EXPECT_EQ(Json::parse(read_file(dialog->file())), Json::parse(R"({"version": 1,
         "hosts": [{"names": ["n[1-3,7]", "big"], "cores": 8, "gpus": [{"model": "A100"}, {"model": "A100"}]}],
         "network": {"latency": "2us"}})"));
+}
+
+TEST_F(ClusterDialogTest, DescribesASlurmCluster) {
+    open(R"({"hosts": [{"names": "localhost", "cores": 2}]})");
+    const auto* const names = dialog->findChild<QLineEdit*>("names");
+    EXPECT_TRUE(names->isVisible());
+    QTest::keyClick(dialog->findChild<QComboBox*>("launcher"), Qt::Key_Down);
+    QTest::keyClick(dialog->findChild<QComboBox*>("network.transport"), Qt::Key_Down);
+    EXPECT_FALSE(names->isVisible());
+    type("count", "3");
+    type("partition", "gpu");
+    type("slurm.partition", "short");
+    type("slurm.account", "0042");
+    type("slurm.time", "soon");
+    type("network.interface", "eth1");
+    dialog->findChild<QCheckBox*>("shared_files")->click();
+    dialog->findChild<QPlainTextEdit*>("slurm.setup")->setPlainText("module load a,b\n\nexport X=\"[1\"\n");
+    click("save");
+    EXPECT_TRUE(dialog->isVisible());
+    auto* const problems = dialog->findChild<QListWidget*>("problems");
+    QTest::mouseClick(problems->viewport(), Qt::LeftButton, {},
+                      problems->visualItemRect(problems->item(0)).center());
+    EXPECT_EQ(dialog->focusWidget()->objectName().toStdString(), "slurm.time");
+    EXPECT_TRUE(dialog->focusWidget()->isVisible());
+    type("slurm.time", "2h");
+    click("save");
+    EXPECT_EQ(Json::parse(read_file(file)), Json::parse(R"({"launcher": "slurm", "shared_files": false,
+        "hosts": [{"count": 3, "cores": 2, "partition": "gpu"}], "network": {"transport": "tcp", "interface": "eth1"},
+        "slurm": {"partition": "short", "account": "0042", "time": "2h", "setup": ["module load a,b", "export X=\"[1\""]}})"));
+}
+
+TEST_F(ClusterDialogTest, KeepsWhatItHasNoFieldFor) {
+    const auto text = [](const std::string& cores) {
+        return R"({"launcher": "slurm", "shared_files": true, "slurm": {"setup": "a", "options": []},
+            "hosts": [{"names": "n[1-2]", "cpu": "Z80", "features": ["avx2"], "cores": )" +
+               cores + R"(}],
+            "network": {"switches": [{"name": "s", "hosts": {"count": 2}}]}})";
+    };
+    open(text("2"));
+    EXPECT_TRUE(dialog->findChild<QLineEdit*>("names")->isVisible());  // Or it could never be emptied.
+    type("cores", "8");
+    click("save");
+    EXPECT_EQ(read_file(file), text("8"));
 }
 
 TEST_F(ClusterDialogTest, SavesNoValueThatTheModelRefuses) {
@@ -194,6 +240,18 @@ TEST(CardLayout, NothingOverlapsAndAHundredHostsFit) {
                 taken += cell;
             }
     }
+}
+
+TEST(HostCards, AHybridNodeHasGpusOnlyUnderSomeWorkers) {
+    RunRecord plan;
+    plan.stages["a"] = {.kernel = "a_cuda+a_c", .workers = {{0, 0, 0}, {0, 1}, {1, 0}, {1, 1}}};
+    const Cluster cluster = cluster_of(2, 2, 1);
+    ASSERT_TRUE(fits(plan, cluster));
+    const std::vector<HostCard> cards = host_cards(cluster, plan, true);
+    ASSERT_EQ(cards.size(), 2);
+    EXPECT_EQ(cards[0].cores.size(), 2);
+    EXPECT_EQ(cards[0].gpus.size(), 1);
+    EXPECT_TRUE(cards[1].gpus.empty());
 }
 
 TEST(PlacementPanel, ShowsAndChoosesWorkers) {

@@ -1,6 +1,5 @@
 #include "editor/hardware/host_cards.hpp"
 
-#include <QLocale>
 #include <algorithm>
 
 #include "editor/style/strings.hpp"
@@ -45,12 +44,6 @@ QString title_of(const Cluster& cluster, const HostCard& card, int first_number)
 }
 
 }  // namespace
-
-QString grouped(long count) { return QLocale(QLocale::English).toString(count); }
-
-QString grouped(long count, const QString& noun) {
-    return grouped(count) + ' ' + noun + (count == 1 ? "" : "s");
-}
 
 QString cluster_summary(const Cluster& cluster) {
     long hosts = 0;

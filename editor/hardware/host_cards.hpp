@@ -10,9 +10,6 @@
 
 namespace udop::editor {
 
-/// "10,000", and "10,000 cores".
-QString grouped(long count);
-QString grouped(long count, const QString& noun);
 /// "4 hosts, 32 cores, 4 GPUs".
 QString cluster_summary(const Cluster& cluster);
 

@@ -3,11 +3,10 @@
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QEvent>
-#include <QHeaderView>
 #include <QPainter>
-#include <QTreeWidget>
 #include <algorithm>
 
+#include "editor/style/legend.hpp"
 #include "editor/style/strings.hpp"
 #include "editor/style/theme.hpp"
 #include "editor/style/widgets.hpp"
@@ -18,17 +17,14 @@ namespace {
 constexpr std::size_t most_cards_unfolded = 128;
 constexpr int legend_width = 210;
 
-QIcon swatch(const std::vector<QColor>& colours, bool is_gpu = false) {
+QPixmap swatch(const std::vector<QColor>& colours, bool is_gpu = false) {
     QPixmap picture(48, 48);
     picture.fill(Qt::transparent);
     QPainter painter(&picture);
     painter.setRenderHint(QPainter::Antialiasing);
     paint_seat(painter, picture.rect().adjusted(4, 4, -4, -4), colours, is_gpu);
     painter.end();
-    QIcon swatch(picture);
-    swatch.addPixmap(picture, QIcon::Selected);
-    swatch.addPixmap(picture, QIcon::Disabled);
-    return swatch;
+    return picture;
 }
 
 struct Usage {
@@ -61,23 +57,12 @@ PlacementPanel::PlacementPanel(QWidget* parent)
       status_(make_label({}, "faint")),
       fold_(new QCheckBox("Stack like hosts")),
       view_(new PlacementView(placement_)),
-      legend_(new QTreeWidget) {
+      legend_(make_legend(legend_width)) {
     summary_->setObjectName("summary");
     status_->setObjectName("status");
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     fold_->setToolTip("Draw neighbouring hosts as one where they run the same nodes on the same cores");
     legend_->setObjectName("legend");
-    legend_->setColumnCount(2);
-    legend_->setHeaderHidden(true);
-    legend_->setRootIsDecorated(false);
-    legend_->setUniformRowHeights(true);
-    legend_->setSelectionMode(QTreeWidget::NoSelection);  // Only `highlight` selects.
-    legend_->setTextElideMode(Qt::ElideMiddle);
-    legend_->setFixedWidth(legend_width);
-    legend_->setStyleSheet("QTreeView { padding: 0 4px } QTreeView::item { padding: 1px 0 }");
-    legend_->header()->setStretchLastSection(false);
-    legend_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    legend_->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
 
     auto* const heading = new QHBoxLayout;
     heading->setContentsMargins(10, 5, 10, 5);
@@ -174,23 +159,17 @@ QString PlacementPanel::status() const {
 void PlacementPanel::show_legend() {
     legend_->clear();
     legend_->setVisible(plan_fits_);
-    const auto add = [&](const QIcon& picture, const QString& name, const QString& amount) {
-        auto* const item = new QTreeWidgetItem(legend_, {name, amount});
-        item->setIcon(0, picture);
-        item->setForeground(1, theme().faint_text);
-        item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
-        return item;
-    };
     for (int index = 0; index < std::ssize(placement_.stages); index++) {
         const StageLabel& stage = placement_.stages[index];
-        QTreeWidgetItem* const item = add(swatch({series_colour(index)}), stage.name, grouped(stage.workers));
+        QTreeWidgetItem* const item =
+            add_to_legend(*legend_, swatch({series_colour(index)}), stage.name, grouped(stage.workers));
         for (const int column : {0, 1})
             item->setToolTip(column,
                              "<qt>" + stage.name.toHtmlEscaped() + ": " + grouped(stage.workers, "worker"));
     }
-    const auto add_key = [&](const QIcon& picture, const QString& name, long count) {
+    const auto add_key = [&](const QPixmap& picture, const QString& name, long count) {
         if (count == 0) return;
-        QTreeWidgetItem* const item = add(picture, name, grouped(count));
+        QTreeWidgetItem* const item = add_to_legend(*legend_, picture, name, grouped(count));
         item->setFlags(Qt::ItemIsEnabled);
         item->setForeground(0, theme().faint_text);
     };

@@ -11,6 +11,20 @@ namespace {
 
 using Choices = std::vector<std::pair<QString, Json>>;
 
+Choices kernel_choices(const Component* component) {
+    Choices choices{{"Automatic", Json()}};
+    if (component == nullptr) return choices;
+    for (const Kernel& kernel : component->kernels)
+        choices.emplace_back(qt(kernel.name) + (kernel.target == Target::cpu ? "" : " (GPU)"), kernel.name);
+    if (component->udop.split.empty()) return choices;
+    for (const Kernel& gpu : component->kernels)
+        for (const Kernel& cpu : component->kernels)
+            if (gpu.target != Target::cpu && cpu.target == Target::cpu)
+                choices.emplace_back(qt(gpu.name + " + " + cpu.name + " (hybrid)"),
+                                     gpu.name + '+' + cpu.name);
+    return choices;
+}
+
 class NodePage {
 public:
     NodePage(Form& form, Commands& commands, std::string name)
@@ -130,20 +144,17 @@ private:
     void add_execution() {
         const Udop* udop = known_.component ? &known_.component->udop : nullptr;
         const bool has_count = block_.inputs.empty() || has(entry_, "count");
-        const bool has_workers = udop == nullptr || udop->pure || has(entry_, "parallel");
+        const bool is_file =
+            udop != nullptr && (udop->builtin == Builtin::read_npy || udop->builtin == Builtin::write_npy);
+        const bool has_workers = udop == nullptr || udop->pure || is_file || has(entry_, "parallel");
         const bool has_kernels = (udop != nullptr && !udop->builtin) || has(entry_, "kernel");
         if (has_count || has_workers || has_kernels) form_.add_heading("Execution");
         if (has_count)
             form_.add_row("Tokens", form_.number(bind({"count"}),
                                                  udop != nullptr && udop->stream ? "until it ends" : "1"));
         if (has_workers) add_parallel(udop);
-        if (!has_kernels) return;
-        Choices kernels{{"Automatic", Json()}};
-        if (known_.component)
-            for (const Kernel& kernel : known_.component->kernels)
-                kernels.emplace_back(qt(kernel.name) + (kernel.target == Target::cpu ? "" : " (GPU)"),
-                                     kernel.name);
-        form_.add_row("Kernel", form_.choice(bind({"kernel"}), kernels));
+        if (has_kernels)
+            form_.add_row("Kernel", form_.choice(bind({"kernel"}), kernel_choices(known_.component.get())));
     }
 
     void add_parallel(const Udop* udop) {

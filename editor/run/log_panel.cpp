@@ -45,6 +45,7 @@ private:
 };
 
 QString verdict(const Outcome& outcome) {
+    if (outcome.left_running) return "Left running. Opening this graph again picks it up.";
     if (!outcome.succeeded) return outcome.stopped ? "Stopped." : "Failed.";
     return outcome.record->seconds ? "Done." : "Compiled.";
 }
@@ -64,7 +65,10 @@ LogPanel::LogPanel(Runner& runner, QWidget* parent) : QPlainTextEdit(parent), ru
     connect(&runner, &Runner::started, this, [this] {
         clear();
         is_blank_ = true;
-        add_lines(Voice::tools, {"Compiling " + qt(runner_.job().graph.filename()) + "…"});
+        const QString graph = qt(runner_.job().graph.filename());
+        const QString job = runner_.slurm_job();
+        add_lines(Voice::tools, {job.isEmpty() ? "Compiling " + graph + "…"
+                                               : "Picking up job " + job + " of " + graph + "…"});
     });
     connect(&runner, &Runner::printed, this, &LogPanel::add_lines);
     connect(&runner, &Runner::finished, this,

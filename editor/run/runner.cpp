@@ -7,11 +7,8 @@
 #include <csignal>
 #include <utility>
 
-#include "base/files.hpp"
-#include "base/probe.hpp"
-#include "base/program.hpp"
+#include "editor/run/slurm_job.hpp"
 #include "editor/run/workspace.hpp"
-#include "editor/session/prefix.hpp"
 #include "editor/style/strings.hpp"
 
 namespace udop::editor {
@@ -19,27 +16,15 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int line_interval_ms = 100;
-// On SIGTERM both programs end all that they started, which takes launch.sh 5 s at most.
+// Told to end at once, both programs end all that they started, which takes launch.sh 5 s at most.
 constexpr int patience_ms = 8000;
-
-std::string unsaved_json(const UnsavedFiles& unsaved) {
-    Json::Object texts;
-    for (const auto& [path, text] : unsaved) texts.push_back({path.string(), text});
-    return Json(std::move(texts)).dump();
-}
-
-/// A formula stands for itself, so that one change to a parameter is one difference between runs.
-std::string as_written(const Setting& setting) {
-    if (!setting.formula.empty()) return setting.formula;
-    const std::string value = to_string(setting.value);
-    return setting.type.kind == ParameterType::Kind::path ? fs::path(value).filename().string() : value;
-}
+constexpr int end_at_once = SIGHUP;  // On SIGTERM, launch.sh would drain the run.
 
 bool is_error(const Diagnostic& problem) { return problem.severity == Severity::error; }
 
 }  // namespace
 
-Runner::Runner(QObject* parent) : QObject(parent) {
+Runner::Runner(fs::path compiler) : compiler_(std::move(compiler)) {
     // A single shot counts its interval from when the last lines were shown, however long that took.
     line_timer_.setSingleShot(true);
     line_timer_.setInterval(line_interval_ms);
@@ -54,14 +39,15 @@ Runner::Runner(QObject* parent) : QObject(parent) {
     process_.setProcessEnvironment(environment);
     process_.setStandardInputFile(QProcess::nullDevice());
     process_.setChildProcessModifier([] {
+        std::signal(end_at_once, SIG_DFL);
         std::signal(SIGTERM, SIG_DFL);
-        prctl(PR_SET_PDEATHSIG, SIGTERM);  // Not even a crash of the editor leaves a run behind.
+        prctl(PR_SET_PDEATHSIG, end_at_once);  // Not even a crash of the editor leaves a run behind.
     });
 
     const auto drain = [this] {
-        output_.add(process_.readAllStandardOutput());
-        errors_.add(process_.readAllStandardError());
-        if (!line_timer_.isActive()) line_timer_.start();
+        // What a submission prints is the job's number, which is read at its end.
+        take_output(phase_ == Phase::submitting ? QByteArray() : process_.readAllStandardOutput(),
+                    process_.readAllStandardError());
     };
     connect(&process_, &QProcess::readyReadStandardOutput, this, drain);
     connect(&process_, &QProcess::readyReadStandardError, this, drain);
@@ -74,10 +60,18 @@ Runner::Runner(QObject* parent) : QObject(parent) {
 
 Runner::~Runner() {
     process_.disconnect(this);
+    blockSignals(true);
+    // Ending sbatch half way could leave a job that nobody knows of.
+    if (phase_ == Phase::submitting &&
+        (process_.state() == QProcess::NotRunning || process_.waitForFinished(patience_ms))) {
+        ticket_.number = process_.readAllStandardOutput().trimmed().toStdString();
+        if (is_job_number(ticket_.number)) follow();
+        if (slurm_) cancel_and_wait();
+    }
     if (process_.state() == QProcess::NotRunning) return;
     process_.closeReadChannel(QProcess::StandardOutput);
     process_.closeReadChannel(QProcess::StandardError);
-    process_.terminate();
+    end_process();
     if (process_.waitForFinished(patience_ms)) return;
     process_.kill();
     process_.waitForFinished();
@@ -88,14 +82,12 @@ fs::path Runner::output_folder() const { return workspace_ ? workspace_->output_
 void Runner::start(Job job) {
     if (busy()) {
         stop();
+        if (phase_ == Phase::running) end_process();
         next_job_ = std::move(job);
         return;
     }
-    job_ = std::move(job);
-    outcome_ = {};
-    problems_ = {};
-    phase_ = Phase::compiling;
     try {
+        begin(std::move(job), Phase::compiling);
         compile();
     } catch (const std::runtime_error& error) {
         fail_soon(error.what());
@@ -104,94 +96,107 @@ void Runner::start(Job job) {
     Q_EMIT progressed("Compiling…");
 }
 
-void Runner::stop() {
-    next_job_.reset();
-    if (!busy() || std::exchange(outcome_.stopped, true)) return;
-    process_.terminate();
-    kill_timer_.start();
-    Q_EMIT progressed("Stopping…");
-}
-
-void Runner::compile() {
+void Runner::begin(Job job, Phase phase) {
+    job_ = std::move(job);
+    outcome_ = {};
+    problems_ = {};
+    phase_ = phase;
     job_.graph = fs::absolute(job_.graph);
     if (!job_.cluster.empty()) job_.cluster = fs::absolute(job_.cluster);
     if (!workspace_ || workspace_->graph() != job_.graph) {
         workspace_.reset();
         workspace_ = std::make_unique<Workspace>(job_.graph);
     }
+    std::error_code ignored;
     const fs::path beside_graph = job_.graph.parent_path();
-    working_folder_ = fs::is_directory(beside_graph) ? beside_graph : workspace_->folder();
+    working_folder_ = fs::is_directory(beside_graph, ignored) ? beside_graph : workspace_->folder();
     problems_ = ProblemReader(working_folder_, job_.unsaved);
-
-    fs::create_directories(workspace_->folder());  // The user may have emptied the cache.
-    const fs::path unsaved = workspace_->folder() / "unsaved.json";
-    write_file(unsaved, unsaved_json(job_.unsaved));
-    QStringList arguments{qt(job_.graph), "-o", qt(output_folder()), "--unsaved", qt(unsaved)};
-    if (!job_.cluster.empty()) arguments << "--hw" << qt(job_.cluster);
-    execute(udopc_program(), arguments);
 }
 
-void Runner::read_compilation() {
-    const Dataflow flow = program_from_json(Json::parse(read_file(output_folder() / "program.json"))).flow;
-    RunRecord& record = outcome_.record.emplace(read_plan(output_folder()));
-    record.cluster = job_.cluster.filename();
-    for (const Setting& setting : flow.settings) record.settings.emplace(setting.name, as_written(setting));
-    if (!job_.run) return;
-
-    for (const std::string& name : job_.probes) {
-        try {
-            const PortRef output = find_output(flow, name);
-            const fs::path file =
-                workspace_->probe_folder() / (std::to_string(outcome_.probes.size()) + ".npy");
-            outcome_.probes.emplace(
-                name, ProbeFile{file, flow.nodes[output.node].outputs[output.port].axes.empty()});
-        } catch (const Error& error) {
-            say(QString("warning: ") + error.what());
-        }
+void Runner::stop() {
+    next_job_.reset();
+    if (!busy()) return;
+    if (phase_ == Phase::following) return cancel();
+    const bool is_first = !std::exchange(outcome_.stopped, true);
+    if (is_first && phase_ == Phase::running) {
+        send(SIGTERM);
+        Q_EMIT progressed("Finishing; press Stop again to end at once");
+        return say("Finishing the tokens in flight; press Stop again to end at once.");
     }
+    // A submission is let through, and its job is cancelled.
+    if (!is_first || phase_ != Phase::submitting) end_process();
+    Q_EMIT progressed("Stopping…");
+}
+
+void Runner::send(int signal) {
+    if (process_.processId() > 0) kill(static_cast<pid_t>(process_.processId()), signal);
+}
+
+void Runner::end_process() {
+    send(end_at_once);
+    if (!kill_timer_.isActive()) kill_timer_.start();
+}
+
+void Runner::compile() { execute(compiler_, prepare_compilation(job_, *workspace_)); }
+
+void Runner::read_plan_and_probes() {
+    for (const std::string& warning : read_compilation(job_, *workspace_, outcome_))
+        say("warning: " + qt(warning));
 }
 
 void Runner::launch() {
-    fs::remove_all(workspace_->probe_folder());
-    fs::create_directory(workspace_->probe_folder());
-    QStringList arguments;
-    for (const auto& [name, file] : outcome_.probes) arguments << "--probe" << qt(name) + '=' + qt(file.path);
-    phase_ = Phase::running;
-    outcome_.was_run = true;
+    const std::vector<std::string> arguments = prepare_launch(job_, *workspace_, outcome_);
+    phase_ = job_.under_slurm ? Phase::submitting : Phase::running;
+    outcome_.was_run = !job_.under_slurm;
+    ticket_ = {.graph = job_.graph, .cluster = job_.cluster, .probes = job_.probes};
     execute(output_folder() / "launch.sh", arguments);
-    Q_EMIT progressed("Running…");
+    Q_EMIT progressed(job_.under_slurm ? "Submitting…" : "Running…");
 }
 
-void Runner::execute(const fs::path& program, const QStringList& arguments) {
+void Runner::execute(const fs::path& program, const std::vector<std::string>& arguments) {
+    QStringList words;
+    for (const std::string& argument : arguments) words << qt(argument);
     process_.setWorkingDirectory(qt(working_folder_));
-    process_.start(qt(program), arguments);
+    process_.start(qt(program), words);
 }
 
 void Runner::on_exit(int status, QProcess::ExitStatus how) try {
     pass_on_lines(true);
-    if (outcome_.stopped) return finish(false);
-    if (how == QProcess::CrashExit || status != 0) {
-        if (std::ranges::none_of(problems_.problems(), is_error)) {
-            say(QString("error: %1 %2 %3")
-                    .arg(phase_ == Phase::compiling ? "udopc" : "the run",
-                         how == QProcess::CrashExit ? "was killed by signal" : "exited with status")
-                    .arg(status));
-        }
-        return finish(false);
+    const bool has_crashed = how == QProcess::CrashExit;
+    if (has_crashed || status != 0) {
+        const char* subject = phase_ == Phase::compiling ? "udopc"
+                              : phase_ == Phase::running ? "the run"
+                                                         : "the submission";
+        return conclude(QString("%1 %2 %3")
+                            .arg(subject, has_crashed ? "was killed by signal" : "exited with status")
+                            .arg(status));
     }
-    if (phase_ == Phase::running) {
-        add_report(*outcome_.record, output_folder());
-        return finish(true);
-    }
-    read_compilation();
+    if (phase_ == Phase::submitting) return take_submission();
+    if (phase_ == Phase::running || outcome_.stopped) return conclude({});
+    read_plan_and_probes();
     job_.run ? launch() : finish(true);
 } catch (const std::runtime_error& error) {
     fail_soon(error.what());
 }
 
+void Runner::conclude(const QString& failure) {
+    if (outcome_.stopped) return finish(false);
+    if (failure.isEmpty())
+        add_report(*outcome_.record, output_folder());
+    else if (std::ranges::none_of(problems_.problems(), is_error))
+        say("error: " + failure);
+    finish(failure.isEmpty());
+}
+
+void Runner::take_output(const QByteArray& output, const QByteArray& errors) {
+    output_.add(output);
+    errors_.add(errors);
+    if (!line_timer_.isActive()) line_timer_.start();
+}
+
 void Runner::pass_on_lines(bool at_end) {
     if (const QStringList lines = output_.take(at_end); !lines.isEmpty())
-        Q_EMIT printed(phase_ == Phase::running ? Voice::kernels : Voice::tools, lines);
+        Q_EMIT printed(phase_ == Phase::compiling ? Voice::tools : Voice::kernels, lines);
     const QStringList lines = errors_.take(at_end);
     if (lines.isEmpty()) return;
     for (const QString& line : lines) problems_.read(line);
@@ -226,6 +231,8 @@ void Runner::finish(bool succeeded) {
     std::error_code ignored;
     for (auto& [name, file] : outcome.probes)
         if (!succeeded || !fs::exists(file.path, ignored)) file.path.clear();
+    if (outcome.was_run && fs::exists(workspace_->trace_file(), ignored))
+        outcome.trace = workspace_->trace_file();
 
     phase_ = Phase::idle;
     std::optional<Job> next = std::exchange(next_job_, std::nullopt);

@@ -5,61 +5,46 @@
 #include <QStringList>
 #include <QTimer>
 #include <filesystem>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "editor/run/job.hpp"
 #include "editor/run/messages.hpp"
-#include "editor/run/run_record.hpp"
-#include "model/application.hpp"
+#include "editor/run/ticket.hpp"
+#include "editor/session/prefix.hpp"
 
 namespace udop::editor {
 
-class Workspace;
-
-struct Job {
-    std::filesystem::path graph;
-    std::filesystem::path cluster;  ///< Empty for this machine.
-    UnsavedFiles unsaved;
-    /// Outputs, as "step.coarse.next". One that the graph lacks is a warning.
-    std::vector<std::string> probes;
-    bool run = false;
-};
-
-struct ProbeFile {
-    std::filesystem::path path;  ///< Lasts until the next run. Empty if the probe got nothing.
-    bool is_series = false;      ///< It holds a scalar's values in turn, and not one token.
-};
-
-struct Outcome {
-    bool succeeded = false;
-    bool stopped = false;
-    /// There once it has compiled, also if the run then fails. Only a complete run has `seconds`.
-    std::optional<RunRecord> record;
-    /// A job that fails, other than by being stopped, has at least one error.
-    std::vector<Diagnostic> problems;
-    bool was_run = false;  ///< It got past compiling, and was launched.
-    /// The probes that the run had.
-    std::map<std::string, ProbeFile> probes;
-};
+class SlurmJob;
 
 /// Kernels have standard output to themselves. Standard error is mostly the tools'.
 enum class Voice { kernels, tools };
 
-/// Compiles a graph with udopc, and runs it with launch.sh.
+/// Compiles a graph with udopc, and runs it with launch.sh, here or as a Slurm job.
 class Runner : public QObject {
     Q_OBJECT
 public:
-    explicit Runner(QObject* parent = nullptr);
-    /// Waits until its processes have ended, and emits nothing.
+    explicit Runner(std::filesystem::path compiler = udopc_program());
+    /// Waits until its processes have ended, and emits nothing. A Slurm job goes on.
     ~Runner() override;
 
-    /// A job under way is stopped first. Each `started` is followed by one `finished`, from the event loop.
+    /// A job under way is ended first. Each `started` is followed by one `finished`, from the event loop.
     void start(Job job);
+    /// A run here finishes the tokens in flight, until the second call. Anything else ends at once.
     void stop();
     [[nodiscard]] bool busy() const { return phase_ != Phase::idle; }
+
+    /// Follows a Slurm job that was left running for this graph, if there is one, as if it had started it.
+    bool pick_up(const std::filesystem::path& graph);
+    /// Empty unless it follows a Slurm job. `leave_running` and `cancel_and_wait` need one.
+    [[nodiscard]] QString slurm_job() const;
+    /// After Save As, it is the new file that picks the job up again.
+    void rename_graph(const std::filesystem::path& graph);
+    void leave_running();
+    /// For a window that closes. Gives the reason if it failed.
+    std::optional<QString> cancel_and_wait();
 
     /// These are of the last job that started. Its paths are absolute.
     [[nodiscard]] const Job& job() const { return job_; }
@@ -75,24 +60,39 @@ Q_SIGNALS:
     void finished(const udop::editor::Outcome& outcome);
 
 private:
-    enum class Phase { idle, compiling, running };
+    enum class Phase { idle, compiling, running, submitting, following };
 
+    void begin(Job job, Phase phase);
     void compile();
-    void read_compilation();
+    void read_plan_and_probes();
     void launch();
-    void execute(const std::filesystem::path& program, const QStringList& arguments);
+    void send(int signal);
+    void end_process();
+    void execute(const std::filesystem::path& program, const std::vector<std::string>& arguments);
     void on_exit(int status, QProcess::ExitStatus how);
+    void conclude(const QString& failure);
+    void take_output(const QByteArray& output, const QByteArray& errors);
     void pass_on_lines(bool at_end);
     void say(const QString& line);
     void fail_soon(const QString& message);
     void finish(bool succeeded);
 
+    // In runner_slurm.cpp.
+    void take_submission();
+    void follow();
+    void keep_ticket();
+    void cancel();
+    void on_job_end(const QString& failure);
+
+    std::filesystem::path compiler_;
     Phase phase_ = Phase::idle;
     Job job_;
     std::optional<Job> next_job_;
     Outcome outcome_;
     std::unique_ptr<Workspace> workspace_;
     std::filesystem::path working_folder_;
+    Ticket ticket_;
+    std::unique_ptr<SlurmJob> slurm_;
     LineBuffer output_;
     LineBuffer errors_;
     ProblemReader problems_;

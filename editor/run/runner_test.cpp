@@ -133,6 +133,7 @@ TEST_F(Running, ACompilersErrorLeadsToItsLine) {
 TEST_F(Running, StopEndsAKernelThatPrintsWithoutEnd) {
     const std::vector<int> processes = start_babbling();
     runner->stop();
+    runner->stop();
     EXPECT_TRUE(await_outcome().stopped);
     EXPECT_LE(log.text().count('\n'), 10'000);
     EXPECT_TRUE(std::ranges::none_of(processes, is_alive));

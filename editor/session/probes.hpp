@@ -18,6 +18,7 @@ public:
     [[nodiscard]] bool is_on(const Connection& wire) const;
     /// Gives whether the wire is probed now.
     bool toggle(const Connection& wire);
+    void add(const std::vector<std::string>& outputs) { outputs_.insert(outputs.begin(), outputs.end()); }
     void clear() { outputs_.clear(); }
 
     /// Leaves out those that the graph has no more.

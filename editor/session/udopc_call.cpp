@@ -23,7 +23,7 @@ public:
 }  // namespace
 
 void call_program(const QString& program, const QStringList& arguments, QObject* owner,
-                  std::function<void(const Answer&)> done) {
+                  std::function<void(const Answer&)> done, const QProcessEnvironment& environment) {
     auto* const call = new Call(owner);
     const auto finish = [call, done = std::move(done)](bool succeeded, const QString& reason) {
         call->deleteLater();
@@ -39,6 +39,7 @@ void call_program(const QString& program, const QStringList& arguments, QObject*
             finish(false, QString("cannot start %1: %2").arg(program, call->errorString()));
     };
     QObject::connect(call, &QProcess::errorOccurred, call, on_error, Qt::QueuedConnection);
+    call->setProcessEnvironment(environment);
     call->setWorkingDirectory("/");
     call->setStandardInputFile(QProcess::nullDevice());
     call->start(program, arguments);

@@ -1,5 +1,7 @@
 #include "editor/style/strings.hpp"
 
+#include <QLocale>
+
 namespace udop::editor {
 
 QString duration_text(double seconds) {
@@ -14,6 +16,12 @@ QString duration_text(double seconds) {
 
 QString counted(long count, const QString& noun) {
     return QString::number(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+QString grouped(long count) { return QLocale(QLocale::English).toString(count); }
+
+QString grouped(long count, const QString& noun) {
+    return grouped(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
 }  // namespace udop::editor

@@ -20,5 +20,8 @@ inline QString escaped(std::string_view text) { return qt(text).toHtmlEscaped().
 QString duration_text(double seconds);
 /// "1 worker", "2 workers".
 QString counted(long count, const QString& noun);
+/// "10,000", and "10,000 cores".
+QString grouped(long count);
+QString grouped(long count, const QString& noun);
 
 }  // namespace udop::editor

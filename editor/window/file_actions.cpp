@@ -180,6 +180,7 @@ bool FileActions::save_as() {
     if (file.isEmpty() || !attempt("The graph cannot be saved.", [&] { session_.save_as(to_path(file)); }))
         return false;
     remember(session_.document().root());
+    window_.core().runner.rename_graph(session_.document().root());
     window_.banners().withdraw("conflict");
     window_.say("Saved " + file);
     return true;
@@ -199,11 +200,40 @@ void FileActions::export_to_picture() {
 bool FileActions::may_close() {
     const QString name =
         session_.is_titled() ? qt(session_.document().root().filename()) : "The untitled graph";
-    if (window_.core().runner.busy() &&
+    const Runner& runner = window_.core().runner;
+    if (runner.busy() && runner.slurm_job().isEmpty() &&
         Question(window_, QMessageBox::Question, name + " is still running.", "Closing stops it.",
                  QMessageBox::Close | QMessageBox::Cancel)
                 .exec() != QMessageBox::Close)
         return false;
+    return may_drop_edits(name) && may_part_with_job();
+}
+
+bool FileActions::may_part_with_job() {
+    Runner& runner = window_.core().runner;
+    const QString job = "Slurm job " + runner.slurm_job();
+    if (runner.slurm_job().isEmpty()) return true;
+    Question box(window_, QMessageBox::Question, job + " has not ended.",
+                 session_.is_titled()
+                     ? "If you leave it running, opening this graph again picks it up."
+                     : "It can go on, but the editor picks up only the jobs of saved graphs.",
+                 QMessageBox::NoButton);
+    QPushButton* leave = box.addButton("Leave It Running", QMessageBox::AcceptRole);
+    const QPushButton* cancel = box.addButton("Cancel the Job", QMessageBox::DestructiveRole);
+    box.addButton("Do Not Close", QMessageBox::RejectRole);
+    box.setDefaultButton(leave);
+    box.exec();
+    if (box.clickedButton() != cancel) return box.clickedButton() == leave;
+    // It may have ended while the question was open.
+    const std::optional<QString> failure =
+        runner.slurm_job().isEmpty() ? std::nullopt : runner.cancel_and_wait();
+    if (failure)
+        Question(window_, QMessageBox::Warning, job + " cannot be cancelled.", *failure, QMessageBox::Ok)
+            .exec();
+    return !failure;
+}
+
+bool FileActions::may_drop_edits(const QString& name) {
     // What still differs from the disk after a look is gone or broken there.
     watcher_.look();
     if (!session_.document().is_modified() &&

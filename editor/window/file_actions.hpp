@@ -32,6 +32,8 @@ private:
     bool save();
     bool save_as();
     bool may_overwrite_disk();
+    bool may_drop_edits(const QString& name);
+    bool may_part_with_job();
     void export_to_picture();
     void report_conflict(const Path& file, const QString& what, bool can_reload);
     bool attempt(const QString& failure, const std::function<void()>& action);

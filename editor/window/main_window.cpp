@@ -28,7 +28,8 @@ MainWindow::MainWindow() {
     add_view_menu(*this);
     add_help_menu(*this);
 
-    workbench_ = new Workbench(core_, {action("add_kernel_folder"), action("new_udop")});
+    workbench_ = new Workbench(core_, {action("add_kernel_folder"), action("new_udop")}, *action("trace"),
+                               *action("open_trace"));
     for (const auto& [entry, form] : actions_)
         if (form.is_on_canvas) workbench_->canvas().addAction(entry);
     auto* start = new StartPage(*action("new"), *action("open"), recent_files());
@@ -48,6 +49,7 @@ MainWindow::MainWindow() {
     connect(&core_.session, &Session::opened, this, [this] {
         pages_->setCurrentWidget(workbench_);
         workbench_->canvas().setFocus();
+        workbench_->pick_up_job();
         enable_actions();
         show_title();
     });
@@ -55,6 +57,7 @@ MainWindow::MainWindow() {
     connect(&core_.scene, &GraphScene::mirrored, this, &MainWindow::enable_actions);
     connect(&core_.scene, &GraphScene::selectionChanged, this, &MainWindow::enable_actions);
     connect(&core_.runner, &Runner::started, this, &MainWindow::enable_actions);
+    connect(&core_.runner, &Runner::progressed, this, &MainWindow::enable_actions);
     connect(&core_.runner, &Runner::finished, this, &MainWindow::enable_actions);
     connect(&workbench_->canvas(), &Canvas::menu_wanted, this, &MainWindow::show_context_menu);
 
@@ -160,7 +163,8 @@ void MainWindow::add_status_bar() {
     connect(&core_.runner, &Runner::finished, busy, [busy, progress](const Outcome& outcome) {
         busy->hide();
         const bool is_timed = outcome.record && outcome.record->seconds;
-        progress->setText(outcome.stopped      ? "Stopped"
+        progress->setText(outcome.left_running ? "Left running"
+                          : outcome.stopped    ? "Stopped"
                           : !outcome.succeeded ? "Failed"
                           : is_timed           ? "Ran in " + duration_text(*outcome.record->seconds)
                                                : "Compiled");

@@ -39,11 +39,29 @@ void start_job(MainWindow& window, bool run) {
         window.say("Mend the errors first.");
         return window.workbench().show_problems();
     }
+    const Cluster* cluster = core.session.cluster();
+    // Without shared files, launch.sh must stay with its job, and so is run as for any other cluster.
+    const bool submits =
+        cluster != nullptr && cluster->access.launcher == Launcher::slurm && cluster->access.shared_files;
     core.runner.start({.graph = core.session.document().root(),
                        .cluster = core.session.cluster_file(),
                        .unsaved = core.session.document().texts(),
                        .probes = core.probes.outputs(),
-                       .run = run});
+                       .run = run,
+                       .trace = window.action("trace")->isChecked(),
+                       .under_slurm = submits});
+}
+
+void add_trace_actions(MainWindow& window, QMenu& menu) {
+    window.add_action(&menu, {"trace", "&Trace Runs"}, [] {})->setCheckable(true);
+    window.add_action(
+        &menu, {.name = "open_trace", .text = "&Open Trace…", .is_possible = [] { return true; }}, [&window] {
+            const QString file =
+                QFileDialog::getOpenFileName(&window, "Open a Trace", {}, "Traces (*.json);;All files (*)");
+            if (file.isEmpty()) return;
+            if (!window.has_graph()) window.core().session.open_untitled();
+            window.workbench().open_trace(to_path(file));
+        });
 }
 
 void edit_cluster(MainWindow& window, const fs::path& file) {
@@ -130,7 +148,15 @@ void add_run_menu(MainWindow& window) {
                       [&window] { start_job(window, true); });
     window.add_action(menu, {"stop", "&Stop", "stop", {{"Shift+F5"}}, [&core] { return core.runner.busy(); }},
                       [&core] { core.runner.stop(); });
+    window.add_action(menu,
+                      {"leave_job",
+                       "&Leave Slurm Job Running",
+                       nullptr,
+                       {},
+                       [&core] { return !core.runner.slurm_job().isEmpty(); }},
+                      [&core] { core.runner.leave_running(); });
     menu->addSeparator();
+    add_trace_actions(window, *menu);
     window.add_action(menu, {"probe", "&Probe On or Off", "probe", {{"Ctrl+P"}}, is_on_wire},
                       [&] { window.workbench().toggle_probe(*core.scene.selection().wires.begin()); });
     window.add_action(menu,
@@ -138,7 +164,7 @@ void add_run_menu(MainWindow& window) {
                        "View &Generated Code",
                        "code",
                        {},
-                       [&core] { return !core.runner.busy() && !core.runner.job().graph.empty(); }},
+                       [&core] { return !core.runner.busy() && !core.runner.output_folder().empty(); }},
                       [&] { show_generated(core.runner.output_folder(), &window); });
     menu->addSeparator();
     add_hardware_menu(window, *menu);

@@ -16,6 +16,7 @@
 #include "editor/run/results_panel.hpp"
 #include "editor/sources/source_viewer.hpp"
 #include "editor/style/strings.hpp"
+#include "editor/timeline/timeline_panel.hpp"
 #include "editor/window/bars.hpp"
 
 namespace udop::editor {
@@ -35,7 +36,8 @@ QWidget* stack(QWidget* top, QWidget* bottom) {
 
 }  // namespace
 
-Workbench::Workbench(Core& core, const QList<QAction*>& palette_buttons, QWidget* parent)
+Workbench::Workbench(Core& core, const QList<QAction*>& palette_buttons, QAction& tracing,
+                     QAction& opening_trace, QWidget* parent)
     : QSplitter(parent),
       core_(core),
       canvas_(new Canvas(core.session, core.scene, core.commands)),
@@ -45,7 +47,8 @@ Workbench::Workbench(Core& core, const QList<QAction*>& palette_buttons, QWidget
       log_(new LogPanel(core.runner)),
       results_(new ResultsPanel(core.runner)),
       probe_(new ProbePanel(core.runner)),
-      placement_(new PlacementPanel) {
+      placement_(new PlacementPanel),
+      timeline_(new TimelinePanel(tracing, opening_trace)) {
     arrange();
     connect_editing();
     connect_running();
@@ -57,6 +60,7 @@ void Workbench::arrange() {
     tabs_->addTab(problems_, "Problems");
     tabs_->addTab(log_, "Log");
     tabs_->addTab(results_, "Times");
+    tabs_->addTab(timeline_, "Timeline");
     tabs_->addTab(probe_, "Probe");
     tabs_->addTab(placement_, "Hardware");
     // The widest panel would otherwise decide how narrow the window may get.
@@ -91,8 +95,10 @@ void Workbench::connect_editing() {
     connect(&core_.scene, &GraphScene::mirrored, this, &Workbench::follow_graph);
     connect(&core_.scene, &GraphScene::selectionChanged, this, [this] {
         const Selection selection = core_.scene.selection();
-        placement_->highlight(
-            selection.nodes.size() == 1 ? core_.session.scope().prefix + *selection.nodes.begin() : "");
+        const std::string node =
+            selection.nodes.size() == 1 ? core_.session.scope().prefix + *selection.nodes.begin() : "";
+        placement_->highlight(node);
+        timeline_->highlight(node);
         if (selection.wires.size() == 1) probe_->show_probe(core_.probes.source_of(*selection.wires.begin()));
     });
     connect(canvas_, &Canvas::selection_opened, this, &Workbench::open_selection);
@@ -110,14 +116,35 @@ void Workbench::connect_running() {
     connect(&core_.runner, &Runner::started, this, [this] {
         if (tabs_->currentWidget() == problems_) show_tab(log_);
     });
-    connect(&core_.runner, &Runner::finished, this, [this](const Outcome& outcome) {
-        show_record(outcome.record.value_or(RunRecord()));
-        core_.session.set_run_problems(outcome.problems);
-        if (!outcome.succeeded && !outcome.stopped) show_problems();
-    });
+    connect(&core_.runner, &Runner::finished, this, &Workbench::show_outcome);
     connect(results_, &ResultsPanel::run_chosen, this, &Workbench::show_record);
     connect(results_, &ResultsPanel::node_chosen, canvas_, &Canvas::go_to);
     connect(placement_, &PlacementPanel::node_chosen, canvas_, &Canvas::go_to);
+    connect(timeline_, &TimelinePanel::node_chosen, this, [this](const std::string& node) {
+        if (core_.session.survey().nodes.contains(node)) canvas_->go_to(node);  // It may be another graph's.
+    });
+}
+
+void Workbench::show_outcome(const Outcome& outcome) {
+    show_record(outcome.record.value_or(RunRecord()));
+    core_.session.set_run_problems(outcome.problems);
+    if (!outcome.trace.empty())
+        timeline_->load(outcome.trace, "The last run");
+    else if (outcome.was_run)
+        timeline_->mark_as_earlier();
+    if (!outcome.succeeded && !outcome.stopped && !outcome.left_running) show_problems();
+}
+
+void Workbench::open_trace(const std::filesystem::path& file) {
+    timeline_->load(file, qt(file.filename()));
+    show_tab(timeline_);
+    if (middle_->sizes().back() < middle_->height() / 2) middle_->setSizes({1000, 1000});  // Half each.
+}
+
+void Workbench::pick_up_job() {
+    if (!core_.session.is_titled() || !core_.runner.pick_up(core_.session.document().root())) return;
+    core_.probes.add(core_.runner.job().probes);
+    follow_graph();
 }
 
 void Workbench::follow_graph() {
@@ -188,7 +215,9 @@ void Workbench::open_selection() {
     std::string kernel =
         text_of(get_at(core_.session.graph(), {"nodes", *selection.nodes.begin(), "kernel"}));
     if (kernel.empty() && record_.stages.contains(name)) kernel = record_.stages[name].kernel;
-    const auto chosen = std::ranges::find(component.kernels, kernel, &Kernel::name);
+    // Of a hybrid's two kernels, the first.
+    const auto chosen =
+        std::ranges::find(component.kernels, kernel.substr(0, kernel.find('+')), &Kernel::name);
     const Place& place = chosen != component.kernels.end() ? chosen->place
                          : component.kernels.empty()       ? component.udop.place
                                                            : component.kernels.front().place;
