@@ -27,7 +27,8 @@ std::string job_directives(const Plan& plan) {
     const std::optional<long> minutes = minutes_to_ask(slurm, plan.seconds);
 
     std::string lines;
-    if (!minutes) lines = "# There is no telling how long the run takes, so the partition's time limit applies.\n";
+    if (!minutes)
+        lines = "# There is no telling how long the run takes, so the partition's time limit applies.\n";
     lines += directive("--job-name=udop") + directive("--no-requeue");
     const std::vector<JobPart> parts = job_parts(claims);
     for (const JobPart& part : parts) {

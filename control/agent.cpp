@@ -21,7 +21,11 @@ namespace fs = std::filesystem;
 class Agent {
 public:
     Agent(Poller& poller, Janitor& janitor, Line& head, const fs::path& folder)
-        : poller_(poller), janitor_(janitor), head_(head), folder_(folder), arrivals_([folder](const std::string& name) {
+        : poller_(poller),
+          janitor_(janitor),
+          head_(head),
+          folder_(folder),
+          arrivals_([folder](const std::string& name) {
               fs::create_directories((folder / name).parent_path());
               return folder / name;
           }) {}
@@ -29,7 +33,8 @@ public:
     void serve(const std::string& ip) {
         utsname system{};
         uname(&system);
-        head_.post(from_agent::hello, encode(Hello{system.nodename, ip, folder_, enclosing_job().value_or("")}));
+        head_.post(from_agent::hello,
+                   encode(Hello{system.nodename, ip, folder_, enclosing_job().value_or("")}));
         while (head_.is_open()) {
             try {
                 take_turn();
@@ -110,7 +115,16 @@ void dismiss_launchers_daemon() {
     const pid_t parent = getppid();
     std::string name;
     std::getline(std::ifstream("/proc/" + std::to_string(parent) + "/comm"), name);
-    if (name == "orted" || name == "prted" || name == "hydra_pmi_proxy") kill(parent, SIGTERM);
+    if (name != "orted" && name != "prted" && name != "hydra_pmi_proxy") return;
+    kill(parent, SIGKILL);
+    // Open MPI 4 keeps each run's session in a folder for the user's, and Open MPI 5 in one of its own.
+    const fs::path session = variable("PMIX_SERVER_TMPDIR").value_or("");
+    const std::string leaf = session.filename();
+    const bool is_nested = leaf.starts_with("jf.");
+    if (!is_nested && leaf != name + "." + std::to_string(parent)) return;
+    std::error_code ignored;
+    fs::remove_all(session, ignored);
+    if (is_nested) rmdir(session.parent_path().c_str());
 }
 
 }  // namespace
@@ -127,7 +141,8 @@ int serve_from_afar(bool is_copy) {
     const std::optional<std::string> addresses = variable(addresses_variable);
     const std::optional<std::string> secret = variable(secret_variable);
     const std::optional<int> host = launcher_rank();
-    if (!addresses || !secret || !host) throw Error("--as-host is for the processes that launch.sh starts itself");
+    if (!addresses || !secret || !host)
+        throw Error("--as-host is for the processes that launch.sh starts itself");
     unsetenv(secret_variable);
 
     Poller poller;

@@ -17,12 +17,12 @@ constexpr auto fields<Hello> = std::tuple(Field("machine", &Hello::machine), Fie
                                           Field("folder", &Hello::folder), Field("job", &Hello::job));
 
 template <>
-constexpr auto fields<Orders> =
-    std::tuple(Field("command", &Orders::command), Field("working_folder", &Orders::working_folder),
-               Field("environment", &Orders::environment), Field("gpus", &Orders::gpus),
-               Field("network", &Orders::network), Field("interface", &Orders::interface), Field("ip", &Orders::ip),
-               Field("debug", &Orders::debug), Field("has_our_input", &Orders::has_our_input),
-               Field("relays_output", &Orders::relays_output), Field("briefing", &Orders::briefing));
+constexpr auto fields<Orders> = std::tuple(
+    Field("command", &Orders::command), Field("working_folder", &Orders::working_folder),
+    Field("environment", &Orders::environment), Field("gpus", &Orders::gpus),
+    Field("network", &Orders::network), Field("interface", &Orders::interface), Field("ip", &Orders::ip),
+    Field("debug", &Orders::debug), Field("has_our_input", &Orders::has_our_input),
+    Field("relays_output", &Orders::relays_output), Field("briefing", &Orders::briefing));
 
 }  // namespace udop::schema
 

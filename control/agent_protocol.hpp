@@ -63,12 +63,13 @@ struct Orders {
     Words command;
     std::string working_folder;
     std::map<std::string, std::optional<std::string>> environment;  ///< To set or unset.
-    std::vector<int> gpus;                                          ///< Those that the plan uses on its machine.
+    std::vector<int> gpus;  ///< Those that the plan uses on its machine.
     Network network = Network::none;
     std::string interface;  ///< For the run's data. If it is empty, the one that has `ip`.
     std::string ip;
     bool debug = false;
-    bool has_our_input = false;  ///< The program stays in the agent's process group, and so may use its terminal.
+    bool has_our_input =
+        false;  ///< The program stays in the agent's process group, and so may use its terminal.
     bool relays_output = true;
     std::string briefing;  ///< But for its `listen_ip`. Without one the program runs uncontrolled.
 };

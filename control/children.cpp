@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -166,6 +167,12 @@ Answer ask(const Words& words) try {
 }
 
 Orphanage::Orphanage() : spared_(our_children()) { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+
+bool Orphanage::has_orphans() const {
+    return std::ranges::count_if(our_children(), [&](pid_t child) {
+               return !spared_.contains(child) && !ending_of(child);
+           }) > 0;
+}
 
 void Orphanage::kill_all() const {
     for (bool found = true; found;) {

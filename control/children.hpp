@@ -70,6 +70,8 @@ public:
     Orphanage(const Orphanage&) = delete;
     Orphanage& operator=(const Orphanage&) = delete;
 
+    /// Whether any still runs.
+    [[nodiscard]] bool has_orphans() const;
     void kill_all() const;
 
 private:

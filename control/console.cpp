@@ -12,7 +12,9 @@
 namespace udop::control {
 namespace {
 
-int descriptor_of(Console::Stream stream) { return stream == Console::output ? STDOUT_FILENO : STDERR_FILENO; }
+int descriptor_of(Console::Stream stream) {
+    return stream == Console::output ? STDOUT_FILENO : STDERR_FILENO;
+}
 
 bool has_room(int descriptor) {
     pollfd interest{descriptor, POLLOUT};
@@ -51,7 +53,8 @@ void Console::print(Stream stream, std::string text, int host) {
 }
 
 void Console::say(const std::string& message) {
-    const bool is_in_line = queues_[errors].empty() ? is_in_line_[errors] : !queues_[errors].back().text.ends_with('\n');
+    const bool is_in_line =
+        queues_[errors].empty() ? is_in_line_[errors] : !queues_[errors].back().text.ends_with('\n');
     print(errors, (is_in_line ? "\nlaunch.sh: " : "launch.sh: ") + message + "\n");
 }
 
@@ -72,7 +75,8 @@ bool Console::write_chunk(Stream stream, Chunk& chunk, double time) {
         }
         // Only so much is sure to fit.
         const std::string_view rest =
-            std::string_view(chunk.text).substr(chunk.written, is_file_[stream] ? std::string::npos : PIPE_BUF);
+            std::string_view(chunk.text)
+                .substr(chunk.written, is_file_[stream] ? std::string::npos : PIPE_BUF);
         const ssize_t count = write(descriptor, rest.data(), rest.size());
         if (count < 0 && stream == output && errno != EAGAIN) output_error_ = errno;
         if (count <= 0) return count < 0 && errno != EAGAIN;
@@ -86,7 +90,8 @@ void Console::write_some(double time, const OnWritten& on_written) {
     for (const Stream stream : {output, errors}) {
         for (std::deque<Chunk>& queue = queues_[stream]; !queue.empty(); queue.pop_front()) {
             if (!write_chunk(stream, queue.front(), time)) break;
-            if (on_written && queue.front().host >= 0) on_written(queue.front().host, queue.front().text.size());
+            if (on_written && queue.front().host >= 0)
+                on_written(queue.front().host, queue.front().text.size());
         }
     }
     draw_status(time);
@@ -102,7 +107,8 @@ void Console::flush(Poller& poller) {
 void Console::draw_status(double time) {
     if (status_.empty()) return erase_status();
     const bool is_in_line = is_in_line_[errors] || (is_in_line_[output] && !is_file_[output]);
-    if (status_ == drawn_ || is_in_line || time - last_text_time_ < 0.15 || time - last_draw_time_ < 0.1) return;
+    if (status_ == drawn_ || is_in_line || time - last_text_time_ < 0.15 || time - last_draw_time_ < 0.1)
+        return;
     if (is_in_background() || !has_room(STDERR_FILENO)) return;
     // A line that wraps could not be erased.
     write_to_terminal("\r" + status_.substr(0, terminal_width() - 1) + "\033[K");

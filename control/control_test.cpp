@@ -27,8 +27,10 @@ std::string mpirun_line(const std::string& library, const Words& hosts) {
 TEST(Mpirun, PutsEachRankOnItsMachine) {
     const Words hosts{"a.invalid", "b.invalid", "a.invalid"};
     EXPECT_THAT(mpirun_line("Open MPI 5", hosts),
-                testing::ContainsRegex("none -H a.invalid:2 -n 1 [^:]*agent : -H b.invalid:1 -n 1 [^:]*agent : -H a"));
-    EXPECT_EQ(mpirun_line("MPICH", hosts), "mpirun -bind-to none -hosts a.invalid:1,b.invalid:1,a.invalid:1 -n 3 agent");
+                testing::ContainsRegex(
+                    "none -H a.invalid:2 -n 1 [^:]*agent : -H b.invalid:1 -n 1 [^:]*agent : -H a"));
+    EXPECT_EQ(mpirun_line("MPICH", hosts),
+              "mpirun -bind-to none -hosts a.invalid:1,b.invalid:1,a.invalid:1 -n 3 agent");
 }
 
 TEST(Mpirun, KeepsToSharedMemoryOnlyOnThisMachine) {
@@ -68,20 +70,23 @@ TEST(Job, AsksForAMarginThatTheNodesHave) {
     EXPECT_EQ(minutes_to_ask({}, 3600), 130);
     EXPECT_EQ(minutes_to_ask({.seconds = 61}, 3600), 2);
     const SlurmSettings site{.partition = "all", .account = "us", .options = {"--mem-per-cpu 1G"}};
-    EXPECT_THAT(allocation_options(site, {3, {.partition = "gpu", .cores = 4, .gpus = 2}}, 5),
-                ElementsAre("--nodes=3", "--ntasks-per-node=1", "--cpus-per-task=4", "--threads-per-core=1",
-                            "--gres=gpu:2", "--time=5", "--partition=gpu", "--account=us", "--mem-per-cpu=1G"));
+    EXPECT_THAT(
+        allocation_options(site, {3, {.partition = "gpu", .cores = 4, .gpus = 2}}, 5),
+        ElementsAre("--nodes=3", "--ntasks-per-node=1", "--cpus-per-task=4", "--threads-per-core=1",
+                    "--gres=gpu:2", "--time=5", "--partition=gpu", "--account=us", "--mem-per-cpu=1G"));
 }
 
 TEST(Allocation, GivesEachHostANodeThatFits) {
-    const std::vector<AllocatedNode> nodes = parse_allocation("JobId=1 JobName=x\n   NumNodes=3\n"
-                                                              "     Nodes=a CPU_IDs=0-3,8 Mem=0 GRES=gpu:h100:2(IDX:0,2)\n"
-                                                              "     Nodes=b CPU_IDs=0-4 Mem=100 GRES=\n"
-                                                              "     Nodes=c CPU_IDs=7 Mem=100 GRES=\n")
+    const std::vector<AllocatedNode> nodes = parse_allocation(
+                                                 "JobId=1 JobName=x\n   NumNodes=3\n"
+                                                 "     Nodes=a CPU_IDs=0-3,8 Mem=0 GRES=gpu:h100:2(IDX:0,2)\n"
+                                                 "     Nodes=b CPU_IDs=0-4 Mem=100 GRES=\n"
+                                                 "     Nodes=c CPU_IDs=7 Mem=100 GRES=\n")
                                                  .at(0);
     EXPECT_THAT(choose_nodes(nodes, {{}, {.cores = 5}, {.gpus = 2}}), ElementsAre("c", "b", "a"));
     const auto too_wide = [&] { choose_nodes(nodes, {{.cores = 6}}); };
-    EXPECT_THAT(too_wide, ThrowsMessage<Error>(HasSubstr("needs 6 cores and 0 GPUs, and a offers 5 cores and 2 GPUs")));
+    EXPECT_THAT(too_wide,
+                ThrowsMessage<Error>(HasSubstr("needs 6 cores and 0 GPUs, and a offers 5 cores and 2 GPUs")));
     EXPECT_EQ(parse_slurm_time("1-01:02:03"), 90123);
     EXPECT_EQ(parse_slurm_time("UNLIMITED"), std::nullopt);
 }

@@ -17,22 +17,28 @@ Fleet::Fleet(const Deployment& deployment, const std::string& secret, Poller& po
 }
 
 Fleet::~Fleet() {
-    const bool was_complete = std::ranges::all_of(lines_, [](const auto& line) { return line.has_value(); });
+    const bool all_came = !reception_ || std::ranges::count(has_come_, false) == 0;
     lines_.clear();
     reception_.reset();
-    if (wait_for_children(was_complete ? 1.5 : 0.5)) return;
+    const auto have_ended = [&] {
+        std::erase_if(children_, [](pid_t child) { return ending_of(child).has_value(); });
+        return children_.empty();
+    };
+    wait_until(have_ended, all_came ? 1.5 : 0.5);
     for (const pid_t child : children_) kill(child, SIGTERM);
-    wait_for_children(1.2);
+    wait_until(have_ended, 1.2);
+    for (const pid_t child : children_) kill(child, SIGKILL);
+    // A launcher's daemons tidy up when they find it gone.
+    if (!launcher_.empty()) wait_until([&] { return !orphanage_.has_orphans(); }, was_cut_ ? 5 : 1.5);
 }
 
-bool Fleet::wait_for_children(double seconds) {
-    for (const double deadline = poller_.time() + seconds;; poller_.wait()) {
+void Fleet::wait_until(const std::function<bool()>& condition, double seconds) {
+    for (const double deadline = poller_.time() + seconds; !condition() && poller_.time() < deadline;) {
+        poller_.watch(launcher_text_);
+        poller_.wait();
         poller_.take_signal();
-        std::erase_if(children_, [](pid_t child) { return ending_of(child).has_value(); });
-        if (children_.empty() || poller_.time() > deadline) return children_.empty();
         std::string old_news;
         read_some(launcher_text_, old_news);
-        poller_.watch(launcher_text_);
     }
 }
 
@@ -50,14 +56,17 @@ void Fleet::start_launcher(const Deployment& deployment, const std::string& secr
     prepare_launcher_environment();
     reception_.emplace(secret, deployment.is_local(), access.interface);
     const Words agent = reception_->invite(deployment.folder / "bin/control", !deployment.copies_files());
-    Words command = launcher_command(access, deployment.program.hosts, deployment.launch.claims, agent, deployment.mpi);
+    Words command =
+        launcher_command(access, deployment.program.hosts, deployment.launch.claims, agent, deployment.mpi);
     launcher_ = access.launcher == Launcher::slurm ? "srun" : "mpirun";
     // Open MPI leaves its session's folder behind when it is killed. Unlike others, it keeps TMPDIR to itself.
     if (access.launcher == Launcher::mpirun && std::ranges::count(command, "--oversubscribe") > 0)
-        command.insert(command.begin(), {"env", "TMPDIR=" + janitor.make_folder(temporary_folder(), "udop-").string()});
+        command.insert(command.begin(),
+                       {"env", "TMPDIR=" + janitor.make_folder(temporary_folder(), "udop-").string()});
 
     Ends text = make_pipe();
-    children_ = {start(command, {.output = text.theirs.get(), .errors = text.theirs.get(), .is_apart = true})};
+    children_ = {
+        start(command, {.output = text.theirs.get(), .errors = text.theirs.get(), .is_apart = true})};
     janitor.guard(children_.front());
     launcher_text_ = std::move(text.ours);
 }
@@ -87,6 +96,7 @@ void Fleet::attend(const Listener& listener) {
         while (std::optional<Note> note = line->take()) listener.on_note(host, std::move(*note));
         if (line->is_open()) continue;
         const std::string fault = line->fault();
+        was_cut_ |= !fault.empty();
         line.reset();
         listener.on_loss(host, fault);
     }

@@ -44,7 +44,7 @@ private:
     void start_beside_us(bool is_direct);
     void start_launcher(const Deployment& deployment, const std::string& secret, Janitor& janitor);
     void admit();
-    bool wait_for_children(double seconds);
+    void wait_until(const std::function<bool()>& condition, double seconds);
 
     Poller& poller_;
     Orphanage orphanage_;
@@ -54,6 +54,7 @@ private:
     std::optional<Reception> reception_;
     std::string launcher_;
     Descriptor launcher_text_;
+    bool was_cut_ = false;
 };
 
 }  // namespace udop::control

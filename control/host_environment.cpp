@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 Words gpus_in(const std::string& list) {
     Words gpus;
     for (const std::string& entry : split(list, ", ")) {
-        if (!std::ranges::all_of(entry, text::is_digit) && !entry.starts_with("GPU-") && !entry.starts_with("MIG-"))
+        if (!std::ranges::all_of(entry, text::is_digit) && !entry.starts_with("GPU-") &&
+            !entry.starts_with("MIG-"))
             break;
         gpus.push_back(entry);
     }
@@ -66,7 +67,8 @@ void prepare_sanitizers() {
 
 }  // namespace
 
-VisibleGpus visible_gpus(const std::vector<int>& planned, const std::optional<std::string>& list, bool is_granted) {
+VisibleGpus visible_gpus(const std::vector<int>& planned, const std::optional<std::string>& list,
+                         bool is_granted) {
     if (planned.empty() || !list) return {list};
     const Words gpus = gpus_in(*list);
     const auto is_listed = [&](int gpu) { return std::ranges::count(gpus, std::to_string(gpu)) > 0; };
@@ -77,7 +79,8 @@ VisibleGpus visible_gpus(const std::vector<int>& planned, const std::optional<st
         return {join(up_to_last, ",")};
     }
     if (std::ssize(gpus) >= needed) return {join(gpus, ",")};
-    const std::string lack = "the plan needs " + counted(needed, "GPU") + ", but CUDA_VISIBLE_DEVICES is '" + *list + "'";
+    const std::string lack =
+        "the plan needs " + counted(needed, "GPU") + ", but CUDA_VISIBLE_DEVICES is '" + *list + "'";
     if (is_granted) throw Error(lack + " in this Slurm job; job.sbatch shows what to ask for");
     return {std::nullopt, lack + ", so it is set aside"};
 }
@@ -85,7 +88,8 @@ VisibleGpus visible_gpus(const std::vector<int>& planned, const std::optional<st
 Interface data_interface(const Orders& orders, const std::vector<Interface>& interfaces) {
     Words names;
     for (const Interface& interface : interfaces) {
-        if (orders.interface.empty() ? interface.ip == orders.ip : interface.name == orders.interface) return interface;
+        if (orders.interface.empty() ? interface.ip == orders.ip : interface.name == orders.interface)
+            return interface;
         if (std::ranges::count(names, interface.name) == 0) names.push_back(interface.name);
     }
     const std::string wanted =
@@ -103,7 +107,8 @@ std::string enter_environment(const Orders& orders, Janitor& janitor) {
     if (orders.gpus.empty()) return {};
 
     set_variable("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
-    const VisibleGpus visible = visible_gpus(orders.gpus, variable("CUDA_VISIBLE_DEVICES"), enclosing_job().has_value());
+    const VisibleGpus visible =
+        visible_gpus(orders.gpus, variable("CUDA_VISIBLE_DEVICES"), enclosing_job().has_value());
     assign("CUDA_VISIBLE_DEVICES", visible.list);
     return visible.warning;
 }

@@ -13,7 +13,8 @@ struct VisibleGpus {
 
 /// The CUDA_VISIBLE_DEVICES under which each planned number is the right GPU, given its present value.
 /// `is_granted` says that Slurm set that, so that no other GPU is ours.
-VisibleGpus visible_gpus(const std::vector<int>& planned, const std::optional<std::string>& list, bool is_granted);
+VisibleGpus visible_gpus(const std::vector<int>& planned, const std::optional<std::string>& list,
+                         bool is_granted);
 
 /// The interface for the run's data.
 Interface data_interface(const Orders& orders, const std::vector<Interface>& interfaces);

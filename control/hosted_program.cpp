@@ -12,7 +12,8 @@ HostedProgram::HostedProgram(const Orders& orders, Janitor& janitor)
     Ends control;
     if (!orders.briefing.empty()) {
         Briefing briefing = briefing_from_json(Json::parse(orders.briefing));
-        if (orders.network == Network::tcp) briefing.listen_ip = data_interface(orders, network_interfaces()).ip;
+        if (orders.network == Network::tcp)
+            briefing.listen_ip = data_interface(orders, network_interfaces()).ip;
         control = make_socket_pair();
         append(command, {"--control", std::to_string(control.theirs.get())});
         notes_.emplace(std::move(control.ours)).post({to_program::briefing, to_json(briefing).dump()});
@@ -89,7 +90,8 @@ void HostedProgram::relay(Line& head, double time) {
     if (has_ended_) orphanage_.kill_all();
     for (Stream& stream : streams_) relay_text(stream, head, time);
     relay_notes(head);
-    if (ending) head.post(from_agent::exited, std::to_string(ending->signal != 0 ? -ending->signal : ending->status));
+    if (ending)
+        head.post(from_agent::exited, std::to_string(ending->signal != 0 ? -ending->signal : ending->status));
 }
 
 }  // namespace udop::control

@@ -52,8 +52,9 @@ int outlive_master(Descriptor socket) {
 Janitor::Janitor() {
     Ends ends = make_socket_pair();
     const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
-    process_ = start_copy([&] { return outlive_master(std::move(ends.theirs)); },
-                          {.output = nowhere.get(), .errors = nowhere.get(), .kept = ends.theirs.get(), .is_apart = true});
+    process_ = start_copy(
+        [&] { return outlive_master(std::move(ends.theirs)); },
+        {.output = nowhere.get(), .errors = nowhere.get(), .kept = ends.theirs.get(), .is_apart = true});
     socket_ = std::move(ends.ours);
 }
 

@@ -20,7 +20,8 @@ namespace fs = std::filesystem;
 /// Where the hosts leave files for us. Other machines share only the output folder with us.
 fs::path scratch_folder(const Deployment& deployment) {
     const bool must_be_shared = !deployment.is_local() && !deployment.copies_files();
-    return must_be_shared || access(deployment.folder.c_str(), W_OK) == 0 ? deployment.folder : temporary_folder();
+    return must_be_shared || access(deployment.folder.c_str(), W_OK) == 0 ? deployment.folder
+                                                                          : temporary_folder();
 }
 
 fs::path trace_file(const Deployment& deployment, const Options& options) {
@@ -32,16 +33,19 @@ fs::path trace_file(const Deployment& deployment, const Options& options) {
 void check(const Deployment& deployment, const Options& options) {
     const bool is_slurm = deployment.launch.access.launcher == Launcher::slurm;
     if (options.gdb && !deployment.is_direct())
-        throw Error("--gdb needs a plan for this machine alone; for others, set UDOP_WRAPPER='xterm -e gdb --args'");
+        throw Error(
+            "--gdb needs a plan for this machine alone; for others, set UDOP_WRAPPER='xterm -e gdb --args'");
     if (!options.waits_for_job && !is_slurm)
         throw UsageError(R"(--no-wait needs a cluster with "launcher": "slurm")");
     if (!options.waits_for_job && deployment.copies_files())
-        throw Error("--no-wait needs shared files: without them launch.sh must stay, to carry files to and fro");
+        throw Error(
+            "--no-wait needs shared files: without them launch.sh must stay, to carry files to and fro");
     silence_limit();
     check_probes(deployment.program, options.probes);
     for (const fs::path& path : {trace_file(deployment, options), fs::path(options.timings)})
         if (!path.empty()) const DraftFile trial(path);
-    for (const std::string& name : std::set(deployment.launch.programs.begin(), deployment.launch.programs.end()))
+    for (const std::string& name :
+         std::set(deployment.launch.programs.begin(), deployment.launch.programs.end()))
         if (const fs::path path = deployment.folder / name; access(path.c_str(), X_OK) != 0)
             throw Error("cannot run " + path.string() + ": run make in its output folder");
 }
@@ -50,7 +54,8 @@ void report(const Deployment& deployment, const Outcome& outcome, double seconds
     const Timings timings = timings_from_json(Json::parse(outcome.timings));
     std::cerr << report_table(timings, seconds);
     try {
-        write_file(deployment.folder / "report.json", report_json(timings, seconds, outcome.run_seconds).dump());
+        write_file(deployment.folder / "report.json",
+                   report_json(timings, seconds, outcome.run_seconds).dump());
     } catch (const Error& error) {
         std::cerr << "launch.sh: warning: " << error.what() << '\n';
     }
@@ -61,7 +66,8 @@ int run_here(Deployment& deployment, const Options& options) {
     Poller poller;
     Janitor janitor;
     RunFiles files{.trace = trace_file(deployment, options)};
-    if (!options.probes.empty()) files.probe_folder = janitor.make_folder(scratch_folder(deployment), ".probes-");
+    if (!options.probes.empty())
+        files.probe_folder = janitor.make_folder(scratch_folder(deployment), ".probes-");
     if (options.gdb) files.gdb_timings = janitor.make_folder(temporary_folder(), "udop-") / "timings";
     if (!options.progress_file.empty()) janitor.remove_file_later(options.progress_file);
 
@@ -93,7 +99,8 @@ int launch(Deployment deployment, const Options& options, const Words& arguments
     unlink((deployment.folder / "report.json").c_str());
     // A job's first node could not see this folder without shared files, so then srun makes the allocation.
     const bool needs_job = deployment.launch.access.launcher == Launcher::slurm && !enclosing_job();
-    if (!options.waits_for_job || (needs_job && !deployment.copies_files())) return submit(deployment, options, arguments);
+    if (!options.waits_for_job || (needs_job && !deployment.copies_files()))
+        return submit(deployment, options, arguments);
     return run_here(deployment, options);
 }
 

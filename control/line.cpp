@@ -32,7 +32,8 @@ void Line::exchange(const Poller& poller) try {
     const bool has_input = poller.has_input(socket());
     if (has_input || !last_heard_) last_heard_ = time;
     if (crosses_network_ && !expects_silence_) {
-        if (time - *last_heard_ > limit_) throw Error("no answer for " + text::shortest_digits(limit_) + " s");
+        if (time - *last_heard_ > limit_)
+            throw Error("no answer for " + text::shortest_digits(limit_) + " s");
         if (time - last_beat_ > limit_ / 10) {
             post(heartbeat);
             last_beat_ = time;

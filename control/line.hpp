@@ -13,7 +13,9 @@ class Line {
 public:
     Line(Descriptor socket, bool crosses_network);
 
-    void post(const std::string& subject, std::string body = {}) { channel_.post({subject, std::move(body)}); }
+    void post(const std::string& subject, std::string body = {}) {
+        channel_.post({subject, std::move(body)});
+    }
     [[nodiscard]] std::size_t unsent_bytes() const { return channel_.unsent_bytes(); }
     [[nodiscard]] const Descriptor& socket() const { return channel_.socket(); }
 

@@ -19,7 +19,8 @@ int fail(int status, const std::string& message) {
 int run_command(const Words& arguments, bool is_agent) try {
     if (is_agent) return serve_from_afar(arguments.front() == "--as-copied-host");
     const Options options = parse_options(arguments);
-    Deployment deployment = load_deployment(std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path());
+    Deployment deployment =
+        load_deployment(std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path());
     if (!options.help) return launch(std::move(deployment), options, arguments);
     std::cout << usage(deployment.program.flow.settings);
     return 0;

@@ -8,7 +8,8 @@
 
 namespace udop::control {
 
-Monitor::Monitor(const Program& program, const Options& options, Fleet& fleet, Console& console, bool shows_progress)
+Monitor::Monitor(const Program& program, const Options& options, Fleet& fleet, Console& console,
+                 bool shows_progress)
     : program_(program),
       options_(options),
       fleet_(fleet),
@@ -46,7 +47,9 @@ void Monitor::forget(int host) {
 void Monitor::tick(double time) {
     if (!console_.is_idle()) last_step_time_ = time;  // The run waits for whoever reads its output.
     if (seconds_without_a_step(time) > options_.stall_seconds && !std::exchange(has_told_of_stall_, true))
-        ask_for_waits("warning: no node has advanced for " + text::shortest_digits(options_.stall_seconds) + " s", time);
+        ask_for_waits(
+            "warning: no node has advanced for " + text::shortest_digits(options_.stall_seconds) + " s",
+            time);
     if (waits_.size() + ended_.size() >= pulses_.size() || time > answer_deadline_) tell_waits();
     if (time >= next_progress_time_) show_progress(time);
 }
@@ -69,7 +72,8 @@ void Monitor::tell_waits() {
             lines.push_back(pulses_.size() == 1 ? line : name_host(program_, host) + ": " + line);
     }
     // Those who do not merely wait are the likely cause.
-    std::ranges::stable_partition(lines, [](const std::string& line) { return line.find("' waits") == std::string::npos; });
+    std::ranges::stable_partition(
+        lines, [](const std::string& line) { return line.find("' waits") == std::string::npos; });
     if (const std::size_t all = lines.size(); all > most_lines) {
         lines.resize(most_lines);
         lines.push_back("and " + std::to_string(all - most_lines) + " more");

@@ -11,7 +11,8 @@ namespace udop::control {
 /// Follows the hosts' pulses: it shows progress, and says who waits for whom when there is none.
 class Monitor {
 public:
-    Monitor(const Program& program, const Options& options, Fleet& fleet, Console& console, bool shows_progress);
+    Monitor(const Program& program, const Options& options, Fleet& fleet, Console& console,
+            bool shows_progress);
 
     void begin(double time);
     /// Tells whether the note was for it.

@@ -36,13 +36,16 @@ OrderBook::OrderBook(const Deployment& deployment, const Options& options, std::
               .debug = deployment.launch.debug,
               .has_our_input = deployment.is_direct()} {
     // A wrapper may be a debugger, which needs the terminal itself.
-    common_.relays_output = !deployment.is_direct() || (Console::can_show_status() && common_.command.empty());
+    common_.relays_output =
+        !deployment.is_direct() || (Console::can_show_status() && common_.command.empty());
     if (common_.relays_output && isatty(STDOUT_FILENO) != 0) common_.environment["UDOP_LINE_BUFFERED"] = "1";
     for (const char* name : {"CUDA_VISIBLE_DEVICES", "TMPDIR"}) own_environment_[name] = variable(name);
 
     const bool is_slurm = deployment.launch.access.launcher == Launcher::slurm;
     for (const std::string& name : deployment.program.hosts)
-        machines_.push_back(is_slurm ? std::to_string(machines_.size()) : is_this_machine(name) ? "localhost" : name);
+        machines_.push_back(is_slurm                ? std::to_string(machines_.size())
+                            : is_this_machine(name) ? "localhost"
+                                                    : name);
     for (const Stage& stage : deployment.program.stages) {
         for (const Worker& worker : stage.workers) {
             std::vector<int>& gpus = gpus_[machines_[worker.host]];
@@ -53,18 +56,21 @@ OrderBook::OrderBook(const Deployment& deployment, const Options& options, std::
 
 Orders OrderBook::orders_for(int host, const fs::path& folder) const {
     Orders orders = common_;
-    if (machines_[host] == "localhost") orders.environment.insert(own_environment_.begin(), own_environment_.end());
+    if (machines_[host] == "localhost")
+        orders.environment.insert(own_environment_.begin(), own_environment_.end());
     if (const auto gpus = gpus_.find(machines_[host]); gpus != gpus_.end()) orders.gpus = gpus->second;
 
     Words& words = orders.command;
     if (folder.empty())
-        append(words, {deployment_.folder / deployment_.launch.programs[host], deployment_.folder / "program.json"});
+        append(words,
+               {deployment_.folder / deployment_.launch.programs[host], deployment_.folder / "program.json"});
     else
         append(words, {folder / shipped_program, folder / shipped_json});
     append(words, {"--working-folder", orders.working_folder});
     for (const auto& [name, value] : options_.assignments) append(words, {"--set", name + "=" + value});
     for (const ProbeRequest& probe : options_.probes) append(words, {"--tap", probe.output});
-    if (!options_.probes.empty()) append(words, {"--tap-folder", folder.empty() ? probe_folder_ : folder.string()});
+    if (!options_.probes.empty())
+        append(words, {"--tap-folder", folder.empty() ? probe_folder_ : folder.string()});
     return orders;
 }
 

@@ -22,8 +22,8 @@ private:
     std::string probe_folder_;
     Orders common_;
     std::map<std::string, std::optional<std::string>> own_environment_;  ///< For hosts on this machine.
-    std::vector<std::string> machines_;                                   ///< A key for each host's.
-    std::map<std::string, std::vector<int>> gpus_;                        ///< By that key.
+    std::vector<std::string> machines_;                                  ///< A key for each host's.
+    std::map<std::string, std::vector<int>> gpus_;                       ///< By that key.
 };
 
 }  // namespace udop::control

@@ -24,7 +24,9 @@ public:
     /// Sleeps until something happens, for a tenth of a second at most.
     void wait();
 
-    [[nodiscard]] bool has_input(const Descriptor& descriptor) const { return ready_.contains(descriptor.get()); }
+    [[nodiscard]] bool has_input(const Descriptor& descriptor) const {
+        return ready_.contains(descriptor.get());
+    }
     std::optional<int> take_signal();
     /// Seconds since its making. Those in which the process was suspended do not count, so they end nothing.
     [[nodiscard]] double time() const { return time_; }

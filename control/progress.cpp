@@ -35,8 +35,9 @@ std::string progress_line(const std::vector<Pulse>& pulses, double seconds) {
     if (slowest == nullptr) return elapsed;
 
     const std::optional<double> left = seconds_left(*slowest);
-    Words parts{left ? std::to_string(std::min(static_cast<long>(100 * slowest->done / *slowest->total), 100L)) + "%"
-                     : counted(static_cast<long>(slowest->done), "token")};
+    Words parts{
+        left ? std::to_string(std::min(static_cast<long>(100 * slowest->done / *slowest->total), 100L)) + "%"
+             : counted(static_cast<long>(slowest->done), "token")};
     if (slowest->iteration > 0) parts.push_back("iteration " + std::to_string(slowest->iteration));
     parts.push_back(elapsed);
     if (left) parts.push_back(clock_text(std::ceil(*left)) + " left");

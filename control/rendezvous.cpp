@@ -42,7 +42,8 @@ exit 1
 
 Words listening_ips(bool is_local, const std::string& preferred) {
     std::vector<Interface> interfaces = is_local ? std::vector<Interface>() : network_interfaces();
-    std::ranges::stable_partition(interfaces, [&](const Interface& entry) { return entry.name == preferred; });
+    std::ranges::stable_partition(interfaces,
+                                  [&](const Interface& entry) { return entry.name == preferred; });
     Words ips;
     for (const Interface& interface : interfaces)
         if (!interface.is_loopback) ips.push_back(interface.ip);
@@ -51,7 +52,8 @@ Words listening_ips(bool is_local, const std::string& preferred) {
 
 }  // namespace
 
-Reception::Reception(const std::string& secret, bool is_local, const std::string& interface) : secret_(secret) {
+Reception::Reception(const std::string& secret, bool is_local, const std::string& interface)
+    : secret_(secret) {
     for (const std::string& ip : listening_ips(is_local, interface)) {
         try {
             doors_.push_back({Doorway(ip, secret)});
@@ -112,7 +114,8 @@ Descriptor reach_head(const Words& addresses, const std::string& secret, int hos
     const double deadline = poller.time() + silence_limit();
     std::list<Knock> knocks;
     double next_time = 0;
-    for (auto next = addresses.begin(); poller.time() < deadline && (next != addresses.end() || !knocks.empty());) {
+    for (auto next = addresses.begin();
+         poller.time() < deadline && (next != addresses.end() || !knocks.empty());) {
         if (next != addresses.end() && (knocks.empty() || poller.time() >= next_time)) {
             next_time = poller.time() + head_start;
             try {
@@ -123,7 +126,8 @@ Descriptor reach_head(const Words& addresses, const std::string& secret, int hos
         }
         for (const Knock& knock : knocks) poller.watch(knock.socket());
         poller.wait();
-        if (poller.take_signal()) throw Error("host " + std::to_string(host) + " was stopped while it started");
+        if (poller.take_signal())
+            throw Error("host " + std::to_string(host) + " was stopped while it started");
         for (auto knock = knocks.begin(); knock != knocks.end();) {
             Knock::State state = Knock::State::refused;
             try {

@@ -31,8 +31,10 @@ Json report_json(const Timings& timings, double seconds, double run_seconds) {
         if (has_rate(stage)) entry.set("gflops", gflops(stage));
         stages.push_back({stage.node, entry});
     }
-    return Json::Object{
-        {"seconds", seconds}, {"run_seconds", run_seconds}, {"bytes_between_hosts", timings.bytes_between_hosts}, {"stages", stages}};
+    return Json::Object{{"seconds", seconds},
+                        {"run_seconds", run_seconds},
+                        {"bytes_between_hosts", timings.bytes_between_hosts},
+                        {"stages", stages}};
 }
 
 std::string report_table(const Timings& timings, double seconds) {

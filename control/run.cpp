@@ -9,15 +9,16 @@
 namespace udop::control {
 namespace {
 
-std::optional<Shipping> shipping_for(const Deployment& deployment, const Options& options, const RunFiles& files) {
+std::optional<Shipping> shipping_for(const Deployment& deployment, const Options& options,
+                                     const RunFiles& files) {
     if (!deployment.copies_files()) return std::nullopt;
     return std::make_optional<Shipping>(deployment, options.probes.size(), files.probe_folder);
 }
 
 }  // namespace
 
-Run::Run(Deployment& deployment, const Options& options, const RunFiles& files, Poller& poller, Janitor& janitor,
-         Console& console)
+Run::Run(Deployment& deployment, const Options& options, const RunFiles& files, Poller& poller,
+         Janitor& janitor, Console& console)
     : deployment_(deployment),
       options_(options),
       files_(files),
@@ -27,7 +28,8 @@ Run::Run(Deployment& deployment, const Options& options, const RunFiles& files, 
       order_book_(deployment, options, files.probe_folder),
       shipping_(shipping_for(deployment, options, files)),
       fleet_(deployment, secret_, poller, janitor),
-      monitor_(deployment.program, options, fleet_, console, Console::can_show_status() && order_book_.relays_output()),
+      monitor_(deployment.program, options, fleet_, console,
+               Console::can_show_status() && order_book_.relays_output()),
       timeline_(deployment.host_count()),
       hosts_(deployment.host_count()) {
     if (!deployment.is_direct()) poller.catch_signal(SIGTSTP);
@@ -56,7 +58,8 @@ bool Run::gather() {
     const bool may_queue = deployment_.launch.access.launcher == Launcher::slurm && !enclosing_job();
     const double late = poller_.time() + options_.stall_seconds;
     const auto all_are_present = [&] { return all_have_reached(Step::present); };
-    if (wait_until([&] { return all_are_present() || (poller_.time() > late && !may_queue); }) && !all_are_present()) {
+    if (wait_until([&] { return all_are_present() || (poller_.time() > late && !may_queue); }) &&
+        !all_are_present()) {
         const auto absent = std::ranges::find(hosts_, Step::awaited, &Host::step);
         const long others = std::ranges::count(hosts_, Step::awaited, &Host::step) - 1;
         console_.say("warning: after " + text::shortest_digits(options_.stall_seconds) +
@@ -112,7 +115,8 @@ void Run::wind_up() {
         const auto is_awaited = [&](int host) {
             const Line* line = fleet_.line(host);
             if (line == nullptr || hosts_[host].step >= step) return false;
-            const bool sends_trace = !files_.trace.empty() && poller_.time() < std::min(line->last_heard() + 1, start + 30);
+            const bool sends_trace =
+                !files_.trace.empty() && poller_.time() < std::min(line->last_heard() + 1, start + 30);
             return poller_.time() < start + seconds || sends_trace;
         };
         for (int host = 0; host < std::ssize(hosts_); host++)
@@ -128,7 +132,8 @@ void Run::wind_up() {
 
 void Run::write_trace() try {
     if (const long dropped = timeline_.write(deployment_.program, files_.trace); dropped > 0)
-        console_.say("warning: the trace lacks the last " + counted(dropped, "event") + ", which did not fit");
+        console_.say("warning: the trace lacks the last " + counted(dropped, "event") +
+                     ", which did not fit");
 } catch (const Error& error) {
     console_.say(std::string("warning: ") + error.what());
 }
@@ -157,7 +162,8 @@ void Run::take_turn() try {
                        },
                    .on_launcher_end =
                        [this](const std::string& how) {
-                           if (!is_stopping()) fail(how + (briefed_at_ ? " during the run" : " before the run began"));
+                           if (!is_stopping())
+                               fail(how + (briefed_at_ ? " during the run" : " before the run began"));
                        }});
     console_.write_some(poller_.time(), [this](int host, std::size_t bytes) {
         fleet_.post(host, to_agent::written, std::to_string(bytes));

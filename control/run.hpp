@@ -17,15 +17,16 @@ struct Outcome {
 struct RunFiles {
     std::filesystem::path probe_folder;
     std::filesystem::path trace;
-    std::filesystem::path gdb_timings;  ///< gdb may start the program again, so it leaves its timings in a file.
+    std::filesystem::path
+        gdb_timings;  ///< gdb may start the program again, so it leaves its timings in a file.
 };
 
 /// One run, as its head sees it. run.cpp has its course, and run_events.cpp what may happen on the way.
 class Run {
 public:
     /// Starts the agents. Throws Error.
-    Run(Deployment& deployment, const Options& options, const RunFiles& files, Poller& poller, Janitor& janitor,
-        Console& console);
+    Run(Deployment& deployment, const Options& options, const RunFiles& files, Poller& poller,
+        Janitor& janitor, Console& console);
 
     /// It says on the console what goes wrong.
     Outcome see_through();
@@ -75,7 +76,8 @@ private:
     void cut_short(const std::string& reason);
     /// Ends the run for this cause, unless it is doomed already. Only the culprit is heard from then on.
     void fail(const std::string& message, int culprit = none);
-    void doom();
+    /// A culprit that has failed is already on its way out.
+    void doom(int culprit = none);
     [[nodiscard]] bool is_stopping() const { return requests_.count() > 0 || stray_signal_; }
 
     Deployment& deployment_;

@@ -45,7 +45,8 @@ void Run::on_note(int host, Note note) {
     } else if (subject == from_agent::hello) {
         state.hello = decode_hello(note.body);
         state.step = Step::present;
-        if (deployment_.launch.access.launcher == Launcher::slurm) deployment_.program.hosts[host] = state.hello.machine;
+        if (deployment_.launch.access.launcher == Launcher::slurm)
+            deployment_.program.hosts[host] = state.hello.machine;
         if (doom_time_) fleet_.post(host, to_agent::leave);
     } else if (subject == from_agent::stocked) {
         state.step = Step::stocked;
@@ -77,7 +78,8 @@ void Run::on_program_note(int host, const Note& note) {
     } else if (subject == from_program::signal) {
         const int signal = std::stoi(body);
         if (is_stopping() || doom_time_ || (signal == SIGINT && options_.gdb)) return;
-        stray_signal_ = {poller_.time(), describe_host(deployment_.program, host) + " got " + describe_signal(signal)};
+        stray_signal_ = {poller_.time(),
+                         describe_host(deployment_.program, host) + " got " + describe_signal(signal)};
         briefed_at_ ? drain() : doom();
     } else if (subject == from_program::long_loop) {
         cut_short("since loop " + text::in_quotes(body) + " has long to go");
@@ -138,7 +140,8 @@ void Run::on_exit(int host, const Ending& ending) {
 void Run::on_loss(int host, const std::string& fault) {
     hosts_[host].step = Step::gone;
     monitor_.forget(host);
-    if (is_stopping() && fault.empty() && !doom_time_) return cut_short("since " + describe_host(deployment_.program, host) + " was lost");
+    if (is_stopping() && fault.empty() && !doom_time_)
+        return cut_short("since " + describe_host(deployment_.program, host) + " was lost");
     fail(describe_host(deployment_.program, host) +
              (fault.empty() ? " was lost: its control program was killed" : " is cut off: " + fault),
          host);
@@ -193,13 +196,14 @@ void Run::fail(const std::string& message, int culprit) {
     if (!message.empty()) console_.say("error: " + message);
     outcome_.status = EXIT_FAILURE;
     for (int host = 0; host < std::ssize(hosts_); host++) hosts_[host].is_heard = host == culprit;
-    doom();
+    doom(culprit);
 }
 
-void Run::doom() {
+void Run::doom(int culprit) {
     doom_time_ = poller_.time();
     console_.set_status({});
-    fleet_.post_to_all(to_program::end);
+    for (int host = 0; host < std::ssize(hosts_); host++)
+        if (host != culprit) fleet_.post(host, to_program::end);
 }
 
 }  // namespace udop::control

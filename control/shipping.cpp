@@ -40,9 +40,11 @@ Shipping::Shipping(const Deployment& deployment, std::size_t probes, const fs::p
         check_file(node, path);
         std::set<int> hosts;
         for (const Worker& worker : program.stages[index].workers) hosts.insert(worker.host);
-        if (is_result && hosts.size() > 1) throw std::logic_error("hosts without shared files write one file");
+        if (is_result && hosts.size() > 1)
+            throw std::logic_error("hosts without shared files write one file");
         // The file keeps its name, which the program's messages show.
-        const Parcel parcel{std::to_string(index) + "/" + join(split(path.filename().native(), "\n"), " "), path};
+        const Parcel parcel{std::to_string(index) + "/" + join(split(path.filename().native(), "\n"), " "),
+                            path};
         for (const int host : hosts) {
             cargo_.push_back({parcel, host, node.name, is_result});
             if (!is_result) outgoing[host].push_back(parcel);
@@ -50,7 +52,8 @@ Shipping::Shipping(const Deployment& deployment, std::size_t probes, const fs::p
     }
     for (int host = 0; host < deployment.host_count(); host++) {
         for (std::size_t probe = 0; probe < probes; probe++)
-            cargo_.push_back({{probe_parts({}, probe, host), probe_parts(probe_folder, probe, host)}, host, {}, true});
+            cargo_.push_back(
+                {{probe_parts({}, probe, host), probe_parts(probe_folder, probe, host)}, host, {}, true});
         senders_.emplace_back(outgoing[host]);
         receivers_.emplace_back([this, host](const std::string& name) { return destination(host, name); });
     }
@@ -72,13 +75,15 @@ void Shipping::fetch(Fleet& fleet, bool was_interrupted) {
     was_interrupted_ = was_interrupted;
     Words names(receivers_.size());
     for (const Cargo& cargo : cargo_)
-        if (cargo.is_result && !(was_interrupted && cargo.node.empty())) names[cargo.host] += cargo.name + "\n";
+        if (cargo.is_result && !(was_interrupted && cargo.node.empty()))
+            names[cargo.host] += cargo.name + "\n";
     for (int host = 0; host < std::ssize(names); host++) fleet.post(host, to_agent::fetch, names[host]);
 }
 
 fs::path Shipping::destination(int host, const std::string& name) {
-    const auto cargo = std::ranges::find_if(
-        cargo_, [&](const Cargo& cargo) { return cargo.is_result && cargo.host == host && cargo.name == name; });
+    const auto cargo = std::ranges::find_if(cargo_, [&](const Cargo& cargo) {
+        return cargo.is_result && cargo.host == host && cargo.name == name;
+    });
     if (cargo == cargo_.end()) throw Error("a host sent a file that nobody asked for");
     std::error_code ignored;
     if (!was_interrupted_ || !fs::is_regular_file(cargo->path, ignored)) return cargo->path;

@@ -22,9 +22,16 @@ std::string run_sbatch(const fs::path& folder, const Words& arguments) {
     for (const char c : folder.native()) pattern.append(c == '%' ? 2 : 1, c);
     if (pattern.find('\\') != std::string::npos)
         throw Error("Slurm cannot write a job's output to a folder with a backslash in its path");
-    if (access(folder.c_str(), W_OK) != 0) throw Error("the job could not write its output to " + folder.string());
-    Words command{"sbatch", "--parsable", "--output=" + pattern + "/slurm-%j.out", "--error=" + pattern + "/slurm-%j.err",
-                  "--open-mode=truncate", folder / "job.sbatch", "--submitted-from", folder};
+    if (access(folder.c_str(), W_OK) != 0)
+        throw Error("the job could not write its output to " + folder.string());
+    Words command{"sbatch",
+                  "--parsable",
+                  "--output=" + pattern + "/slurm-%j.out",
+                  "--error=" + pattern + "/slurm-%j.err",
+                  "--open-mode=truncate",
+                  folder / "job.sbatch",
+                  "--submitted-from",
+                  folder};
     append(command, arguments);
     const Answer answer = ask(command);
     const Words lines = split(answer.output, "\n");
@@ -54,13 +61,15 @@ public:
         }
         console_.set_status({});
         while (requests_.count() < 2 && (pass_on_output() || !console_.is_idle())) {
-            if (const std::optional<int> signal = poller_.take_signal()) requests_.add(*signal, poller_.time());
+            if (const std::optional<int> signal = poller_.take_signal())
+                requests_.add(*signal, poller_.time());
             if (!console_.is_idle()) wait();
         }
         if (!status && requests_.count() == 0) console_.say("error: job " + job_ + " " + how_it_ended());
         pass_on_output();
         for (const char* suffix : {".out", ".err", ".status", ".progress"}) unlink((stem_ + suffix).c_str());
-        return requests_.count() > 0 ? signal_status + requests_.first_signal() : status.value_or(EXIT_FAILURE);
+        return requests_.count() > 0 ? signal_status + requests_.first_signal()
+                                     : status.value_or(EXIT_FAILURE);
     }
 
 private:
@@ -83,7 +92,8 @@ private:
         const std::array before = passed_;
         if (console_.is_idle()) {
             for (const Console::Stream stream : {Console::output, Console::errors}) {
-                const std::string text = contents(stream == Console::output ? ".out" : ".err", passed_[stream]);
+                const std::string text =
+                    contents(stream == Console::output ? ".out" : ".err", passed_[stream]);
                 passed_[stream] += text.size();
                 console_.print(stream, text);
             }
@@ -105,14 +115,17 @@ private:
         has_run_ |= words.front() != "PENDING";
         std::string state = words.front();
         std::ranges::transform(state, state.begin(), [](unsigned char c) { return std::tolower(c); });
-        if (words.size() > 1 && words[1] != "None") state += " (" + join({words.begin() + 1, words.end()}, " ") + ")";
+        if (words.size() > 1 && words[1] != "None")
+            state += " (" + join({words.begin() + 1, words.end()}, " ") + ")";
         if (state != std::exchange(state_, state) && words.front() != "COMPLETING")
             console_.say("job " + job_ + " is " + state);
     }
 
     /// It has left the queue without a status, which a shared file system may be slow to show.
     [[nodiscard]] bool has_vanished() const {
-        const double patience = !has_run_ && requests_.count() > 0 ? 0 : fs::exists(stem_ + ".err") || has_run_ ? 10 : 2;
+        const double patience = !has_run_ && requests_.count() > 0       ? 0
+                                : fs::exists(stem_ + ".err") || has_run_ ? 10
+                                                                         : 2;
         return left_queue_ && poller_.time() >= *left_queue_ + patience;
     }
 

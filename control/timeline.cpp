@@ -31,18 +31,21 @@ std::string naming_event(const std::string& what, const std::string& place, cons
     return R"({"ph":"M","name":")" + what + "\"," + place + R"(,"args":{"name":)" + json_string(name) + "}}";
 }
 
-std::string span_event(const TraceSpan& span, const std::string& name, const std::string& place, long origin) {
+std::string span_event(const TraceSpan& span, const std::string& name, const std::string& place,
+                       long origin) {
     constexpr std::array categories{"kernel", "wait", "send", "receive"};
     const bool is_message = span.kind == TraceSpan::Kind::send || span.kind == TraceSpan::Kind::receive;
     const std::string arguments =
         is_message ? R"("peer":)" + std::to_string(span.peer) + R"(,"bytes":)" + std::to_string(span.bytes)
-                   : R"("firing":)" + std::to_string(span.firing) + R"(,"iteration":)" + std::to_string(span.iteration);
+                   : R"("firing":)" + std::to_string(span.firing) + R"(,"iteration":)" +
+                         std::to_string(span.iteration);
     // Rounding both ends alike keeps neighbours from overlapping.
     const long begin = nanoseconds(span.begin);
     const long length = std::max(nanoseconds(span.begin + span.seconds) - begin, 0L);
-    return R"({"ph":"X","name":)" + name + R"(,"cat":")" + categories.at(static_cast<std::size_t>(span.kind)) + "\"," +
-           place + R"(,"ts":)" + microseconds(origin + begin) + R"(,"dur":)" + microseconds(length) + R"(,"args":{)" +
-           arguments + "}}";
+    return R"({"ph":"X","name":)" + name + R"(,"cat":")" +
+           categories.at(static_cast<std::size_t>(span.kind)) + "\"," + place + R"(,"ts":)" +
+           microseconds(origin + begin) + R"(,"dur":)" + microseconds(length) + R"(,"args":{)" + arguments +
+           "}}";
 }
 
 }  // namespace
@@ -56,6 +59,8 @@ void ClockOffset::add_round_trip(long asked, long answer, long answered) {
 }
 
 void Timeline::add(int host, std::string_view packed_trace) {
+    // A host that has finished sends it again if it is then told to end.
+    if (std::ranges::count(entries_, host, &Entry::host) > 0) return;
     if (!spool_) spool_.reset(std::tmpfile());
     const long offset = spool_ ? std::ftell(spool_.get()) : 0;
     if (!spool_ || std::fwrite(packed_trace.data(), packed_trace.size(), 1, spool_.get()) != 1)
@@ -91,7 +96,8 @@ long Timeline::write(const Program& program, const std::filesystem::path& path) 
     DraftFile file(path);
     file.append(R"({"traceEvents":[)");
     for (int host = 0; host < std::ssize(program.hosts); host++)
-        file.append((host == 0 ? "\n" : ",\n") + naming_event("process_name", place(host, 0), name_host(program, host)));
+        file.append((host == 0 ? "\n" : ",\n") +
+                    naming_event("process_name", place(host, 0), name_host(program, host)));
     const long zero = first_moment();
     long dropped = 0;
     for (const Entry& entry : entries_) {
@@ -101,7 +107,8 @@ long Timeline::write(const Program& program, const std::filesystem::path& path) 
             const std::string where = place(entry.host, track);
             file.append(",\n" + naming_event("thread_name", where, trace.tracks[track].name));
             for (const TraceSpan& span : trace.tracks[track].spans)
-                file.append(",\n" + span_event(span, names.at(span.node + 1), where, trace.origin_nanoseconds - zero));
+                file.append(",\n" + span_event(span, names.at(span.node + 1), where,
+                                               trace.origin_nanoseconds - zero));
         }
     }
     file.append("\n],\"displayTimeUnit\":\"ms\",\"otherData\":{\"udop_trace\":1}}\n");

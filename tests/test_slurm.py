@@ -159,7 +159,7 @@ def test_a_gpu_worker_counts_within_the_gpus_of_its_job(slurm, tmp_path):
     app = build_troupe(tmp_path, [{"count": 1, "cores": 4}], launcher="slurm")
     # No GPU is needed to see what a program with a GPU worker is started with.
     program = json.loads((app.out / "program.json").read_text())
-    program["stages"][1]["workers"][0]["gpu"] = 1
+    program["stages"][1]["workers"][0].append(1)
     (app.out / "program.json").write_text(json.dumps(program))
     env = {"UDOP_WRAPPER": "sh -c 'echo $CUDA_DEVICE_ORDER $CUDA_VISIBLE_DEVICES'", "CUDA_VISIBLE_DEVICES": "5"}
     launch = ["--nodes=1", "--cpus-per-task=4", app.out / "launch.sh"]

@@ -60,7 +60,9 @@ fs::path build_program(const Application& app, const std::vector<KernelUse>& use
 std::vector<ProjectFile> build_application(const Application& app, const Plan& plan,
                                            const Toolchain& toolchain) {
     if (plan.program.hosts.size() > 1 && plan.access.transport == TransportKind::mpi && !toolchain.tools.mpi)
-        throw Error("the mpi transport needs mpicxx, which is not on the PATH: install Open MPI or MPICH, or use the tcp transport");
+        throw Error(
+            "the mpi transport needs mpicxx, which is not on the PATH: install Open MPI or MPICH, or use the "
+            "tcp transport");
     const Project project = generate_application(app, plan, build_settings(toolchain));
     const ScratchFolder scratch;
     std::map<std::string, Product> products = build_project(project, toolchain, scratch.path());
