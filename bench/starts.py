@@ -31,10 +31,15 @@ def build(folder: Path, hosts: int, transport: str) -> Path:
     nodes: dict[str, dict[str, object]] = {f"n{n}": {"udop": udop} for n, udop in enumerate(udops)}
     nodes["n0"]["params"] = {"limit": 20, "microseconds": 1000}
     edges = [{"from": f"n{n}.out", "to": f"n{n + 1}.in"} for n in range(hosts - 1)]
-    costs = [{"node": f"n{n}", "kernel": udop.lower(), "parallel": 1, "seconds": 1} for n, udop in enumerate(udops)]
+    costs = [
+        {"node": f"n{n}", "kernel": udop.lower(), "parallel": 1, "seconds": 1} for n, udop in enumerate(udops)
+    ]
     files = {
         "graph": {"include": [str(ROOT / "tests/kernels/troupe.c")], "nodes": nodes, "edges": edges},
-        "cluster": {"hosts": [{"names": f"node[1-{hosts}]", "cores": 1}], "network": {"transport": transport}},
+        "cluster": {
+            "hosts": [{"names": f"node[1-{hosts}]", "cores": 1}],
+            "network": {"transport": transport},
+        },
         "costs": {"costs": costs},
     }
     for name, contents in files.items():
@@ -46,7 +51,11 @@ def build(folder: Path, hosts: int, transport: str) -> Path:
 
 def processes() -> list[int]:
     namespaces = [f"{CLUSTER}-{host.name}" for host in STATE.glob("host/*")]
-    return [int(word) for name in namespaces for word in subprocess.check_output(["ip", "netns", "pids", name]).split()]
+    return [
+        int(word)
+        for name in namespaces
+        for word in subprocess.check_output(["ip", "netns", "pids", name]).split()
+    ]
 
 
 def clear_leftovers(known_files: set[Path]) -> list[str]:
@@ -102,7 +111,10 @@ def try_transport(launch: Path, runs: int, chance: random.Random, known_files: s
         counts[verdict] += 1
         counts["left something"] += bool(leftovers)
         if verdict != "right" or leftovers:
-            print(f"run {run} ({stop!r} after {delay:.2f} s): {verdict}, left {leftovers}\n{errors}", file=sys.stderr)
+            print(
+                f"run {run} ({stop!r} after {delay:.2f} s): {verdict}, left {leftovers}\n{errors}",
+                file=sys.stderr,
+            )
     return counts
 
 

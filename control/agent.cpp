@@ -154,6 +154,7 @@ int serve_from_afar(bool is_copy) {
     // The head has all the news. Any other status would make the launcher add its own.
     if (head.fault().empty()) return EXIT_SUCCESS;
     janitor.sweep();
+    sleep(4);  // By then the head has noticed the cut too, and is not told of it as the launcher's failure.
     dismiss_launchers_daemon();
     return EXIT_FAILURE;
 }

@@ -24,7 +24,7 @@ Fleet::~Fleet() {
         std::erase_if(children_, [](pid_t child) { return ending_of(child).has_value(); });
         return children_.empty();
     };
-    wait_until(have_ended, all_came ? 1.5 : 0.5);
+    wait_until(have_ended, all_came ? patience_ : 0.2);
     for (const pid_t child : children_) kill(child, SIGTERM);
     wait_until(have_ended, 1.2);
     for (const pid_t child : children_) kill(child, SIGKILL);

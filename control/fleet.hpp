@@ -29,6 +29,11 @@ public:
     Fleet(const Fleet&) = delete;
     Fleet& operator=(const Fleet&) = delete;
 
+    /// Whether the launcher still runs, and so may bring more agents.
+    [[nodiscard]] bool has_launcher() const { return !launcher_.empty() && !children_.empty(); }
+    /// Nothing has gone wrong, so the launcher may take its time to end.
+    void be_patient() { patience_ = 10; }
+
     void watch();
     /// Call it after the poller's `wait`.
     void attend(const Listener& listener);
@@ -55,6 +60,7 @@ private:
     std::string launcher_;
     Descriptor launcher_text_;
     bool was_cut_ = false;
+    double patience_ = 1.5;
 };
 
 }  // namespace udop::control

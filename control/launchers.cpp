@@ -25,6 +25,8 @@ void prepare_launcher_environment() {
         set_unless_set("OMPI_ALLOW_RUN_AS_ROOT", "1");
         set_unless_set("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
     }
+    // Otherwise MPI looks for GPUs in every X server on the machine, and dies if one goes away meanwhile.
+    set_unless_set("HWLOC_COMPONENTS", "-gl");
     for (const char* name : {"CUDA_VISIBLE_DEVICES", "OMPI_COMM_WORLD_RANK", "PMI_RANK"}) unsetenv(name);
     // srun takes these for options, and would give the step a part of the job's cores, or other tasks.
     for (const char* prefix :

@@ -15,8 +15,10 @@ namespace {
 std::map<std::string, std::string> open_mpi_parameters(const Mpirun& mpirun, bool is_local,
                                                        bool shares_machines) {
     std::map<std::string, std::string> parameters;
-    if (is_local) {  // Nothing need be searched for or listened on, which halves the start-up time.
-        parameters = {{"pml", "ob1"}, {"btl", "self,vader"}, {"oob_tcp_if_include", "lo"}};
+    // Nothing need be searched for or listened on, which halves the start-up time.
+    if (is_local) parameters = {{"pml", "ob1"}, {"btl", "self,vader"}};
+    if (mpirun.library == "Open MPI 4" && is_local) {
+        parameters["oob_tcp_if_include"] = "lo";  // Open MPI 5 refuses that.
     } else if (mpirun.library == "Open MPI 4") {  // Without these its daemons outlive a cut link by minutes.
         parameters = {{"oob_tcp_keepalive_time", "10"},
                       {"oob_tcp_keepalive_intvl", "5"},

@@ -123,6 +123,12 @@ void Run::wind_up() {
             while (is_awaited(host)) take_turn();
     };
     if (briefed_at_) wait_for(Step::exited, 2);
+    // An mpirun that is stopped while it starts leaves files on its hosts, so it may first finish starting.
+    const double deadline = poller_.time() + (requests_.is_gentle() ? 10 : 2);
+    while (deployment_.launch.access.launcher == Launcher::mpirun && fleet_.has_launcher() &&
+           !all_have_reached(Step::present) && requests_.count() < 2 && poller_.time() < deadline)
+        take_turn();
+    if (!doom_time_ || (!briefed_at_ && requests_.is_gentle())) fleet_.be_patient();
     monitor_.finish();
     const bool all_answer = !briefed_at_ || all_have_reached(Step::exited);
     doom_time_ = doom_time_.value_or(poller_.time());

@@ -57,18 +57,28 @@ class Hosts:
 
     def assert_clean(self):
         with contextlib.suppress(AssertionError):
-            wait_until(lambda: not self.leftovers(), "the hosts to be clean", 20)
-        assert self.leftovers() == []
+            wait_until(lambda: not self.leftovers(), "the hosts to be clean", 15)
+        found = self.leftovers()
+        for path in self.state.glob("host/*/*/*"):  # The next test is not to blame for them.
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        assert found == []
 
 
 @contextlib.contextmanager
 def started_hosts(name, count, script="testhosts.sh", env=None):
     if os.geteuid() != 0:
         pytest.skip("test hosts need root")
-    for program in ["ip", "unshare", *(["slurmctld", "slurmd", "munged", "sbatch"] if "slurm" in script else [])]:
+    for program in [
+        "ip",
+        "unshare",
+        *(["slurmctld", "slurmd", "munged", "sbatch"] if "slurm" in script else []),
+    ]:
         if not shutil.which(program):
             pytest.skip(f"test hosts need {program}")
-    if execute(["unshare", "--net", "--mount", "--uts", "mount", "-t", "tmpfs", "x", "/run"], "/").returncode != 0:
+    if (
+        execute(["unshare", "--net", "--mount", "--uts", "mount", "-t", "tmpfs", "x", "/run"], "/").returncode
+        != 0
+    ):
         pytest.skip("test hosts need namespaces, which this system does not allow")
     hosts = Hosts(name, count, script)
     done = execute([*hosts.script, "up", count], "/", env=env)
@@ -87,7 +97,7 @@ def compile_with_costs(app, rows, *flags, graph="graph.json", env=None):
 
 
 def build_troupe(folder, hosts, env=None, **cluster):
-    """ticks → actor → tally, and a file of what the actor passed on. With cores of 1, each has its own host."""
+    """ticks → actor → tally, and a file of what the actor passed on. Each node has a core of its own."""
     app = App(folder)
     app.use("troupe.c")
     app.write("cluster.json", {"hosts": hosts, **cluster})
@@ -102,7 +112,9 @@ def build_troupe(folder, hosts, env=None, **cluster):
         [edge("ticks.out", "actor.in"), edge("actor.out", "tally.in"), edge("actor.out", "write.in")],
         params={"n": 5},
     )
-    app.last_plan = compile_with_costs(app, [(name, name, 1) for name in ("ticks", "actor", "tally")], env=env)
+    app.last_plan = compile_with_costs(
+        app, [(name, name, 1) for name in ("ticks", "actor", "tally")], env=env
+    )
     return app
 
 

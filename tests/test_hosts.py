@@ -48,7 +48,9 @@ def machine_of(app, name):
 
 
 def test_a_run_completes_and_keeps_our_gpu_list_at_home(hosts, troupe):
-    done = hosts.run(troupe.out / "launch.sh", "--set", "actor.how=describe", env={"CUDA_VISIBLE_DEVICES": "7"})
+    done = hosts.run(
+        troupe.out / "launch.sh", "--set", "actor.how=describe", env={"CUDA_VISIBLE_DEVICES": "7"}
+    )
     assert done.returncode == 0, done.stderr
     assert "GPUs all\n" in done.stdout and "finished after 5\n" in done.stdout
     assert list(troupe.take("result")) == [0, 1, 2, 3, 4]
@@ -57,7 +59,9 @@ def test_a_run_completes_and_keeps_our_gpu_list_at_home(hosts, troupe):
 def test_a_killed_program_is_named(hosts, troupe):
     done = hosts.run(troupe.out / "launch.sh", *FOREVER, "--set", "actor.how=kill")
     assert done.returncode == 1
-    assert re.search(rf"\({machine_of(troupe, 'actor')}\).*'actor'.* was killed by signal 9", done.stderr), done.stderr
+    assert re.search(rf"\({machine_of(troupe, 'actor')}\).*'actor'.* was killed by signal 9", done.stderr), (
+        done.stderr
+    )
     assert not (troupe.folder / "result.npy").exists()
 
 
@@ -113,18 +117,25 @@ def test_a_missing_host_or_interface_is_named(hosts, tmp_path):
     assert done.returncode == 1 and "there is no network interface 'ib0'" in done.stderr, done.stderr
     app = build_troupe(tmp_path, [{"names": "node[1,9,2,3]", "cores": 1}], network={"transport": "tcp"})
     done = hosts.run(app.out / "launch.sh")
-    assert done.returncode == 1 and "node9" in done.stderr and "before the run began" in done.stderr, done.stderr
+    assert done.returncode == 1 and "node9" in done.stderr and "before the run began" in done.stderr, (
+        done.stderr
+    )
 
 
 @pytest.mark.parametrize("library", ["MPICH", "Open MPI 5"])
 def test_programs_get_the_mpirun_of_their_own_mpi(hosts, tmp_path, library):
     app = build_troupe(tmp_path, NODES, env=mpi_environment(library))
     done = hosts.run(app.out / "launch.sh", "--set", "actor.how=describe", env={"CUDA_VISIBLE_DEVICES": "7"})
-    assert done.returncode == 0 and "GPUs all\n" in done.stdout and "finished after 5\n" in done.stdout, done.stderr
+    assert done.returncode == 0 and "GPUs all\n" in done.stdout and "finished after 5\n" in done.stdout, (
+        done.stderr
+    )
     done = hosts.run(app.out / "launch.sh", *FOREVER, "--set", "actor.how=abort")
     assert done.returncode == 1 and "node 'actor' crashed" in done.stderr, done.stderr
     done = hosts.run(app.out / "launch.sh", env={"UDOP_MPIRUN": "mpirun.openmpi"})
-    assert done.returncode == 1 and f"built with {library}, but mpirun.openmpi belongs to Open MPI 4" in done.stderr
+    assert (
+        done.returncode == 1
+        and f"built with {library}, but mpirun.openmpi belongs to Open MPI 4" in done.stderr
+    )
 
     local = build_troupe(tmp_path, [{"count": 4, "cores": 1}], env=mpi_environment(library))
     assert hosts.run(local.out / "launch.sh").stdout == "finished after 5\n"

@@ -33,22 +33,28 @@ def troupe(cluster, tmp_path_factory):
         "partition": "test",
         "time": "5min",
         "setup": ["echo setting up", 'test -z "$SPOIL"'],
-        "options": ["--comment=it's \"#1\" $HOME"],
+        "options": ['--comment=it\'s "#1" $HOME'],
     }
     return build_troupe(folder, NODES, launcher="slurm", slurm=settings, network={"transport": "tcp"})
 
 
 def await_text(path, text):
-    return wait_until(lambda: path.exists() and text in path.read_text() and path.read_text(), f"{text} in {path}")
+    return wait_until(
+        lambda: path.exists() and text in path.read_text() and path.read_text(), f"{text} in {path}"
+    )
 
 
-@pytest.mark.parametrize("transport, interface, idle", [("tcp", "eth1", "eth0"), ("mpi", "eth1", "eth0"), ("tcp", "eth0", "eth1")])
+@pytest.mark.parametrize(
+    "transport, interface, idle", [("tcp", "eth1", "eth0"), ("mpi", "eth1", "eth0"), ("tcp", "eth0", "eth1")]
+)
 def test_himeno_runs_on_the_declared_interface(slurm, app, transport, interface, idle):
     network = {"transport": transport, "interface": interface}
     app.write("cluster.json", {"launcher": "slurm", "hosts": [{"count": 3, "cores": 2}], "network": network})
     app.hardware = ["--hw", "cluster.json"]
     rows = [("source", "source_cpp", 1), ("jacobi", "jacobi_c", 4), ("sink", "sink_c", 1)]
-    plan = compile_with_costs(app, rows, "--set", "n=32", "--set", "sweeps=3", graph=PROJECT / "himeno/himeno.json")
+    plan = compile_with_costs(
+        app, rows, "--set", "n=32", "--set", "sweeps=3", graph=PROJECT / "himeno/himeno.json"
+    )
     assert plan["hosts_used"] == 3
     assert "node1" not in (app.out / "job.sbatch").read_text()
     assert (b"libmpi" in (app.out / "bin/role0").read_bytes()) == (transport == "mpi")
@@ -56,7 +62,9 @@ def test_himeno_runs_on_the_declared_interface(slurm, app, transport, interface,
     # A copy elsewhere needs nothing of the original.
     copy = shutil.move(app.out, app.folder / "moved here")
     before = {name: slurm.received_bytes(name) for name in (interface, idle)}
-    done = slurm.run("sbatch", "--wait", "--output=log", "moved here/job.sbatch", "--set", "sweeps=800", cwd=app.folder)
+    done = slurm.run(
+        "sbatch", "--wait", "--output=log", "moved here/job.sbatch", "--set", "sweeps=800", cwd=app.folder
+    )
     log = (app.folder / "log").read_text()
     assert done.returncode == 0, log
     assert float(re.search(r"gosa = (\S+)", log)[1]) == pytest.approx(2.853828e-5, rel=1e-3)
@@ -88,7 +96,9 @@ def test_a_signal_drains_a_running_job_and_cancels_a_waiting_one(slurm, troupe):
         done = run.finish()
     assert done.returncode == 130 and done.stdout.startswith("finished after"), done.stderr
 
-    blocker = slurm.run("sbatch", "--parsable", "--exclusive", "--nodes=4", "--output=/dev/null", "--wrap=sleep 100")
+    blocker = slurm.run(
+        "sbatch", "--parsable", "--exclusive", "--nodes=4", "--output=/dev/null", "--wrap=sleep 100"
+    )
     with Running(*slurm.on_head, troupe.out / "launch.sh") as run:
         run.await_line("is pending", "stderr")
         run.process.terminate()
@@ -110,7 +120,11 @@ def test_a_job_that_nobody_waits_for_drains_and_leaves_its_status(slurm, troupe,
     out, err, status = (troupe.out / f"slurm-{job}.{suffix}" for suffix in ("out", "err", "status"))
     await_text(out, "acting")
     details = slurm.run("scontrol", "show", "job", job).stdout
-    for text in ("Comment=it's \"#1\" $HOME", "TimeLimit=00:05:00", f"NumNodes={troupe.last_plan['hosts_used']} "):
+    for text in (
+        'Comment=it\'s "#1" $HOME',
+        "TimeLimit=00:05:00",
+        f"NumNodes={troupe.last_plan['hosts_used']} ",
+    ):
         assert text in details
     if end == "scancel":
         slurm.run("scancel", job)
@@ -161,7 +175,10 @@ def test_a_gpu_worker_counts_within_the_gpus_of_its_job(slurm, tmp_path):
     program = json.loads((app.out / "program.json").read_text())
     program["stages"][1]["workers"][0].append(1)
     (app.out / "program.json").write_text(json.dumps(program))
-    env = {"UDOP_WRAPPER": "sh -c 'echo $CUDA_DEVICE_ORDER $CUDA_VISIBLE_DEVICES'", "CUDA_VISIBLE_DEVICES": "5"}
+    env = {
+        "UDOP_WRAPPER": "sh -c 'echo $CUDA_DEVICE_ORDER $CUDA_VISIBLE_DEVICES'",
+        "CUDA_VISIBLE_DEVICES": "5",
+    }
     launch = ["--nodes=1", "--cpus-per-task=4", app.out / "launch.sh"]
     assert slurm.run("salloc", "--gres=gpu:2", *launch, env=env).stdout == "PCI_BUS_ID 0,1\n"
     assert "the plan needs 2 GPUs" in slurm.run("salloc", "--gres=gpu:1", *launch, env=env).stderr

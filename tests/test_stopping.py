@@ -26,7 +26,9 @@ def built(request, tmp_path_factory):
 def troupe(built, tmp_path):
     """It has an earlier result, and must leave nothing else behind."""
     np.save(built.folder / "result.npy", [42])
-    built.start = lambda *words, **keys: Running(built.out / "launch.sh", *words, env={"TMPDIR": str(tmp_path)}, **keys)
+    built.start = lambda *words, **keys: Running(
+        built.out / "launch.sh", *words, env={"TMPDIR": str(tmp_path)}, **keys
+    )
     yield built
     wait_until(lambda: not processes_of(built), "the processes to end")
     assert os.listdir(tmp_path) == []
@@ -150,8 +152,12 @@ def test_the_trace_has_every_host(troupe, how):
     assert {(span["pid"], span["tid"]) for span in spans} <= named
 
     def firings(name):
-        found = {span["args"]["firing"]: span for span in spans if (span["name"], span["cat"]) == (name, "kernel")}
-        assert {span["pid"] for span in found.values()} == {troupe.last_plan["stages"][name]["workers"][0]["host"]}
+        found = {
+            span["args"]["firing"]: span for span in spans if (span["name"], span["cat"]) == (name, "kernel")
+        }
+        assert {span["pid"] for span in found.values()} == {
+            troupe.last_plan["stages"][name]["workers"][0]["host"]
+        }
         return found
 
     assert all(firings("ticks")[n]["ts"] < firings("actor")[n]["ts"] for n in range(3))
