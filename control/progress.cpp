@@ -31,7 +31,7 @@ std::string progress_line(const std::vector<Pulse>& pulses, double seconds) {
     for (const Pulse& pulse : pulses)
         for (const Meter& meter : pulse.meters)
             if (!meter.has_ended && (slowest == nullptr || rank(meter) > rank(*slowest))) slowest = &meter;
-    const std::string elapsed = clock_text(seconds) + " elapsed";
+    std::string elapsed = clock_text(seconds) + " elapsed";
     if (slowest == nullptr) return elapsed;
 
     const std::optional<double> left = seconds_left(*slowest);
