@@ -73,7 +73,12 @@ public:
               "MPI_Ireduce_scatter_block");
         while (!is_done(counting) || received_count_ < expected || busy()) receive(memory);
         check(MPI_Type_free(&unit_), "MPI_Type_free");
+#ifdef MPICH_VERSION
+        // MPICH's MPI_Finalize hangs over UCX's tcp, and the control program needs no word from it.
+        check(MPI_Barrier(MPI_COMM_WORLD), "MPI_Barrier");
+#else
         MPI_Finalize();
+#endif
     }
 
     void abort() override { MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE); }
