@@ -6,6 +6,8 @@
 #include <iomanip>
 #include <sstream>
 
+#include "codegen/cpu_flags.hpp"
+
 namespace udop {
 namespace {
 namespace fs = std::filesystem;
@@ -57,6 +59,7 @@ Strings exact_flags(const BuildSettings& settings) {
 
 Words cpu_words(const Kernel& kernel, Language language) {
     Words words{Word::variable("CPU_FLAGS")};
+    for (const std::string& feature : kernel.features) words.push_back(Word::variable(variable_for(feature)));
     if (!asks_for_fast_math(kernel) && !has_flag(kernel, {"-ffp-contract=fast", "-ffp-contract=on"})) {
         words.push_back(Word::variable("EXACT_FLAGS"));
         for (const std::string& feature : kernel.features)
@@ -115,15 +118,12 @@ std::vector<Variable> build_variables(const BuildSettings& settings) {
         return settings.debug ? debug : release;
     };
     const std::string cuda = tools.cuda_home.empty() ? "/usr/local/cuda" : tools.cuda_home.string();
-    return {
+    std::vector<Variable> variables{
         {"CC", program(tools.c, "gcc")},
         {"CXX", program(tools.cpp, "g++")},
         {"FC", program(tools.fortran, "gfortran")},
         {"NVCC", program(tools.cuda, "nvcc")},
         {"MPICXX", program(tools.mpi, "mpicxx")},
-        {"CPU_FLAGS",
-         {settings.architecture == "x86" ? "-march=native" : "-mcpu=native", "-fopenmp-simd"},
-         "Name the hosts' CPU here if it is not that of the machine that builds."},
         {"GPU_FLAGS", gencode_flags(settings.gpu_architectures)},
         {"EXACT_FLAGS", exact_flags(settings), "These keep a kernel's bits the same under every plan."},
         {"OPTIMIZE", pick({"-O0", "-g"}, {"-O3", "-g1"})},
@@ -145,6 +145,8 @@ std::vector<Variable> build_variables(const BuildSettings& settings) {
          {"-L" + cuda + "/lib64", "-L" + cuda + "/lib", "-Wl,-rpath," + cuda + "/lib64:" + cuda + "/lib",
           "-lcudart_static", "-ldl", "-lrt"}},
     };
+    std::ranges::move(cpu_variables(settings), back_inserter(variables));
+    return variables;
 }
 
 Words compile_words(const Kernel& kernel, Language language) {

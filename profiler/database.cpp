@@ -9,8 +9,23 @@ namespace udop {
 namespace {
 
 constexpr long application_id = 0x55444F50;  // "UDOP"
-constexpr long format_version = 1;
+constexpr long format_version = 2;
 constexpr int patience_milliseconds = 30'000;
+
+constexpr const char* columns =
+    "key, kernel, workers, seconds, startup, length, udop, shapes, hardware, from_run, measured";
+
+// A new file starts as format 1 too, so that there is one way to the present format.
+constexpr const char* format_1 =
+    "CREATE TABLE times (key TEXT PRIMARY KEY, kernel TEXT NOT NULL, workers INTEGER NOT NULL, seconds REAL,"
+    " measured TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP) WITHOUT ROWID;";
+constexpr const char* to_format_2 =
+    "ALTER TABLE times ADD startup REAL; ALTER TABLE times ADD length REAL;"
+    "ALTER TABLE times ADD udop TEXT NOT NULL DEFAULT ''; ALTER TABLE times ADD shapes TEXT NOT NULL DEFAULT "
+    "'';"
+    "ALTER TABLE times ADD hardware TEXT NOT NULL DEFAULT '';"
+    "ALTER TABLE times ADD from_run INTEGER NOT NULL DEFAULT 0;"
+    "CREATE INDEX runs ON times (key) WHERE from_run; CREATE INDEX old_rows ON times (key) WHERE udop = '';";
 
 }  // namespace
 
@@ -62,6 +77,22 @@ private:
     int bound_ = 0;
 };
 
+class ProfileDatabase::Transaction {
+public:
+    explicit Transaction(const ProfileDatabase& database) : database_(database) {
+        database.execute("BEGIN IMMEDIATE");
+    }
+    Transaction(const Transaction&) = delete;
+    Transaction& operator=(const Transaction&) = delete;
+    /// After a commit there is nothing to roll back.
+    ~Transaction() { sqlite3_exec(database_.connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr); }
+
+    void commit() const { database_.execute("COMMIT"); }
+
+private:
+    const ProfileDatabase& database_;
+};
+
 ProfileDatabase::ProfileDatabase(std::filesystem::path path)
     : path_(std::move(path)), connection_(nullptr, sqlite3_close) {
     // An absolute path is never one of the names that SQLite reads as something else, such as ":memory:".
@@ -78,25 +109,68 @@ ProfileDatabase::ProfileDatabase(std::filesystem::path path)
     if (is_blank()) create_tables();
     if (number("PRAGMA application_id") != application_id)
         refuse("it belongs to another program", "name another file with --db");
-    if (const long version = number("PRAGMA user_version"); version != format_version)
-        refuse(fmt::format("it has format {}, and this udopc knows only format {}", version, format_version),
+    const long version = number("PRAGMA user_version");
+    if (version < 1 || version > format_version)
+        refuse(fmt::format("it has format {}, and this udopc knows none beyond {}", version, format_version),
                "use a newer udopc, or name another file with --db");
+    if (version < format_version) migrate();
 }
 
 std::optional<StoredTime> ProfileDatabase::find(const std::string& key) const {
-    Statement query(*this, "SELECT kernel, workers, seconds FROM times WHERE key = ?");
-    if (!query.bind(key).step()) return std::nullopt;
-    return StoredTime{key, query.text(0), query.integer(1), query.real(2)};
+    std::vector<StoredTime> rows = select("WHERE key = ?", key);
+    return rows.empty() ? std::nullopt : std::optional(std::move(rows.front()));
 }
 
-void ProfileDatabase::store(const std::vector<StoredTime>& times) {
-    execute("BEGIN IMMEDIATE");
+std::vector<StoredTime> ProfileDatabase::all() const {
+    return select("ORDER BY udop, kernel, hardware, shapes, workers, from_run, measured, key");
+}
+
+std::vector<StoredTime> ProfileDatabase::from_runs() const { return select("WHERE from_run"); }
+
+bool ProfileDatabase::has_old_rows() const { return !select("WHERE udop = '' LIMIT 1").empty(); }
+
+long ProfileDatabase::store(const std::vector<StoredTime>& times, Keep keep) {
+    if (times.empty()) return 0;
+    const std::string sql =
+        fmt::format("INSERT OR REPLACE INTO times ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", columns);
+    const std::string now = date_of(std::chrono::system_clock::now());
+    long stored = 0;
+    const Transaction transaction(*this);
     for (const StoredTime& time : times) {
-        Statement insert(*this,
-                         "INSERT OR IGNORE INTO times (key, kernel, workers, seconds) VALUES (?, ?, ?, ?)");
-        insert.bind(time.key).bind(time.kernel).bind(time.workers).bind(time.seconds).step();
+        const std::string& date = time.measured.empty() ? now : time.measured;
+        const std::optional<StoredTime> earlier = find(time.key);
+        if (earlier && (keep == Keep::first || (keep == Keep::newer && earlier->measured >= date))) continue;
+        Statement insert(*this, sql.c_str());
+        insert.bind(time.key).bind(time.kernel).bind(time.workers);
+        insert.bind(time.seconds).bind(time.startup).bind(time.length);
+        insert.bind(time.udop)
+            .bind(time.shapes)
+            .bind(time.hardware)
+            .bind(long{time.from_run})
+            .bind(date)
+            .step();
+        stored++;
     }
-    execute("COMMIT");
+    transaction.commit();
+    return stored;
+}
+
+void ProfileDatabase::forget(const std::vector<std::string>& keys) {
+    if (keys.empty()) return;
+    const Transaction transaction(*this);
+    for (const std::string& key : keys) Statement(*this, "DELETE FROM times WHERE key = ?").bind(key).step();
+    transaction.commit();
+}
+
+std::vector<StoredTime> ProfileDatabase::select(const std::string& clause, const std::string& value) const {
+    Statement query(*this, fmt::format("SELECT {} FROM times {}", columns, clause).c_str());
+    if (!value.empty()) query.bind(value);
+    std::vector<StoredTime> rows;
+    while (query.step())
+        rows.push_back({query.text(0), query.text(1), query.integer(2), query.real(3), query.real(4),
+                        query.real(5), query.text(6), query.text(7), query.text(8), query.integer(9) != 0,
+                        query.text(10)});
+    return rows;
 }
 
 void ProfileDatabase::execute(const std::string& sql) const {
@@ -114,17 +188,29 @@ bool ProfileDatabase::is_blank() const {
 }
 
 void ProfileDatabase::create_tables() const {
-    execute("BEGIN IMMEDIATE");
+    const Transaction transaction(*this);
     // Another compiler may have been first to the lock.
     if (is_blank())
-        execute(
-            fmt::format("CREATE TABLE times (key TEXT PRIMARY KEY, kernel TEXT NOT NULL, workers INTEGER NOT "
-                        "NULL, seconds REAL,"
-                        " measured TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP) WITHOUT ROWID;"
-                        "PRAGMA application_id = {}; PRAGMA user_version = {};",
-                        application_id, format_version));
-    execute("COMMIT");
+        execute(fmt::format("{}{} PRAGMA application_id = {}; PRAGMA user_version = {};", format_1,
+                            to_format_2, application_id, format_version));
+    transaction.commit();
 }
+
+void ProfileDatabase::migrate() const {
+    if (!is_writable()) {
+        // A temporary view hides the table of its name.
+        execute(
+            "CREATE TEMP VIEW times AS SELECT *, NULL AS startup, NULL AS length, '' AS udop, '' AS shapes,"
+            " '' AS hardware, 0 AS from_run FROM main.times");
+        return;
+    }
+    const Transaction transaction(*this);
+    if (number("PRAGMA user_version") == 1)
+        execute(fmt::format("{} PRAGMA user_version = {};", to_format_2, format_version));
+    transaction.commit();
+}
+
+bool ProfileDatabase::is_writable() const { return sqlite3_db_readonly(connection_.get(), "main") == 0; }
 
 void ProfileDatabase::check(int status) const {
     if (status == SQLITE_OK) return;

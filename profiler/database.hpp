@@ -6,35 +6,46 @@
 #include <string>
 #include <vector>
 
+#include "profiler/stored_time.hpp"
+
 struct sqlite3;
 
 namespace udop {
 
-struct StoredTime {
-    std::string key;  ///< A hash of all that the time depends on.
-    std::string kernel;
-    long workers = 1;
-    std::optional<double> seconds;  ///< For one iteration. Nothing if no token reached the kernel.
-};
-
-/// The times that earlier compilations measured. Several processes may use one file at once.
-/// Each function throws DiagnosticError.
+/// The times that trials and runs measured. Several processes may use one file at once.
+/// Each function throws DiagnosticError, and then has changed nothing.
 class ProfileDatabase {
 public:
-    /// Creates the file if need be. It leaves alone, and refuses, one that is newer or not ours.
+    /// Which row stays where two have one key.
+    enum class Keep { first, newer, last };
+
+    /// Creates the file if need be, and brings an older one up to date. It leaves alone, and refuses, one that is
+    /// newer or not ours.
     explicit ProfileDatabase(std::filesystem::path path);
 
     [[nodiscard]] std::optional<StoredTime> find(const std::string& key) const;
-    /// The first time stored under a key stays, so that all who use the file make the same plan.
-    void store(const std::vector<StoredTime>& times);
+    /// By UDOP, kernel, hardware, shapes and workers.
+    [[nodiscard]] std::vector<StoredTime> all() const;
+    [[nodiscard]] std::vector<StoredTime> from_runs() const;
+    /// Whether any row is still as format 1 had it.
+    [[nodiscard]] bool has_old_rows() const;
+    [[nodiscard]] bool is_writable() const;
+
+    /// Returns how many rows that added or replaced. With `first`, all who use the file make the same plan.
+    long store(const std::vector<StoredTime>& times, Keep keep = Keep::first);
+    void forget(const std::vector<std::string>& keys);
 
 private:
     class Statement;
+    class Transaction;
 
+    [[nodiscard]] std::vector<StoredTime> select(const std::string& clause,
+                                                 const std::string& value = {}) const;
     void execute(const std::string& sql) const;
     [[nodiscard]] long number(const char* sql) const;
     [[nodiscard]] bool is_blank() const;
     void create_tables() const;
+    void migrate() const;
     void check(int status) const;
     [[noreturn]] void refuse(const std::string& cause, const std::string& remedy) const;
 

@@ -2,123 +2,111 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "model/planning/patterns.hpp"
-#include "profiler/database.hpp"
-#include "profiler/estimates.hpp"
-#include "profiler/keys.hpp"
-#include "profiler/rehearsal.hpp"
-#include "profiler/samples.hpp"
+#include "profiler/cluster_costs.hpp"
+#include "profiler/feedback.hpp"
+#include "profiler/old_keys.hpp"
+#include "toolchain/targets.hpp"
 
 namespace udop {
 namespace {
+namespace fs = std::filesystem;
 
-void recall(const ProfileDatabase& database, Probe& probe) {
-    std::optional<StoredTime> stored = database.find(probe.key);
-    if (!stored) stored = database.find(probe.graph_key);
-    if (!stored) return;
-    probe.tried = true;
-    probe.seconds = stored->seconds;
-}
-
-/// The probe that each node is to be timed on next. Empty once there is none.
-Cast next_round(Probes& probes) {
-    Cast round;
-    for (std::vector<Probe>& of_node : probes) round.push_back(next_probe(of_node));
-    if (std::ranges::count(round, nullptr) == std::ssize(round)) round.clear();
-    return round;
-}
-
-/// Adds the nodes that feed those of the round or share a loop with them, each on its fastest known probe.
-Cast with_feeders(const Dataflow& flow, const Probes& probes, Cast cast) {
-    std::vector<std::vector<int>> needs(cast.size());
-    for (const Link& link : flow.links) needs[link.to.node].push_back(link.from.node);
-    for (const Loop& loop : flow.loops) {
-        for (int node = loop.first_node; node < loop.end_node; node++) {
-            needs[node].push_back(loop.first_node);
-            needs[loop.first_node].push_back(node);
-        }
-    }
-    std::vector<int> pending;
-    for (int node = 0; node < std::ssize(cast); node++)
-        if (cast[node] != nullptr) pending.push_back(node);
-    while (!pending.empty()) {
-        const int node = pending.back();
-        pending.pop_back();
-        std::ranges::copy(std::exchange(needs[node], {}), back_inserter(pending));
-        if (cast[node] != nullptr || probes[node].empty()) continue;
-        cast[node] = &*std::ranges::min_element(
-            probes[node], {}, [](const Probe& probe) { return std::pair(!probe.seconds, probe.seconds); });
-    }
-    return cast;
-}
-
-std::string describe_round(const Dataflow& flow, const Cast& round) {
-    constexpr std::size_t most_named = 3;
-    std::vector<std::string> names;
-    for (std::size_t node = 0; node < round.size(); node++) {
-        if (round[node] == nullptr) continue;
-        const Pattern& pattern = round[node]->pattern;
-        names.push_back(
-            fmt::format("{} ({}{})", flow.nodes[node].name, pattern.kernel->name,
-                        pattern.workers > 1 ? fmt::format(" on {} workers", pattern.workers) : ""));
-    }
-    if (names.size() > most_named + 1) {
-        names[most_named] = fmt::format("and {} more", names.size() - most_named);
-        names.resize(most_named + 1);
-    }
-    return fmt::format("profiling {}", fmt::join(names, ", "));
-}
-
-std::vector<StoredTime> times_of(const Cast& round, const Timings& timings) {
-    std::vector<StoredTime> times;
-    for (std::size_t node = 0; node < round.size(); node++) {
-        const Probe* probe = round[node];
-        if (probe == nullptr) continue;
-        const std::optional<double> seconds = typical_seconds(timings.stages[node].samples);
-        times.push_back({seconds ? probe->key : probe->graph_key, probe->pattern.kernel->name,
-                         probe->pattern.workers, seconds});
-    }
-    return times;
-}
-
-/// Each trial times one more probe of every node, until all that are worth it are in the database.
-void measure(const Application& app, Probes& probes, const Toolchain& toolchain,
-             const ProfileOptions& options) {
-    ProfileDatabase database(options.database.empty() ? toolchain.cache_folder / "profile.db"
-                                                      : options.database);
-    assign_keys(app, probes, toolchain);
-    std::optional<Rehearsal> rehearsal;
-    std::optional<Trial> trial;
-    while (true) {
-        for (std::vector<Probe>& of_node : probes)
-            for (Probe& probe : of_node)
-                if (!probe.tried) recall(database, probe);
-        const Cast round = next_round(probes);
-        if (round.empty() || !options.runs_kernels) return;
-
-        if (options.progress) options.progress(describe_round(app.flow, round));
-        if (!rehearsal) rehearsal.emplace(app, kernel_uses(probes), toolchain);
-        const Cast cast = with_feeders(app.flow, probes, round);
-        Timings timings = rehearsal->run(cast, trial.value_or(shortest_trial));
-        if (!trial) {
-            trial = affordable_trial(app.flow, timings);
-            if (is_longer_than_shortest(*trial)) timings = rehearsal->run(cast, *trial);
-        }
-        database.store(times_of(round, timings));
-    }
+/// Hosts that share files must see the output folder, and so see the one that it is in.
+fs::path folder_around(const fs::path& output) {
+    fs::path folder = fs::absolute(output).lexically_normal().parent_path();
+    while (!fs::is_directory(folder)) folder = folder.parent_path();
+    return folder;
 }
 
 }  // namespace
 
-Costs profile(const Application& app, const Candidates& candidates, const Cluster& cluster,
-              const Toolchain& toolchain, const ProfileOptions& options) {
-    const std::vector<std::vector<Pattern>> patterns = list_patterns(app, candidates, cluster);
-    Probes probes = list_probes(app, patterns, toolchain.machine);
-    measure(app, probes, toolchain, options);
-    Costs costs;
-    for (int node = 0; node < std::ssize(patterns); node++)
-        costs.push_back(costs_from(app, node, patterns[node], probes[node]));
-    return costs;
+fs::path database_path(const fs::path& chosen, const Toolchain& toolchain) {
+    return chosen.empty() ? toolchain.cache_folder / "profile.db" : chosen;
+}
+
+Profiler::Profiler(Application& app, const Candidates& candidates, const Cluster& cluster,
+                   const Toolchain& toolchain, ProfileOptions options)
+    : app_(app),
+      candidates_(candidates),
+      cluster_(cluster),
+      toolchain_(toolchain),
+      options_(std::move(options)),
+      database_(database_path(options_.database, toolchain)),
+      kinds_(kinds_of(cluster, toolchain)),
+      keys_(app, candidates, toolchain),
+      lengths_(open_lengths(app, keys_.graph())) {}
+
+Survey Profiler::survey_of(std::size_t kind, const Patterns& patterns) {
+    Survey survey(app_, keys_, kinds_.all[kind], patterns, toolchain_.machine);
+    survey.recall(database_);
+    if (kind == 0 && !survey.is_complete() && database_.has_old_rows()) {
+        adopt_old_rows(app_, keys_, survey.kind(), survey.probes(), toolchain_, options_.output, database_);
+        survey.recall(database_);
+    }
+    return survey;
+}
+
+bool Profiler::complete(Survey& survey, const HostGroup* group) {
+    const auto iterations = [&] { return affordable_iterations(app_, lengths_, survey.probes(), database_); };
+    if (survey.is_complete() && (group != nullptr || !iterations())) return false;
+
+    const std::vector<KernelUse> uses = kernel_uses(survey.probes());
+    const std::unique_ptr<Venue> venue =
+        group == nullptr ? local_venue(app_, uses, runnable_here(toolchain_))
+                         : remote_venue(app_, uses, toolchain_, cluster_, *group,
+                                        folder_around(options_.output), options_.progress);
+    survey.measure(*venue, database_, options_.progress);
+    if (const std::optional<long> limit = iterations()) {
+        options_.progress("profiling how many iterations the loops make");
+        database_.store(run_loops(app_, lengths_, survey.probes(), *limit, *venue));
+    }
+    return true;
+}
+
+Costs Profiler::costs() {
+    apply_lengths(lengths_, database_, app_);
+    const Patterns patterns = list_patterns(app_, candidates_, cluster_);
+    std::vector<std::optional<Survey>> surveys(kinds_.all.size());
+    bool needs_this_machine = std::ranges::count(kinds_.of_group, 0) > 0;
+    for (std::size_t kind = 1; kind < surveys.size(); kind++) {
+        Survey& survey = surveys[kind].emplace(survey_of(kind, patterns));
+        if (survey.kind().is_here && options_.runs_kernels) complete(survey, nullptr);
+        if (survey.kind().is_here || survey.is_complete()) continue;
+        needs_this_machine = true;
+        unmeasured_.push_back(survey.kind().name);
+    }
+    Survey& here = surveys.front().emplace(survey_of(0, patterns));
+    if (needs_this_machine && options_.runs_kernels) complete(here, nullptr);
+
+    apply_lengths(lengths_, database_, app_);
+    std::vector<Probes> probes;
+    probes.reserve(surveys.size());
+    for (const std::optional<Survey>& survey : surveys) probes.push_back(survey.value().probes());
+    return cluster_costs(app_, patterns, cluster_, kinds_, probes, keys_, database_.from_runs());
+}
+
+void Profiler::measure(const std::vector<std::size_t>& groups, bool again) {
+    apply_lengths(lengths_, database_, app_);
+    const Patterns patterns = list_patterns(app_, candidates_, cluster_);
+    std::set<std::size_t> done;
+    for (const std::size_t group : groups) {
+        const std::size_t kind = kinds_.of_group[group];
+        if (!done.insert(kind).second) continue;
+        const HostKind& hosts = kinds_.all[kind];
+        Survey survey =
+            again ? Survey(app_, keys_, hosts, patterns, toolchain_.machine) : survey_of(kind, patterns);
+        if (again) survey.supersede(patterns);
+        const bool measured = complete(survey, hosts.is_here ? nullptr : &cluster_.groups[group]);
+        options_.progress(
+            fmt::format("{}: {}", hosts.name, measured ? "measured" : "nothing was left to measure"));
+    }
+}
+
+Json Profiler::sheet(const Plan& plan) const {
+    return run_sheet(app_, cluster_, plan, kinds_, keys_, lengths_);
 }
 
 }  // namespace udop

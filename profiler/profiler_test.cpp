@@ -6,8 +6,10 @@
 #include "base/files.hpp"
 #include "model/planning/patterns.hpp"
 #include "model/planning/planning_testing.hpp"
+#include "profiler/corrections.hpp"
 #include "profiler/database.hpp"
 #include "profiler/estimates.hpp"
+#include "profiler/excerpts.hpp"
 #include "profiler/samples.hpp"
 
 namespace udop {
@@ -38,10 +40,10 @@ TEST(Database, RefusesAndSparesWhatIsNewerOrNotOurs) {
     const TestFolder folder({{"text", std::string(200, 'x')}});
     run_sql(folder / "foreign", "CREATE TABLE people (name)");
     ProfileDatabase(folder / "newer").store({});
-    run_sql(folder / "newer", "PRAGMA user_version = 2");
+    run_sql(folder / "newer", "PRAGMA user_version = 3");
     for (const auto& [name, cause] : {std::pair<std::string, std::string>{"text", "file is not a database"},
                                       {"foreign", "it belongs to another program"},
-                                      {"newer", "it has format 2, and this udopc knows only format 1"}}) {
+                                      {"newer", "it has format 3, and this udopc knows none beyond 2"}}) {
         const std::filesystem::path file = folder / name;
         const std::string before = read_file(file);
         EXPECT_EQ(folder.relative(refusal_of([&] { const ProfileDatabase database(file); })),
@@ -84,8 +86,8 @@ TEST(Samples, AreManyOnlyWhereTheyAreCheap) {
 }
 
 /// The patterns and probes of a graph.
-struct Survey {
-    Survey(const TestGraph& tested, const Cluster& cluster, const Machine& machine) : graph(tested) {
+struct Trials {
+    Trials(const TestGraph& tested, const Cluster& cluster, const Machine& machine) : graph(tested) {
         Diagnostics diagnostics;
         patterns = list_patterns(graph.app, *candidate_kernels(graph.app, cluster, {}, diagnostics), cluster);
         probes = list_probes(graph.app, patterns, machine);
@@ -105,7 +107,7 @@ struct Survey {
 
     [[nodiscard]] std::vector<Cost> costs(const std::string& node) const {
         const int index = graph.index_of(node);
-        return costs_from(graph.app, index, patterns[index], probes[index]);
+        return costs_from(graph.app, index, patterns[index], probes[index], 2);
     }
 
     const TestGraph& graph;
@@ -119,28 +121,44 @@ TEST(Probes, LeaveOutWhatMustNotRunAndWhatItFeeds) {
     const TestGraph graph(R"("count": {"udop": "Count"}, "log": {"udop": "Log"}, "after": {"udop": "Square"},
                              "show": {"udop": "Show"})",
                           {"count.out log.in", "log.out after.in", "after.out show.in"});
-    Survey survey(graph, test_cluster(1, 2), laptop);
+    Trials survey(graph, test_cluster(1, 2), laptop);
     EXPECT_THAT(survey.time("count", {1}), ElementsAre("count"));
     for (const char* node : {"log", "after", "show"}) {
         EXPECT_THAT(survey.time(node, {}), IsEmpty());
         EXPECT_TRUE(survey.costs(node).front().estimated);
     }
-    const TestGraph huge = TestGraph::solver(512);
-    EXPECT_THAT(Survey(huge, test_cluster(4, 2), laptop).time("solve", {}), IsEmpty());
+}
+
+TEST(Probes, OfAHugeProblemAreAFewExcerptsThatFit) {
+    const TestGraph graph = TestGraph::solver(1024);
+    Trials survey(graph, test_cluster(1024, 2), laptop);
+    const int solve = graph.index_of("solve");
+    ASSERT_EQ(survey.probes[solve].size(), 3);
+    for (const Probe& probe : survey.probes[solve]) {
+        const Node cut = cut_down(graph.app.flow.nodes[solve], probe.excerpt.value().extents);
+        EXPECT_LE(bytes_of(cut), excerpt_budget(laptop));
+        const double points =
+            static_cast<double>(Box::of_shape(probe.excerpt->extents).volume()) * probe.scale();
+        EXPECT_NEAR(points * static_cast<double>(probe.width()) / 2 / (2.0 * 1024 * 1024 * 1024), 1, 0.3);
+    }
+    EXPECT_EQ(survey.probes[solve].back().scale(), 1);
+    survey.time("solve", {1, 1, 0.01});
+    EXPECT_NEAR(survey.costs("solve").back().seconds, 1, 0.01);
+    EXPECT_TRUE(survey.costs("solve").back().estimated);
 }
 
 TEST(Probes, StartWideAndSkipNarrowSplitsThatAreSlow) {
     const TestGraph graph = TestGraph::solver(64);
     const Machine workstation{.cores = 4, .memory = laptop.memory, .gpus = {{"card"}}};
-    EXPECT_THAT(Survey(graph, test_cluster(2, 4, 1), workstation).time("solve", {1e-3, 1e-4, 2e-3, 4e-3}),
+    EXPECT_THAT(Trials(graph, test_cluster(1, 4, 1), workstation).time("solve", {1e-3, 1e-4, 2e-3, 4e-3}),
                 ElementsAre("solve[4][1][1]", "solve_gpu[1][1][1]", "solve[2][1][1]", "solve[1][1][1]"));
-    EXPECT_THAT(Survey(graph, test_cluster(2, 4), workstation).time("solve", {1}),
+    EXPECT_THAT(Trials(graph, test_cluster(1, 4), workstation).time("solve", {1}),
                 ElementsAre("solve[4][1][1]"));
 }
 
 TEST(Estimates, ScaleFromWhatWasMeasured) {
     const TestGraph graph = TestGraph::solver(64);
-    Survey survey(graph, test_cluster(2, 2, 1), laptop);
+    Trials survey(graph, test_cluster(2, 2, 1), laptop);
     survey.time("solve", {0.006, 0.01});
     const std::vector<Cost> costs = survey.costs("solve");
     std::vector<std::tuple<std::string, long, bool>> kinds;
@@ -149,8 +167,8 @@ TEST(Estimates, ScaleFromWhatWasMeasured) {
     EXPECT_THAT(kinds, ElementsAre(std::tuple("solve", 1, false), std::tuple("solve", 2, false),
                                    std::tuple("solve", 4, true), std::tuple("solve_gpu", 1, true),
                                    std::tuple("solve_gpu", 2, true)));
-    EXPECT_DOUBLE_EQ(costs[0].seconds, 1);
-    EXPECT_DOUBLE_EQ(costs[1].seconds, 0.6);
+    EXPECT_NEAR(costs[0].seconds, 1, 0.01);
+    EXPECT_NEAR(costs[1].seconds, 0.6, 0.01);
     EXPECT_NEAR(costs[2].seconds, 0.32, 0.01);
     EXPECT_LT(costs[3].seconds, costs[2].seconds);
 }
@@ -158,7 +176,7 @@ TEST(Estimates, ScaleFromWhatWasMeasured) {
 TEST(Estimates, DoubtOnlyALongWideRunThatWasNoFaster) {
     const TestGraph graph = TestGraph::solver(64);
     const auto wide_wins = [&](double wide, double narrow) {
-        Survey survey(graph, test_cluster(1, 2), laptop);
+        Trials survey(graph, test_cluster(1, 2), laptop);
         survey.time("solve", {wide, narrow});
         return survey.costs("solve")[1].seconds < survey.costs("solve")[0].seconds;
     };
@@ -168,9 +186,23 @@ TEST(Estimates, DoubtOnlyALongWideRunThatWasNoFaster) {
 
 TEST(Estimates, ModelCopiesFromOneWorker) {
     const TestGraph graph = TestGraph::chain({"a"});
-    Survey survey(graph, test_cluster(1, 4), laptop);
+    Trials survey(graph, test_cluster(1, 4), laptop);
     EXPECT_THAT(survey.time("a", {8}), ElementsAre("square"));
-    EXPECT_EQ(survey.costs("a").back().seconds, 2);
+    EXPECT_NEAR(survey.costs("a").back().seconds, 2, 1e-6);
+}
+
+TEST(Corrections, ReachTheKernelsOtherWidthsAndIgnoreNoise) {
+    const Kernel first;
+    const Kernel second;
+    const auto corrected = [&](const std::vector<std::optional<RealCost>>& real) {
+        std::vector<Cost> costs{{{&first, 1}, 2}, {{&first, 2}, 1}, {{&second, 2}, 2}};
+        correct(costs, real);
+        return std::vector{costs[0].seconds, costs[1].seconds, costs[2].seconds};
+    };
+    EXPECT_THAT(corrected({{}, RealCost{1.25, "1"}, {}}), ElementsAre(2.5, 1.25, 2.5));
+    EXPECT_THAT(corrected({{}, RealCost{10, "1"}, {}}), ElementsAre(20, 10, 3));
+    EXPECT_GT(corrected({{}, RealCost{1.9, "1"}, RealCost{2, "2"}})[1], 2);
+    EXPECT_EQ(corrected({{}, RealCost{1.5, "1"}, RealCost{2, "2"}})[1], 1.5);
 }
 
 }  // namespace

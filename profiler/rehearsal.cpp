@@ -5,11 +5,9 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "base/files.hpp"
 #include "embedder/stage.hpp"
 #include "profiler/estimates.hpp"
-#include "toolchain/build.hpp"
-#include "toolchain/process.hpp"
+#include "profiler/excerpts.hpp"
 
 namespace udop {
 namespace {
@@ -27,7 +25,7 @@ double time_limit(const Application& app, const Cast& cast) {
     }
     double seconds = least_seconds;
     for (std::size_t node = 0; node < cast.size(); node++)
-        if (cast[node] != nullptr)
+        if (cast[node] != nullptr && !cast[node]->excerpt)
             seconds += margin * modelled_seconds(app.flow, app.flow.nodes[node], Target::cpu);
     return std::min(std::round(seconds), most_seconds);
 }
@@ -42,14 +40,6 @@ Stage trial_stage(const Node& node, const Probe* probe) {
         workers.push_back({0, seat, probe->pattern.on_gpu() ? seat : none});
     }
     return make_stage(probe->pattern, std::move(workers));
-}
-
-/// The runtime's first message, without its severity.
-std::string first_message(const std::string& messages) {
-    std::string line = messages.substr(0, messages.find('\n'));
-    for (const std::string_view severity : {"error: ", "note: "})
-        if (line.starts_with(severity)) return line.substr(severity.size());
-    return line;
 }
 
 /// The node that the message is about, or else all whose kernels ran.
@@ -95,30 +85,68 @@ Diagnostic failure(const Application& app, const Cast& cast, const Outcome& outc
 
 }  // namespace
 
-Rehearsal::Rehearsal(const Application& app, const std::vector<KernelUse>& uses, const Toolchain& toolchain)
-    : app_(app), program_(build_program(app, uses, toolchain, folder_.path())) {}
+Cast with_feeders(const Dataflow& flow, const Probes& probes, Cast cast) {
+    std::vector<std::vector<int>> needs(cast.size());
+    for (const Link& link : flow.links) needs[link.to.node].push_back(link.from.node);
+    for (const Loop& loop : flow.loops) {
+        for (int node = loop.first_node; node < loop.end_node; node++) {
+            needs[node].push_back(loop.first_node);
+            needs[loop.first_node].push_back(node);
+        }
+    }
+    std::vector<int> pending;
+    for (int node = 0; node < std::ssize(cast); node++)
+        if (cast[node] != nullptr) pending.push_back(node);
+    while (!pending.empty()) {
+        const int node = pending.back();
+        pending.pop_back();
+        std::ranges::copy(std::exchange(needs[node], {}), back_inserter(pending));
+        if (cast[node] != nullptr) continue;
+        const auto slowness = [](const Probe& probe) { return std::pair(!probe.seconds, probe.seconds); };
+        for (const Probe& probe : probes[node])
+            if (!probe.excerpt && (cast[node] == nullptr || slowness(probe) < slowness(*cast[node])))
+                cast[node] = &probe;
+    }
+    return cast;
+}
 
-Timings Rehearsal::run(const Cast& cast, const Trial& trial) const {
-    Program program{.flow = app_.flow, .hosts = {"localhost"}, .trial = trial};
+Timings rehearse(const Application& app, const Dataflow& flow, const Cast& cast, const Trial& trial,
+                 Venue& venue) {
+    Program program{.flow = flow, .trial = trial};
     for (std::size_t node = 0; node < cast.size(); node++)
-        program.stages.push_back(trial_stage(app_.flow.nodes[node], cast[node]));
+        program.stages.push_back(trial_stage(flow.nodes[node], cast[node]));
+    const double limit = time_limit(app, cast);
+    TrialResult result = venue.run(std::move(program), limit);
+    if (!result.timings) throw DiagnosticError(failure(app, cast, result.outcome, result.message, limit));
+    return std::move(*result.timings);
+}
 
-    const ScratchFolder files(folder_.path());
-    const ScratchFolder working_folder(files.path());
-    const std::filesystem::path program_file = files.path() / "program.json";
-    const std::filesystem::path timings = files.path() / "timings.json";
-    const std::filesystem::path messages = files.path() / "messages.txt";
-    write_file(program_file, to_json(program).dump());
-    write_file(messages, "");
-
-    const double limit = time_limit(app_, cast);
-    const Outcome outcome =
-        udop::run({.words = {program_, program_file, "--timings", timings, "--messages", messages},
-                   .folder = working_folder.path(),
-                   .time_limit = std::chrono::duration<double>(limit)});
-    if (!outcome.succeeded() || !std::filesystem::exists(timings))
-        throw DiagnosticError(failure(app_, cast, outcome, first_message(read_file(messages)), limit));
-    return timings_from_json(Json::parse(read_file(timings)));
+std::vector<std::vector<double>> rehearse_excerpts(const Application& app, Cast cast, Venue& venue) {
+    constexpr long most_repeats = 5;
+    std::vector<std::vector<double>> samples(cast.size());
+    while (std::ranges::count(cast, nullptr) < std::ssize(cast)) {
+        Program program{.flow = {.settings = app.flow.settings},
+                        .trial = Trial{.tokens = 1, .repeats = most_repeats}};
+        std::vector<std::size_t> stage_of(cast.size());
+        for (std::size_t node = 0; node < cast.size(); node++) {
+            if (cast[node] == nullptr) continue;
+            add_isolated(program.flow, cut_down(app.flow.nodes[node], cast[node]->excerpt.value().extents));
+            stage_of[node] = program.flow.nodes.size() - 1;
+            program.stages.resize(stage_of[node], {.workers = {Worker()}});
+            program.stages.push_back(trial_stage(program.flow.nodes.back(), cast[node]));
+        }
+        TrialResult result = venue.run(std::move(program), time_limit(app, cast));
+        if (result.timings) {
+            for (std::size_t node = 0; node < cast.size(); node++)
+                if (cast[node] != nullptr)
+                    samples[node] = std::move(result.timings->stages[stage_of[node]].samples);
+            break;
+        }
+        const std::vector<std::size_t> blamed = suspects(app, cast, result.message);
+        if (cast[blamed.front()] == nullptr) break;
+        for (const std::size_t node : blamed) cast[node] = nullptr;
+    }
+    return samples;
 }
 
 }  // namespace udop

@@ -26,6 +26,15 @@ std::optional<double> typical_seconds(std::vector<double> samples) {
     return *median;
 }
 
+double startup_seconds(const std::vector<double>& samples) {
+    constexpr std::size_t buffers = 2;
+    const double typical = typical_seconds(samples).value_or(0);
+    double seconds = 0;
+    for (std::size_t index = 0; index < std::min(buffers, samples.size()); index++)
+        seconds += std::max(samples[index] - typical, 0.0);
+    return seconds;
+}
+
 Trial affordable_trial(const Dataflow& flow, const Timings& shortest) {
     constexpr double repeating_budget = 0.2, looping_budget = 0.3, whole_budget = 0.6;
     constexpr long most_repeats = 3, most_iterations = 16, most_tokens = 8;

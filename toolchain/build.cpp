@@ -6,6 +6,7 @@
 #include "codegen/generate.hpp"
 #include "toolchain/builder.hpp"
 #include "toolchain/depfile.hpp"
+#include "toolchain/hash.hpp"
 #include "toolchain/process.hpp"
 #include "toolchain/scratch_folder.hpp"
 
@@ -24,13 +25,16 @@ bool is_installed(const std::string& path, const Tools& tools) {
         folders, [&](const fs::path& folder) { return path.starts_with(folder.native() + '/'); });
 }
 
+bool is_users(const fs::path& file, const Tools& tools) {
+    return file.is_absolute() && !is_installed(file.lexically_normal(), tools) && fs::exists(file);
+}
+
 /// Copies of the user's files, for `make` on a machine that lacks them.
 std::vector<ProjectFile> source_copies(const std::map<std::string, Product>& products, const Tools& tools) {
     std::map<std::string, fs::path> originals;
     for (const auto& [target, product] : products)
         for (const fs::path file : product.files_read)
-            if (file.is_absolute() && !is_installed(file.lexically_normal(), tools) && fs::exists(file))
-                originals.emplace("sources" + file.lexically_normal().string(), file);
+            if (is_users(file, tools)) originals.emplace("sources" + file.lexically_normal().string(), file);
     std::vector<ProjectFile> copies;
     copies.reserve(originals.size());
     for (const auto& [path, original] : originals) copies.push_back({path, read_file(original)});
@@ -39,15 +43,21 @@ std::vector<ProjectFile> source_copies(const std::map<std::string, Product>& pro
 
 }  // namespace
 
-std::vector<std::string> kernel_keys(const Application& app, const std::vector<KernelUse>& uses,
-                                     const Toolchain& toolchain) {
+std::vector<KernelSources> kernel_sources(const Application& app, const std::vector<KernelUse>& uses,
+                                          const Toolchain& toolchain) {
     const KernelProject kernels = generate_kernels(app, uses, build_settings(toolchain));
     const ScratchFolder scratch;
-    const std::map<std::string, Product> products = build_project(kernels.project, toolchain, scratch.path());
-    std::vector<std::string> keys;
-    keys.reserve(uses.size());
-    for (const std::string& object : kernels.objects) keys.push_back(products.at(object).sources_hash);
-    return keys;
+    std::map<std::string, KernelSources> of_object;
+    for (const auto& [object, product] : build_project(kernels.project, toolchain, scratch.path())) {
+        KernelSources& sources = of_object[object] = {.build_hash = product.sources_hash};
+        for (const fs::path file : product.files_read)
+            if (is_users(file, toolchain.tools))
+                sources.files[file.lexically_normal()] = Hasher().add(read_file(file)).hex();
+    }
+    std::vector<KernelSources> of_use;
+    of_use.reserve(uses.size());
+    for (const std::string& object : kernels.objects) of_use.push_back(of_object.at(object));
+    return of_use;
 }
 
 fs::path build_program(const Application& app, const std::vector<KernelUse>& uses, const Toolchain& toolchain,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,10 +15,15 @@
 // A failure throws Error, with the compiler's own messages about every kernel that did not compile.
 namespace udop {
 
-/// For each use, a hash of the kernel's sources, the headers they include, its flags and its compiler.
-/// It compiles the kernels that are not in the cache yet.
-std::vector<std::string> kernel_keys(const Application& app, const std::vector<KernelUse>& uses,
-                                     const Toolchain& toolchain);
+/// What a kernel's object is made from.
+struct KernelSources {
+    std::map<std::string, std::string> files;  ///< The hash of each that is not the system's, by its path.
+    std::string build_hash;                    ///< Of all files, the command and the compiler.
+};
+
+/// One for each use. It compiles the kernels that are not in the cache yet.
+std::vector<KernelSources> kernel_sources(const Application& app, const std::vector<KernelUse>& uses,
+                                          const Toolchain& toolchain);
 
 /// Builds, in the empty `folder`, one program for one host that holds all these uses, and returns its path.
 /// Its command line is that of `main`. It links CUDA only if one of the kernels needs it.

@@ -42,7 +42,7 @@ std::vector<std::string> Expander::expand_word(const Word& word) {
         case Word::Kind::user_path:
             return {word.text};
         case Word::Kind::variable:
-            return variables_.at(word.text);
+            return variables_[word.text];  // As in make, one that is not set is empty.
         case Word::Kind::package_cflags:
             return split_flags(answer({"pkg-config", "--cflags", word.text}));
         case Word::Kind::package_libs:

@@ -14,6 +14,7 @@
 #include "toolchain/hash.hpp"
 #include "toolchain/process.hpp"
 #include "toolchain/scratch_folder.hpp"
+#include "toolchain/targets.hpp"
 
 namespace udop {
 namespace {
@@ -93,18 +94,18 @@ std::optional<std::string> missing_compiler(Language language, const Tools& tool
     return std::nullopt;
 }
 
-/// Compilers and Linux spell a few features differently.
-bool has_feature(const Machine& machine, std::string feature) {
-    const auto plain = [](std::string name) {
-        std::erase_if(name, [](char c) { return c == '_' || c == '.'; });
-        return name;
-    };
-    feature = feature == "sse3"   ? "pni"
-              : feature == "neon" ? "asimd"
-              : feature == "bmi"  ? "bmi1"
-                                  : plain(feature);
-    return std::ranges::any_of(machine.cpu_features,
-                               [&](const std::string& name) { return plain(name) == feature; });
+std::optional<std::string> missing_feature(const Kernel& kernel, const Toolchain& toolchain) {
+    const Machine& machine = toolchain.machine;
+    const bool native = toolchain.target_cpus.empty();
+    const std::vector<CpuFeatures> cpus = native ? std::vector{features_of(machine)} : toolchain.target_cpus;
+    const auto executes = [&](const CpuFeatures& cpu) { return can_execute(cpu, &kernel, machine); };
+    if (std::ranges::any_of(cpus, executes)) return std::nullopt;
+    if (!can_execute(cpus.front(), nullptr, machine))
+        return fmt::format("this machine builds for {}, but the hosts are {}: compile on one of their kind",
+                           machine.architecture, cpus.front().architecture());
+    const auto lacked = std::ranges::find_if(
+        kernel.features, [&](const std::string& feature) { return !cpus.front().has(feature); });
+    return fmt::format("it needs {}, which {}", *lacked, native ? "this CPU lacks" : "the hosts' CPUs lack");
 }
 
 }  // namespace
@@ -125,9 +126,7 @@ std::optional<std::string> why_unusable(const Kernel& kernel, const Toolchain& t
             return fmt::format("it needs {}, which is not on the PATH", *compiler);
     if (!kernel.architecture.empty() && kernel.architecture != machine.architecture)
         return fmt::format("it is for {}, but this CPU is {}", kernel.architecture, machine.architecture);
-    for (const std::string& feature : kernel.features)
-        if (kernel.target == Target::cpu && !has_feature(machine, feature))
-            return fmt::format("it needs {}, which this CPU lacks", feature);
+    if (std::optional<std::string> reason = missing_feature(kernel, toolchain)) return reason;
     for (const std::string& package : packages_of(kernel))
         if (!output_of({"pkg-config", "--exists", package}))
             return fmt::format("pkg-config does not know '{0}' (install it, or write LINK -l{0})", package);
@@ -143,6 +142,8 @@ BuildSettings build_settings(const Toolchain& toolchain) {
     for (const Gpu& gpu : toolchain.target_gpus)
         if (const std::optional<int> architecture = architecture_of(gpu.model))
             settings.gpu_architectures.insert(*architecture);
+    for (const CpuFeatures& cpu : toolchain.target_cpus)
+        if (can_execute(cpu, nullptr, toolchain.machine)) settings.cpus.push_back(cpu);
     return settings;
 }
 
@@ -157,13 +158,6 @@ std::string compilers_hash(const Toolchain& toolchain) {
     hasher.add(toolchain.machine.cpu_model);  // For -march=native.
     for (const std::string& feature : toolchain.machine.cpu_features) hasher.add(feature);
     return hasher.hex();
-}
-
-std::string fingerprint(const Toolchain& toolchain) {
-    Hasher hasher;
-    hasher.add(compilers_hash(toolchain)).add(std::to_string(toolchain.machine.cores));
-    for (const Gpu& gpu : toolchain.machine.gpus) hasher.add(gpu.model);
-    return hasher.add(read_file(toolchain.prefix / "lib/udop/libudop_runtime.a")).hex();
 }
 
 }  // namespace udop

@@ -23,6 +23,7 @@ struct Toolchain {
     bool debug = false;  ///< Build with symbols and sanitizers.
     std::vector<Gpu> target_gpus =
         {};  ///< The cluster's, which CUDA code must run on besides this machine's.
+    std::vector<CpuFeatures> target_cpus = {};  ///< The cluster's. With none, code is for this machine's.
     /// Gets what a compiler said about a kernel that did compile.
     std::function<void(std::string_view)> on_warnings;
 };
@@ -34,7 +35,7 @@ Toolchain find_toolchain();
 /// The folder above the one that holds this program.
 std::filesystem::path find_prefix();
 
-/// Why the kernel cannot be built here or run on this kind of CPU, as in "it needs nvcc, which is not
+/// Why the kernel cannot be built here or run on any of the target CPUs, as in "it needs nvcc, which is not
 /// installed". Nothing if it can. Whether there is a GPU is for the caller to ask.
 std::optional<std::string> why_unusable(const Kernel& kernel, const Toolchain& toolchain);
 
@@ -42,8 +43,5 @@ BuildSettings build_settings(const Toolchain& toolchain);
 
 /// A hash of all that a compiler's output depends on, besides its command line and the files that it reads.
 std::string compilers_hash(const Toolchain& toolchain);
-
-/// A hash of the compilers, the hardware and the runtime: of all that a time depends on, but the kernel.
-std::string fingerprint(const Toolchain& toolchain);
 
 }  // namespace udop

@@ -8,6 +8,7 @@
 #include "udopc/explain.hpp"
 #include "udopc/list.hpp"
 #include "udopc/options.hpp"
+#include "udopc/profile.hpp"
 #include "udopc/verify.hpp"
 
 namespace udop {
@@ -20,6 +21,11 @@ constexpr const char* examples = R"(Examples:
   udopc graph.json --hw cluster.json -o big   compile for a cluster; big/launch.sh runs it
   udopc graph.json --set n=256 --set smooth.parallel=4
   udopc check graph.json                      report mistakes, and build nothing)";
+
+constexpr const char* profile_examples = R"(Examples:
+  udopc profile graph.json --hw cluster.json   measure on one host of each kind
+  udopc profile --list
+  udopc profile --export times.json            for udopc profile --import on another machine)";
 
 std::string check_assignment(const std::string& word) {
     const std::size_t equals = word.find('=');
@@ -88,6 +94,43 @@ Action declare_explain(CLI::App& command) {
     return [compiling, options] { return explain(*compiling, *options); };
 }
 
+Action declare_profile(CLI::App& command) {
+    const auto options = std::make_shared<ProfileCommand>();
+    const std::shared_ptr<CompileOptions> compiling(options, &options->compiling);
+    add_compile_options(command, compiling);
+    for (const char* name : {"--scheduler", "--costs", "--run", "--plan-only", "--debug"})
+        command.get_option(name)->group("");
+    command.get_option("--output")
+        ->description("The trials run in a folder beside this one; by default, out");
+    CLI::Option* const graph = command.get_option("graph")->required(false);
+    command.add_option("--kind", options->kinds, "Measure only on hosts of this kind")
+        ->type_name("KIND")
+        ->allow_extra_args(false);
+    command.add_flag("--again", options->again, "Replace the times that are stored");
+    for (const char* name : {"--hw", "--set", "--kind", "--again"}) command.get_option(name)->needs(graph);
+
+    CLI::Option* const list = command.add_flag("--list", options->list, "Print the database's rows");
+    command.add_flag("--json", options->json, "Print them as JSON, for programs")->needs(list);
+    const std::vector<CLI::Option*> tasks{
+        graph,
+        list,
+        add_path(command, "--export", options->export_to, "Write the rows to this file"),
+        add_path(command, "--import", options->import_from, "Add that file's rows; of two, the newer stays"),
+        add_path(command, "--learn", options->learn_from, "Take the times of this output folder's last run")
+            ->type_name("DIR"),
+        command
+            .add_option("--forget", options->forget,
+                        "Remove the rows with this ID, UDOP, kernel, hardware or source")
+            ->type_name("WORD")};
+    for (CLI::Option* const task : tasks)
+        if (task != graph) task->excludes(graph);
+    command.footer(profile_examples)->callback([tasks] {
+        if (std::ranges::all_of(tasks, &CLI::Option::empty))
+            throw CLI::ValidationError("expected a graph, --list, --export, --import, --learn or --forget");
+    });
+    return [options] { return profile(*options); };
+}
+
 Action declare_check(CLI::App& command) {
     const auto options = std::make_shared<InputOptions>();
     add_input_options(command, *options);
@@ -133,13 +176,13 @@ constexpr std::array subcommands{
                declare_verify},
     Subcommand{"explain", "Say what the plan chose for each node, why, and what limits its speed",
                declare_explain},
+    Subcommand{"profile", "Measure a graph on each kind of host, or look after the database of times",
+               declare_profile},
     Subcommand{"list", "List the UDOPs, with their ports, parameters and kernels", declare_list},
     Subcommand{"probe", "Describe this machine, some hosts or a Slurm partition as a cluster file",
                declare_probe},
     Subcommand{"new", "Start a project, a kernel or a UDOP", declare_new},
 };
-
-constexpr std::array<std::string_view, 1> unsupported_subcommands{"profile"};
 
 std::string footer() {
     std::string text = "Other commands, each with its own --help:\n";
@@ -155,9 +198,6 @@ int fail(int status, std::string_view message) {
 
 int dispatch(int argc, const char* const* argv) {
     const std::string_view first = argc > 1 ? argv[1] : "";
-    if (std::ranges::count(unsupported_subcommands, first) > 0)
-        return fail(wrong_command_line, fmt::format("'udopc {}' is not supported in this version", first));
-
     CLI::App command("Compiles a stream graph for a machine or a cluster.", "udopc");
     Action action;
     if (const auto* found = std::ranges::find(subcommands, first, &Subcommand::name);

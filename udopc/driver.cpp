@@ -8,11 +8,14 @@
 #include "embedder/embedder.hpp"
 #include "embedder/plan_json.hpp"
 #include "model/costs.hpp"
+#include "profiler/cluster_costs.hpp"
+#include "profiler/feedback.hpp"
 #include "profiler/profiler.hpp"
 #include "scheduler/auto.hpp"
 #include "scheduler/greedy.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/output_folder.hpp"
+#include "toolchain/targets.hpp"
 
 namespace udop {
 namespace {
@@ -20,14 +23,20 @@ namespace fs = std::filesystem;
 
 void say(std::string_view text) { fmt::print(stderr, "{}", text); }
 
-std::optional<Costs> find_costs(const Input& input, const Toolchain& toolchain, const CompileOptions& options,
-                                Diagnostics& diagnostics) {
-    if (!options.costs.empty())
-        return load_costs(options.costs, input.app, input.candidates, input.cluster, diagnostics);
-    const auto progress = [](std::string_view line) { say(fmt::format("udopc: {}\n", line)); };
-    // The kernel to debug may well crash a trial.
-    return profile(input.app, input.candidates, input.cluster, toolchain,
-                   {.database = options.database, .progress = progress, .runs_kernels = !options.debug});
+/// The compilation is about to remove the report of the folder's last run.
+void learn_from_last_run(const CompileOptions& options, const Toolchain& toolchain) {
+    const Lesson lesson = read_lesson(options.output);
+    if (lesson.rows.empty()) return;
+    ProfileDatabase database(database_path(options.database, toolchain));
+    if (database.is_writable()) learn(lesson, database);
+}
+
+void advise_profiling(const std::vector<std::string>& kinds, const InputOptions& input) {
+    if (kinds.empty()) return;
+    tell(fmt::format(
+        "the times on '{}' are estimates from this machine; `udopc profile {} --hw {}{}` measures them",
+        fmt::join(kinds, "', '"), input.graph.string(), input.cluster.string(),
+        input.assignments.empty() ? "" : " --set …"));
 }
 
 UnsavedFiles read_unsaved(const fs::path& path) {
@@ -54,6 +63,8 @@ UnsavedFiles read_unsaved(const fs::path& path) {
 
 }  // namespace
 
+void tell(std::string_view line) { say(fmt::format("udopc: {}\n", line)); }
+
 bool report(const Diagnostics& diagnostics) {
     say(render(diagnostics));
     return !diagnostics.has_errors();
@@ -73,8 +84,9 @@ std::optional<Input> load_input(const InputOptions& options, const Toolchain& to
         options.cluster.empty() ? as_cluster(toolchain.machine) : load_cluster(options.cluster, diagnostics);
     if (!app || !cluster) return std::nullopt;
 
+    const Toolchain aimed = aimed_at(*cluster, toolchain);
     KernelObstacle obstacle;
-    if (will_build) obstacle = [&](const Kernel& kernel) { return why_unusable(kernel, toolchain); };
+    if (will_build) obstacle = [&](const Kernel& kernel) { return why_unusable(kernel, aimed); };
     std::optional<Candidates> candidates = candidate_kernels(*app, *cluster, obstacle, diagnostics);
     if (!candidates) return std::nullopt;
     return Input{std::move(*app), std::move(*cluster), std::move(*candidates)};
@@ -91,17 +103,31 @@ std::optional<Planned> make_plan(const CompileOptions& options, Toolchain& toolc
     const bool will_build = !options.plan_only || options.costs.empty();
     std::optional<Input> input = load_input(options.input, toolchain, will_build, findings);
     if (!report(findings)) return std::nullopt;
-    const auto& [app, cluster, candidates] = input.value();
-    if (!options.output.empty()) check_output_folder(options.output);
-    for (const HostGroup& group : cluster.groups)
-        toolchain.target_gpus.insert(toolchain.target_gpus.end(), group.gpus.begin(), group.gpus.end());
+    auto& [app, cluster, candidates] = input.value();
+    toolchain = aimed_at(cluster, toolchain);
+    if (!options.output.empty()) {
+        check_output_folder(options.output);
+        learn_from_last_run(options, toolchain);
+    }
 
-    Diagnostics cost_findings;
-    std::optional<Costs> costs = find_costs(*input, toolchain, options, cost_findings);
-    if (!report(cost_findings)) return std::nullopt;
-    const Schedule schedule = (options.greedy ? schedule_greedy : schedule_auto)(app, costs.value(), cluster);
+    std::optional<Profiler> profiler;
+    std::optional<Costs> costs;
+    if (options.costs.empty()) {
+        // The kernel to debug may well crash a trial.
+        profiler.emplace(app, candidates, cluster, toolchain,
+                         ProfileOptions{options.database, options.output, tell, !options.debug});
+        costs = profiler->costs();
+        advise_profiling(profiler->unmeasured_kinds(), options.input);
+    } else {
+        Diagnostics cost_findings;
+        costs = load_costs(options.costs, app, candidates, cluster, cost_findings);
+        if (!report(cost_findings)) return std::nullopt;
+    }
+    confine_to_able_hosts(costs.value(), cluster, toolchain.machine);
+    const Schedule schedule = (options.greedy ? schedule_greedy : schedule_auto)(app, *costs, cluster);
     Plan plan = embed(app, schedule, cluster);
-    return Planned{std::move(*input), std::move(*costs), std::move(plan)};
+    std::string sheet = profiler && !options.debug && !options.plan_only ? profiler->sheet(plan).dump() : "";
+    return Planned{std::move(*input), std::move(*costs), std::move(plan), std::move(sheet)};
 }
 
 int compile(const CompileOptions& options) {
@@ -115,6 +141,7 @@ int compile(const CompileOptions& options) {
     std::vector<ProjectFile> files;
     if (!options.plan_only) files = build_application(app, planned->plan, toolchain);
     files.push_back({"plan.json", plan_json(app, planned->plan).dump()});
+    if (!planned->sheet.empty()) files.push_back({sheet_file, planned->sheet});
     publish(options.output, std::move(files));
 
     if (options.run) become(options.output / "launch.sh");

@@ -41,7 +41,11 @@ struct Planned {
     Input input;
     Costs costs;
     Plan plan;
+    std::string sheet;  ///< What lets a run feed its times back. Empty if it must not.
 };
+
+/// Prints a line about what udopc is doing.
+void tell(std::string_view line);
 
 /// Prints the diagnostics, and tells whether to go on.
 bool report(const Diagnostics& diagnostics);
@@ -49,7 +53,7 @@ bool report(const Diagnostics& diagnostics);
 /// The folder of the standard components, or an empty path if there is none.
 std::filesystem::path standard_components(const Toolchain& toolchain);
 
-/// With `will_build`, a kernel that this machine cannot build or run is no candidate. Gives nothing if it
+/// With `will_build`, a kernel that this machine cannot build, or no host can run, is no candidate. Gives nothing if it
 /// reported an error.
 std::optional<Input> load_input(const InputOptions& options, const Toolchain& toolchain, bool will_build,
                                 Diagnostics& diagnostics);
