@@ -14,6 +14,7 @@ StageRecord planned_stage(const Json& json) {
     StageRecord stage{.kernel = json.at("kernel").string(),
                       .target = json.at("target").string(),
                       .planned_seconds = json.at("seconds").real()};
+    if (const Json* partner = json.find("cpu_kernel")) stage.kernel += '+' + partner->string();  // A hybrid.
     for (const Json& worker : json.at("workers").array()) {
         Seat& seat = stage.workers.emplace_back();
         seat.host = static_cast<int>(worker.at("host").integer());
