@@ -54,7 +54,9 @@ TEST(Embedder, KeepsACoreBesideEachGpuThatIsNeeded) {
 
 TEST(Embedder, MovesOnWhenAHostsMemoryIsFull) {
     const TestGraph graph = TestGraph::solver(128);  // Each array is 16 MiB.
-    const Plan plan = plan_of(graph, test_cluster(8, 8, 0, 17 * mebibyte), solver_rows(1, "solve", 4));
+    // The first host holds the array and its packed copy, and the others two buffers of a half.
+    const Cluster cluster{.groups = {test_hosts(1, 1, 0, 33 * mebibyte), test_hosts(8, 8, 0, 17 * mebibyte)}};
+    const Plan plan = plan_of(graph, cluster, solver_rows(1, "solve", 4));
     EXPECT_THAT(plan.program.stages[1].workers,
                 ElementsAre(Worker{1, 0}, Worker{1, 1}, Worker{2, 0}, Worker{2, 1}));
     EXPECT_EQ(
@@ -72,8 +74,11 @@ TEST(Embedder, WritesThePlanWithTheClustersHostNumbers) {
     EXPECT_NEAR(plan.latency, 2.75, 0.02);
 
     Json json = plan_json(graph.app, plan);
+    EXPECT_EQ(json.at("seconds").real(), plan.latency);
     json.set("latency", 0);
-    EXPECT_EQ(json.dump(), Json::parse(R"({"period": 2.0, "latency": 0, "hosts_used": 3, "stages": {
+    json.set("seconds", 0);
+    EXPECT_EQ(json.dump(),
+              Json::parse(R"({"period": 2.0, "latency": 0, "hosts_used": 3, "seconds": 0, "stages": {
         "make": {"kernel": "make", "target": "cpu", "parallel": 2, "parts": [2, 1, 1], "seconds": 0.5,
                  "estimated": false, "workers": [{"host": 3, "core": 1}, {"host": 4, "core": 1}]},
         "solve": {"kernel": "solve_gpu", "target": "cuda", "parallel": 2, "parts": [2, 1, 1], "seconds": 2.0,
@@ -82,7 +87,22 @@ TEST(Embedder, WritesThePlanWithTheClustersHostNumbers) {
                  "workers": [{"host": 0, "core": 3}]}},
         "channels": [{"from": "make.out", "to": "solve.in", "transports": ["memory", "mpi"]},
                      {"from": "solve.total", "to": "show.in", "transports": ["mpi"]}]})")
-                               .dump());
+                  .dump());
+}
+
+TEST(Embedder, ClaimsWhatEachHostHolds) {
+    const Plan solver = plan_of(TestGraph::solver(128), test_cluster(2, 2), solver_rows(1, "solve", 1),
+                                {{{0}}, {{0}}, {{1}}});
+    EXPECT_NEAR(static_cast<double>(solver.claims[0].planned_bytes), 32 * mebibyte, 100);
+    EXPECT_EQ(solver.claims[1].planned_bytes, 8);
+    EXPECT_FALSE(solver.claims[0].has_unknown_sizes);
+
+    const TestGraph ramp(R"("ramp": {"udop": "Ramp"}, "sum": {"udop": "Sum"}, "show": {"udop": "Show"})",
+                         {"ramp.out sum.in", "sum.out show.in"});
+    const Plan plan = plan_of(ramp, test_cluster(2, 2), {{"ramp", "ramp"}, {"sum", "sum"}, {"show", "show"}},
+                              {{{0}}, {{0}}, {{1}}});
+    EXPECT_TRUE(plan.claims[0].has_unknown_sizes);
+    EXPECT_FALSE(plan.claims[1].has_unknown_sizes);
 }
 
 TEST(Embedder, NamesOnlyTheTransportsThatCarryTokens) {

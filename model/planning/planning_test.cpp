@@ -33,13 +33,13 @@ TEST(Patterns, CutSlowAxesFirstAndGiveEachHostABox) {
     EXPECT_THAT(patterns_of(TestGraph::solver(128), "solve", test_cluster(1, 4)),
                 ElementsAre("solve[1][1][1]", "solve[2][1][1]", "solve[4][1][1]"));
     EXPECT_THAT(patterns_of(TestGraph::solver(512, R"("parallel": 512)"), "solve", test_cluster(100, 8)),
-                ElementsAre("solve[64][8][1]"));
+                ElementsAre("solve[8][64][1]"));
 }
 
 TEST(Patterns, HonourRequireForEveryShare) {
     const Cluster cluster = test_cluster(8, 1, 1);
     EXPECT_THAT(patterns_of(TestGraph::solver(64, R"("parallel": 4)"), "solve", cluster),
-                ElementsAre("solve[4][1][1]", "solve_gpu[2][2][1]"));
+                ElementsAre("solve[2][2][1]", "solve_gpu[2][2][1]"));
     EXPECT_THAT(patterns_of(TestGraph::solver(64, R"("parallel": [2, 1, 1])"), "solve", cluster),
                 ElementsAre("solve[2][1][1]", "solve_gpu[2][1][1]"));
     EXPECT_THAT(patterns_of(TestGraph::solver(63, R"("parallel": [2, 1, 1])"), "solve", cluster),
@@ -129,7 +129,7 @@ TEST(CostsFile, KeepsTheRowsThatFit) {
         {"node": "solve", "kernel": "solve_gpu", "parallel": 1, "seconds": 1},)";
     EXPECT_THAT(read_costs(rows), ElementsAre("solve[2][1][1]", "solve[1][2][2]"));
     EXPECT_THAT(read_costs(rows, R"("parallel": [1, 2, 1])"), ElementsAre("solve[1][2][1]"));
-    EXPECT_THAT(read_costs(rows, R"("parallel": 8)"), ElementsAre("solve[8][1][1]"));
+    EXPECT_THAT(read_costs(rows, R"("parallel": 8)"), ElementsAre("solve[2][4][1]"));
     EXPECT_THAT(
         read_costs(rows, R"("parallel": 3)"),
         ElementsAre(

@@ -44,6 +44,10 @@ void plus(void) {}
 /// > Log
 /// @cpu
 void log_it(void) {}
+/// KERNEL log_wide
+/// > Log
+/// @x86 avx512f sse4.2
+void log_wide(void) {}
 
 /// UDOP Show
 /// + int64 in
@@ -112,6 +116,28 @@ void make_gpu() {}
 void solve_gpu() {}
 )";
 
+/// UDOPs on vectors of any length, each with a kernel named like it, and one for GPUs.
+std::string vector_udops(bool for_gpus) {
+    const std::vector<std::pair<std::string, std::string>> udops{
+        {"Emit", "/// - float[M] out\n"},
+        {"Drain", "/// + float[N] in\n"},
+        {"Track", "/// + float[N] in\n/// - float[M] out\n"},
+        {"Map", "/// + float[N] in\n/// - float[M] out\n/// PURE\n"},
+        {"Join", "/// + float[N] in\n/// + float[L] other\n/// - float[M] out\n/// PURE\n"},
+        {"Blur", "/// + float[N] in halo(512)\n/// - float[N] out\n/// SPLIT N\n"},
+        {"Mix", "/// + float[N] in halo(1)\n/// + float[N] other\n/// - float[N] out\n/// SPLIT N\n"},
+    };
+    std::string text;
+    for (const auto& [name, lines] : udops) {
+        const std::string kernel =
+            static_cast<char>(std::tolower(name[0])) + name.substr(1) + (for_gpus ? "_gpu" : "");
+        if (!for_gpus) text += fmt::format("\n/// UDOP {}\n{}", name, lines);
+        text += fmt::format("\n/// KERNEL {0}\n/// > {1}\n/// @{2}\nvoid {0}(void) {{}}\n", kernel, name,
+                            for_gpus ? "cuda" : "cpu");
+    }
+    return text;
+}
+
 std::string edge_json(const std::string& edge) {
     std::istringstream words(edge);
     std::string from, to, keys;
@@ -122,7 +148,7 @@ std::string edge_json(const std::string& edge) {
 }  // namespace
 
 TestGraph::TestGraph(const std::string& nodes, const std::vector<std::string>& edges)
-    : folder({{"cpu.c", cpu_kernels}, {"gpu.cu", gpu_kernels}}) {
+    : folder({{"cpu.c", cpu_kernels + vector_udops(false)}, {"gpu.cu", gpu_kernels + vector_udops(true)}}) {
     std::string edge_list;
     for (const std::string& edge : edges) edge_list += edge_json(edge) + ',';
     const auto file = folder.write(
@@ -162,8 +188,9 @@ int TestGraph::index_of(const std::string& node) const {
 Costs TestGraph::costs(const Cluster& cluster, const std::vector<CostRow>& rows) const {
     std::string text;
     for (const CostRow& row : rows)
-        text += fmt::format(R"({{"node": "{}", "kernel": "{}", "parallel": {}, "seconds": {}}},)", row.node,
-                            row.kernel, row.parallel, row.seconds);
+        text += fmt::format(R"({{"node": "{}", "kernel": "{}", "parallel": {}, "seconds": {}, {}}},)",
+                            row.node, row.kernel, row.parallel, row.seconds,
+                            row.kind.empty() ? "" : fmt::format(R"("kind": "{}")", row.kind));
     const auto file = folder.write("costs.json", fmt::format(R"({{"costs": [{}]}})", text));
     Diagnostics diagnostics;
     const std::optional<Candidates> candidates = candidate_kernels(app, cluster, {}, diagnostics);

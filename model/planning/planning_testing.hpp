@@ -18,6 +18,7 @@ struct CostRow {
     std::string kernel;
     long parallel = 1;
     double seconds = 0;
+    std::string kind;
 };
 
 /// A graph over the UDOPs in planning_testing.cpp. Its nodes are JSON members, and "a.out b.in" is an edge,

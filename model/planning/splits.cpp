@@ -69,7 +69,7 @@ public:
     /// Even without halos, a cut costs as much as some layers of points: least across the slowest axis, and most
     /// across the fastest, where it shortens every row and where a halo is gathered point by point.
     [[nodiscard]] double time(const Point& parts) const {
-        constexpr double slowest_cut = 0.5, middle_cut = 2, fastest_cut = 32, gathering = 8,
+        constexpr double slowest_cut = 0.5, middle_cut = 2, fastest_cut = 80, gathering = 8,
                          ragged_hosts = 1.5;
         const auto [on_host, is_box] = shape_of_run(parts, per_host_);
         double points = 1;
