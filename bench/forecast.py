@@ -47,7 +47,7 @@ def example_cases() -> list[Case]:
     """The examples' own sizes run for milliseconds, which is too short to time, so these are larger."""
     larger: dict[str, dict[str, int | str]] = {
         "conjugate-gradients": {"n": 511},
-        "hello": {"times": 1_000_000},
+        "hello": {"times": 200_000},
         "multigrid": {"n": 1023},
     }
     cases = []

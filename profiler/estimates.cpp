@@ -152,8 +152,8 @@ double modelled_startup(const Node& node, const Pattern& pattern) {
 }
 
 double seconds_per_token(const NodeOrigin& origin, const Pattern& pattern, double seconds, double startup) {
-    // Handing outputs on and finding the next node to fire, which no sample includes.
-    constexpr double between_firings = 0.2e-6;
+    // Handing outputs on and finding the next node to fire, which no sample includes. A loop has no queues.
+    const double between_firings = origin.iterations > 1 ? 0.2e-6 : 1e-6;
     const double spread = origin.tokens > 0 ? startup / static_cast<double>(*origin.tokens) : 0;
     return (seconds + between_firings) * origin.iterations / static_cast<double>(pattern.copies()) + spread;
 }
