@@ -50,12 +50,30 @@ void check(const Deployment& deployment, const Options& options) {
             throw Error("cannot run " + path.string() + ": run make in its output folder");
 }
 
-void report(const Deployment& deployment, const Outcome& outcome, double seconds) {
+/// What makes a run's times other than its plan's, so that the profiler must not learn them.
+Json::Array launched_with(const Options& options) {
+    Json::Array causes;
+    if (!options.assignments.empty()) causes.emplace_back("--set");
+    if (!options.probes.empty()) causes.emplace_back("--probe");
+    if (options.trace) causes.emplace_back("--trace");
+    if (options.gdb) causes.emplace_back("--gdb");
+    if (!variable("UDOP_WRAPPER").value_or("").empty()) causes.emplace_back("UDOP_WRAPPER");
+    return causes;
+}
+
+/// A compilation leaves this file alone unless the plan changes.
+fs::file_time_type plan_date(const Deployment& deployment) {
+    std::error_code missing;
+    return fs::last_write_time(deployment.folder / "profile.json", missing);
+}
+
+void report(const Deployment& deployment, const Outcome& outcome, double seconds, const Json::Array& causes) {
     const Timings timings = timings_from_json(Json::parse(outcome.timings));
     std::cerr << report_table(timings, seconds);
+    Json json = report_json(timings, seconds, outcome.run_seconds);
+    if (!causes.empty()) json.set("launched_with", causes);
     try {
-        write_file(deployment.folder / "report.json",
-                   report_json(timings, seconds, outcome.run_seconds).dump());
+        write_file(deployment.folder / "report.json", json.dump());
     } catch (const Error& error) {
         std::cerr << "launch.sh: warning: " << error.what() << '\n';
     }
@@ -63,6 +81,7 @@ void report(const Deployment& deployment, const Outcome& outcome, double seconds
 
 int run_here(Deployment& deployment, const Options& options) {
     const double started = now();
+    const fs::file_time_type planned = plan_date(deployment);
     Poller poller;
     Janitor janitor;
     RunFiles files{.trace = trace_file(deployment, options)};
@@ -84,7 +103,9 @@ int run_here(Deployment& deployment, const Options& options) {
         outcome = {.timings = read_file(files.gdb_timings), .run_seconds = seconds};
     }
 
-    report(deployment, outcome, seconds);
+    Json::Array causes = launched_with(options);
+    if (plan_date(deployment) != planned) causes.emplace_back("an earlier plan");
+    report(deployment, outcome, seconds, causes);
     if (!options.timings.empty()) write_file(options.timings, outcome.timings);
     write_probes(deployment.program, options.probes, files.probe_folder);
     return EXIT_SUCCESS;

@@ -131,6 +131,14 @@ def test_an_untrue_run_teaches_nothing(app):
     assert rows(app, source="run", kernel="steady") == []
 
 
+def test_a_run_with_other_settings_or_a_wrapper_teaches_nothing(app):
+    paced(app, node("Pace", kernel="steady"), limit=2).compile()
+    for words, env in [(["--set", "items.limit=3"], {}), ([], {"UDOP_WRAPPER": "env"})]:
+        assert app.launch(*words, env=env).returncode == 0
+        app.compile()
+        assert rows(app, source="run") == []
+
+
 def test_crowded_stand_ins_teach_no_times(app):
     app.cluster(1, 4096)
     app.use("scalars.c")
