@@ -48,6 +48,25 @@ std::string code_key(const Kernel& kernel, const KernelSources& sources) {
     return hasher.hex();
 }
 
+/// A kernel that does not build has none. That is an error only once it is timed or chosen.
+std::vector<KernelSources> sources_of_sound_kernels(const Application& app,
+                                                    const std::vector<KernelUse>& uses,
+                                                    const Toolchain& toolchain) try {
+    return kernel_sources(app, uses, toolchain);
+} catch (const Error&) {
+    std::vector<KernelSources> sources(uses.size());
+    std::set<const Kernel*> broken;
+    for (std::size_t use = 0; use < uses.size(); use++) {
+        try {
+            if (!broken.contains(uses[use].kernel))
+                sources[use] = kernel_sources(app, {uses[use]}, toolchain).front();
+        } catch (const Error&) {
+            broken.insert(uses[use].kernel);
+        }
+    }
+    return sources;
+}
+
 /// A file's size and its start, or a folder's names. Their dates would not survive a copy.
 void add_contents(Hasher& hasher, const fs::path& path) {
     constexpr std::size_t most_bytes = 1 << 16;
@@ -100,7 +119,7 @@ Keys::Keys(const Application& app, const Candidates& candidates, const Toolchain
             subjects_[node][nullptr].key = app.origins[node].component->udop.name;
     }
     Hasher graph;
-    const std::vector<KernelSources> sources = kernel_sources(app, uses, toolchain);
+    const std::vector<KernelSources> sources = sources_of_sound_kernels(app, uses, toolchain);
     for (std::size_t use = 0; use < uses.size(); use++) {
         const auto [node, kernel] = uses[use];
         const Subject& subject =

@@ -238,3 +238,15 @@ def test_a_foreign_database_is_refused_and_spared(app):
     app.write("profile.db", "someone's notes\n" * 20)
     app.refuses("profile.db", "--db")
     assert (app.folder / "profile.db").read_text() == "someone's notes\n" * 20
+
+
+def test_a_kernel_that_is_neither_timed_nor_chosen_need_not_build(app):
+    app.use("scalars.c")
+    sink = "/// KERNEL {0}\n/// > Swallow\n/// @cpu\nvoid {0}(const int64_t *in) {{ (void)in; }}\n"
+    app.write("a.c", "#include <stdint.h>\n/// UDOP Swallow\n/// + int64 in\n" + sink.format("plain"))
+    app.write("b.c", "#include <no_such_library.h>\n" + sink.format("with_library"))
+    app.includes += ["a.c", "b.c"]
+    app.graph(
+        {"count": node("Counter", {"limit": 3}), "sink": node("Swallow")}, [edge("count.out", "sink.in")]
+    )
+    assert app.compile()["stages"]["sink"]["kernel"] == "plain"
