@@ -82,13 +82,22 @@ bool RandomMoves::move_worker(int node) {
 bool RandomMoves::follow(int node, int other, bool keeps_pattern) {
     Cost cost = keeps_pattern ? cost_of(node) : *one_of(options_[node]);
     match_parts(problem_, node, cost, cost_of(other).pattern);
-    return seat(node, cost, seats_of(other));
+    // Beside the other node it can work at the same time, and on its cores it need not fetch the tokens.
+    Seats wishes = seats_of(other);
+    if (below(2) == 0)
+        for (Worker& wish : wishes) wish.core = (wish.core + 1) % problem_.hardware.hosts[wish.host].cores();
+    return seat(node, cost, wishes);
 }
 
 /// Moves the node, and brings some of the nodes round it along.
 bool RandomMoves::move_together(int node) {
     const Cost& cost = *one_of(options_[node]);
-    if (!seat(node, cost, below(2) == 0 ? Seats{some_seat()} : seats_of(node))) return false;
+    Seats wishes = seats_of(node);
+    if (below(3) > 0) {
+        wishes.resize(below(2) == 0 ? 1 : cost.pattern.workers);
+        std::ranges::generate(wishes, [&] { return some_seat(); });
+    }
+    if (!seat(node, cost, wishes)) return false;
     int last = node;
     do {
         last = some_neighbour(last);
