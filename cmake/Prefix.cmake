@@ -28,6 +28,7 @@ foreach(folder include components himeno examples clusters)
 endforeach()
 udop_share(codegen/templates templates *)
 udop_share(starter/templates templates/new *)
+udop_share(prober/link link *)
 
 # The copy of a source that has since been removed would still be compiled.
 file(GLOB_RECURSE leftovers ${PROJECT_BINARY_DIR}/share/udop/*)

@@ -11,7 +11,7 @@ namespace udop {
 namespace {
 
 bool can_run(const Hardware& hardware, const Cost& cost, int host) {
-    return std::isfinite(cost.seconds_on(hardware.hosts[host].group - hardware.hosts.front().group));
+    return std::isfinite(cost.seconds_on(hardware.hosts[host].group_index));
 }
 
 long usable_cores(const Hardware& hardware, const Cost& cost) {

@@ -58,9 +58,8 @@ bool CoreSeats::may_move(int from, int to) const {
     if (old_seat.is_fixed || new_seat.is_fixed ||
         (old_seat.place.gpu == none) != (new_seat.place.gpu == none))
         return false;
-    const HostGroup* const first_group = hardware_.hosts.front().group;
-    const std::size_t old_group = hardware_.hosts[old_seat.place.host].group - first_group;
-    const std::size_t new_group = hardware_.hosts[new_seat.place.host].group - first_group;
+    const std::size_t old_group = hardware_.hosts[old_seat.place.host].group_index;
+    const std::size_t new_group = hardware_.hosts[new_seat.place.host].group_index;
     return old_group == new_group || std::ranges::all_of(old_seat.nodes, [&](int node) {
                return schedule_.choices[node].seconds_on(new_group) <=
                       schedule_.choices[node].seconds_on(old_group);

@@ -4,6 +4,7 @@ import json
 import os
 
 import numpy as np
+import pytest
 from harness import UDOPC, edge, execute
 
 
@@ -13,6 +14,7 @@ def test_it_prints_the_cores_that_may_be_used(app):
     assert (done.returncode, done.stderr) == (0, "")
     (host,) = json.loads(done.stdout)["hosts"]
     assert (host["names"], host["cores"]) == ("localhost", 1)
+    assert host["cpu"] and {"sse2", "neon"} & set(host["features"])
     number, unit = float(host["memory"][:-3]), {"MiB": 2**20, "GiB": 2**30}[host["memory"][-3:]]
     assert 0 < number * unit <= os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
@@ -38,3 +40,25 @@ def test_it_replaces_a_file_only_when_forced(app):
 def test_it_names_a_file_that_it_cannot_write(app):
     done = app.udopc("probe", "-o", "missing/cluster.json")
     assert done.returncode == 1 and "cannot write missing/cluster.json" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["--hosts", "n[2-1]"],
+        ["--hosts", "a", "--slurm"],
+        ["--hosts", "a", "--hostfile", "b"],
+        ["--account", "physics"],
+        ["--partition", ""],
+        ["--transport", "udp"],
+    ],
+)
+def test_a_wrong_command_line_is_status_2(app, words):
+    done = app.udopc("probe", *words)
+    assert (done.returncode, done.stdout) == (2, "")
+
+
+def test_it_names_the_line_of_a_wrong_host_file(app):
+    app.write("hosts", "# ours\nlocalhost slots=2\n-oProxy\n")
+    done = app.udopc("probe", "--hostfile", "hosts")
+    assert done.returncode == 1 and "hosts:3:1: error: a host's name cannot start with '-'" in done.stderr

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "toolchain/gpus.hpp"
+#include "toolchain/whole_machine.hpp"
 
 namespace udop {
 namespace {
@@ -35,14 +36,18 @@ void read_cpu(Machine& machine) {
     }
 }
 
-int physical_cores_in_mask() {
+enum class Cores { in_mask, all };
+
+int physical_cores(Cores wanted) {
     hwloc_topology_t topology = nullptr;
     if (hwloc_topology_init(&topology) != 0) return 1;
     const std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> owner(topology, hwloc_topology_destroy);
     const std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)> mask(hwloc_bitmap_alloc(),
                                                                          hwloc_bitmap_free);
+    if (wanted == Cores::all) hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
     if (hwloc_topology_load(topology) != 0) return 1;
-    if (hwloc_get_cpubind(topology, mask.get(), HWLOC_CPUBIND_THREAD) != 0) hwloc_bitmap_fill(mask.get());
+    if (wanted == Cores::all || hwloc_get_cpubind(topology, mask.get(), HWLOC_CPUBIND_THREAD) != 0)
+        hwloc_bitmap_fill(mask.get());
     const int depth = hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE);
     int cores = 0;
     for (hwloc_obj_t core = hwloc_get_obj_by_depth(topology, depth, 0); core != nullptr;
@@ -50,6 +55,8 @@ int physical_cores_in_mask() {
         cores += hwloc_bitmap_intersects(core->cpuset, mask.get());
     return std::max(cores, 1);
 }
+
+long physical_memory() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
 
 /// Our cgroup's folder and those above it, in each hierarchy. Any of them may set a limit.
 std::vector<fs::path> cgroup_folders() {
@@ -84,14 +91,20 @@ void apply_limits(Machine& machine, const fs::path& cgroup) {
 
 Machine find_machine(const fs::path& cache_folder) {
     Machine machine{.architecture = find_architecture(),
-                    .cores = physical_cores_in_mask(),
-                    .memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)};
+                    .cores = physical_cores(Cores::in_mask),
+                    .memory = physical_memory()};
     read_cpu(machine);
     for (const fs::path& cgroup : cgroup_folders()) apply_limits(machine, cgroup);
     for (const FoundGpu& found : find_gpus(cache_folder)) {
         machine.gpus.push_back(found.gpu);
         machine.gpu_architectures.insert(found.architecture);
     }
+    return machine;
+}
+
+Machine without_limits(Machine machine) {
+    machine.cores = physical_cores(Cores::all);
+    machine.memory = physical_memory();
     return machine;
 }
 

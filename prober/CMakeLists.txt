@@ -1,0 +1,2 @@
+find_package(Threads REQUIRED)
+udop_library(prober USES udop_embedder udop_toolchain udop_control Threads::Threads)
