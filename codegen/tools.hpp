@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "codegen/cpu_features.hpp"
+#include "model/cpu_features.hpp"
 
 namespace udop {
 

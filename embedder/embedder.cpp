@@ -48,4 +48,20 @@ Plan embed(const Application& app, const Schedule& schedule, const Cluster& clus
     return plan;
 }
 
+Schedule placed_schedule(const Plan& plan) {
+    Schedule schedule{plan.choices};
+    for (const Stage& stage : plan.program.stages)
+        for (Worker& worker : schedule.workers.emplace_back(stage.workers))
+            worker.host = plan.cluster_hosts[worker.host];
+    return schedule;
+}
+
+void warn_of_tight_memory(const Application& app, const Plan& plan, const Cluster& cluster,
+                          Diagnostics& diagnostics) {
+    const Schedule schedule = placed_schedule(plan);
+    if (const std::optional<Diagnostic> shortage = memory_shortage(Problem(app, cluster), lay_out(schedule)))
+        diagnostics.warning(shortage->place, "with halos, queues and spare buffers, " + shortage->message,
+                            shortage->hint);
+}
+
 }  // namespace udop

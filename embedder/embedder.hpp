@@ -10,4 +10,11 @@ namespace udop {
 /// Throws DiagnosticError if the workers cannot be packed into the hosts.
 Plan embed(const Application& app, const Schedule& schedule, const Cluster& cluster);
 
+/// The plan's workers, with their hosts numbered as in the cluster.
+Schedule placed_schedule(const Plan& plan);
+
+/// Warns if the plan fits its memories only without its halos, queues, spare buffers and messages.
+void warn_of_tight_memory(const Application& app, const Plan& plan, const Cluster& cluster,
+                          Diagnostics& diagnostics);
+
 }  // namespace udop

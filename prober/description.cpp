@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "codegen/cpu_features.hpp"
+#include "model/cpu_features.hpp"
 #include "model/library/text.hpp"
 
 namespace udop {

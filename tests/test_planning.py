@@ -114,3 +114,13 @@ def test_seconds_are_given_where_the_length_is_known(app):
     app.graph({"count": node("Counter", {"limit": 5}), "show": node("Show")}, [edge("count.out", "show.in")])
     assert "seconds" not in app.plan(costs)
     assert app.plan(costs, "--set", "count.count=5")["seconds"] == pytest.approx(11, rel=1e-3)
+
+
+def test_memory_that_holds_only_the_tokens_in_hand_is_a_warning(app):
+    app.use("flood.c")
+    app.graph({"source": node("Flood", count=20), "sink": node("Drain")}, [edge("source.out", "sink.in")])
+    app.cluster(1, 2, memory="1500KiB")
+    done = app.try_compile("--plan-only")
+    assert done.returncode == 0 and "warning: with halos, queues and spare buffers, memory is" in done.stderr
+    app.cluster(1, 2, memory="1000KiB")
+    app.refuses("memory is", "short on host 0")

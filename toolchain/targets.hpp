@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codegen/cpu_features.hpp"
+#include "model/cpu_features.hpp"
 #include "toolchain/toolchain.hpp"
 
 // The hosts that a build is for, which need not be like the machine that builds.

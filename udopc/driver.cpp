@@ -126,6 +126,9 @@ std::optional<Planned> make_plan(const CompileOptions& options, Toolchain& toolc
     confine_to_able_hosts(costs.value(), cluster, toolchain.machine);
     const Schedule schedule = (options.greedy ? schedule_greedy : schedule_auto)(app, *costs, cluster);
     Plan plan = embed(app, schedule, cluster);
+    Diagnostics plan_findings;
+    warn_of_tight_memory(app, plan, cluster, plan_findings);
+    report(plan_findings);
     std::string sheet = profiler && !options.debug && !options.plan_only ? profiler->sheet(plan).dump() : "";
     return Planned{std::move(*input), std::move(*costs), std::move(plan), std::move(sheet)};
 }

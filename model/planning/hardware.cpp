@@ -5,16 +5,9 @@
 #include <array>
 #include <limits>
 
+#include "model/cpu_features.hpp"
+
 namespace udop {
-namespace {
-
-/// One spelling for the names that compilers and Linux give a feature.
-std::string plain_feature(std::string name) {
-    std::erase_if(name, [](char c) { return c == '_' || c == '.'; });
-    return name == "sse3" ? "pni" : name == "neon" ? "asimd" : name == "bmi" ? "bmi1" : name;
-}
-
-}  // namespace
 
 Hardware::Hardware(const Cluster& cluster)
     : groups(cluster.groups), network(cluster.network), place(cluster.place) {
@@ -57,9 +50,7 @@ long seats_of(const HostGroup& group, const Pattern& pattern) {
 }
 
 bool declares_features(const HostGroup& group, const Kernel& kernel) {
-    return group.features && std::ranges::all_of(kernel.features, [&](const std::string& feature) {
-               return std::ranges::count(*group.features, plain_feature(feature), plain_feature) > 0;
-           });
+    return group.features && CpuFeatures(*group.features).has_all(kernel.features);
 }
 
 bool may_run_on(const Kernel& kernel, const HostGroup& group, const Cluster& cluster) {

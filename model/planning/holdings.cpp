@@ -45,13 +45,13 @@ public:
             // Readers on one host share a token, and one on another host has its queue there.
             if (shares_a_host(layouts_[ends.to.node])) waiting = std::max(waiting, waiting_on(link));
         }
-        const double tokens = static_cast<double>(layout_.pattern->copies()) + waiting;
+        const auto copies = static_cast<double>(layout_.pattern->copies());
+        const double bytes = facts_.known_output_bytes[output];
         for (const Site& site : layout_.sites) {
             const double partials = port.reduction ? static_cast<double>(site.workers) : 0;
-            add(site.host, site.gpu,
-                facts_.known_output_bytes[output] *
-                    (fraction_held(port, layout_, site) * share_of_tokens(layout_, site) * tokens + partials),
-                computing_step(facts_.first_in_gang), sending_step(end - 1));
+            const double each = bytes * fraction_held(port, layout_, site) * share_of_tokens(layout_, site);
+            add(site.host, site.gpu, each * (copies + waiting) + bytes * partials,
+                computing_step(facts_.first_in_gang), sending_step(end - 1), each * copies);
         }
     }
 
@@ -69,7 +69,8 @@ public:
             const Supply read = supply_of(problem_, layouts_, link, site, Halos::counted);
             // What is made in the same memory is read where it is, with the halo in a margin round it.
             const double in_place = own.from_other_memories() == 0 ? own.needed : 0;
-            add(site.host, site.gpu, bytes * copies * (read.needed - in_place), first, last);
+            add(site.host, site.gpu, bytes * copies * (read.needed - in_place), first, last,
+                ends.carry ? 0 : bytes * (ends.constant ? 1 : copies) * (own.needed - in_place));
 
             // A message that holds all that a CPU reads is read where it is too.
             const double remote = bytes * read.from_other_hosts();
@@ -99,9 +100,10 @@ private:
         });
     }
 
-    void add(int host, int gpu, double bytes, int first_step, int last_step) {
+    void add(int host, int gpu, double bytes, int first_step, int last_step, double bare_bytes = 0) {
         if (bytes > 0)
-            holdings.push_back({problem_.hardware.memory_index(host, gpu), bytes, first_step, last_step});
+            holdings.push_back(
+                {problem_.hardware.memory_index(host, gpu), bytes, first_step, last_step, bare_bytes});
     }
 
     const Problem& problem_;

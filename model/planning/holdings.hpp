@@ -18,6 +18,8 @@ struct Holding {
     double bytes = 0;
     int first_step = 0;
     int last_step = 0;
+    double bare_bytes =
+        0;  ///< The part that is the tokens in hand, without halos, queues, spares or messages.
 };
 
 /// The tokens of a link that are alive besides those that its producer works on, if its queues have this

@@ -28,6 +28,28 @@ bool surely_fits(const Problem& problem, const std::vector<Layout>& layouts) {
     return bytes * copies_and_halos < problem.hardware.smallest_memory;
 }
 
+std::vector<double> peak_of(const Problem& problem, const std::vector<Layout>& layouts,
+                            const std::vector<long>& capacities, double Holding::*counted) {
+    // In a stream all nodes hold their tokens at once, but a single token's arrays are freed after their last use.
+    const bool single_token = problem.most_firings <= 1;
+    std::vector<double> use(problem.hardware.memory_count());
+    std::vector<std::vector<std::pair<long, double>>> taken(gathering_step(problem.node_count()));
+    std::vector<std::vector<std::pair<long, double>>> freed(taken.size());
+    for (int node = 0; node < problem.node_count(); node++) {
+        for (const Holding& holding : holdings_of(problem, layouts, capacities, node)) {
+            taken[holding.first_step].emplace_back(holding.memory, holding.*counted);
+            if (single_token) freed[holding.last_step].emplace_back(holding.memory, holding.*counted);
+        }
+    }
+    std::vector<double> peak = use;
+    for (std::size_t step = 0; step < taken.size(); step++) {
+        for (const auto& [memory, bytes] : taken[step])
+            peak[memory] = std::max(peak[memory], use[memory] += bytes);
+        for (const auto& [memory, bytes] : freed[step]) use[memory] -= bytes;
+    }
+    return peak;
+}
+
 struct Overflow {
     int host = 0;
     int gpu = none;
@@ -36,9 +58,10 @@ struct Overflow {
 };
 
 std::vector<Overflow> overflows(const Problem& problem, const std::vector<Layout>& layouts,
-                                const std::vector<long>& capacities) {
+                                const std::vector<long>& capacities,
+                                double Holding::*counted = &Holding::bytes) {
     const Hardware& hardware = problem.hardware;
-    const std::vector<double> use = peak_bytes(problem, layouts, capacities);
+    const std::vector<double> use = peak_of(problem, layouts, capacities, counted);
     std::vector<Overflow> found;
     for (int host = 0; host < std::ssize(hardware.hosts); host++) {
         for (int gpu = none; gpu < hardware.hosts[host].gpus(); gpu++) {
@@ -70,23 +93,28 @@ double memory_excess(const Problem& problem, const std::vector<Layout>& layouts)
     return excess;
 }
 
-void require_memory(const Problem& problem, const std::vector<Layout>& layouts) {
+std::optional<Diagnostic> memory_shortage(const Problem& problem, const std::vector<Layout>& layouts) {
     const std::vector<Overflow> found = overflows(problem, layouts, least_capacities(problem));
-    if (found.empty()) return;
+    if (found.empty()) return std::nullopt;
     const Overflow worst = std::ranges::max(found, {}, &Overflow::excess);
     const int node = largest_user(problem, layouts, worst);
     const std::string& name = problem.flow.nodes[node].name;
-    throw DiagnosticError(
-        {.place = problem.app.origins[node].place,
-         .message = fmt::format(
-             "memory is {} short on {}host {}, which has {} and would hold {}", describe_bytes(worst.excess),
-             worst.gpu == none ? "" : fmt::format("GPU {} of ", worst.gpu), worst.host,
-             describe_bytes(worst.capacity), describe_bytes(worst.capacity + worst.excess)),
-         .hint = fmt::format(
-             "'{}' holds the most there; use smaller arrays or more memory, or spread SPLIT nodes "
-             "over more hosts",
-             name),
-         .node = name});
+    return Diagnostic{
+        .place = problem.app.origins[node].place,
+        .message = fmt::format("memory is {} short on {}host {}, which has {} and would hold {}",
+                               describe_bytes(worst.excess),
+                               worst.gpu == none ? "" : fmt::format("GPU {} of ", worst.gpu), worst.host,
+                               describe_bytes(worst.capacity), describe_bytes(worst.capacity + worst.excess)),
+        .hint =
+            fmt::format("'{}' holds the most there; use smaller arrays or more memory, or spread SPLIT nodes "
+                        "over more hosts",
+                        name),
+        .node = name};
+}
+
+void require_memory(const Problem& problem, const std::vector<Layout>& layouts) {
+    if (!overflows(problem, layouts, least_capacities(problem), &Holding::bare_bytes).empty())
+        throw DiagnosticError(memory_shortage(problem, layouts).value());
 }
 
 std::vector<long> queue_capacities(const Problem& problem, const std::vector<Layout>& layouts) {
@@ -108,24 +136,7 @@ std::vector<long> queue_capacities(const Problem& problem, const std::vector<Lay
 
 std::vector<double> peak_bytes(const Problem& problem, const std::vector<Layout>& layouts,
                                const std::vector<long>& capacities) {
-    // In a stream all nodes hold their tokens at once, but a single token's arrays are freed after their last use.
-    const bool single_token = problem.most_firings <= 1;
-    std::vector<double> use(problem.hardware.memory_count());
-    std::vector<std::vector<std::pair<long, double>>> taken(gathering_step(problem.node_count()));
-    std::vector<std::vector<std::pair<long, double>>> freed(taken.size());
-    for (int node = 0; node < problem.node_count(); node++) {
-        for (const Holding& holding : holdings_of(problem, layouts, capacities, node)) {
-            taken[holding.first_step].emplace_back(holding.memory, holding.bytes);
-            if (single_token) freed[holding.last_step].emplace_back(holding.memory, holding.bytes);
-        }
-    }
-    std::vector<double> peak = use;
-    for (std::size_t step = 0; step < taken.size(); step++) {
-        for (const auto& [memory, bytes] : taken[step])
-            peak[memory] = std::max(peak[memory], use[memory] += bytes);
-        for (const auto& [memory, bytes] : freed[step]) use[memory] -= bytes;
-    }
-    return peak;
+    return peak_of(problem, layouts, capacities, &Holding::bytes);
 }
 
 }  // namespace udop

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "model/planning/layout.hpp"
@@ -10,7 +11,11 @@ namespace udop {
 /// By how many bytes the memories overflow, in all.
 double memory_excess(const Problem& problem, const std::vector<Layout>& layouts);
 
-/// Throws DiagnosticError if a memory overflows, saying which and by how much.
+/// Says which memory overflows most, and by how much. Nothing if none does.
+std::optional<Diagnostic> memory_shortage(const Problem& problem, const std::vector<Layout>& layouts);
+
+/// Throws that as a DiagnosticError, but only if the tokens in hand overflow by themselves. Queues need not fill,
+/// and a run may get by without the rest.
 void require_memory(const Problem& problem, const std::vector<Layout>& layouts);
 
 /// The capacity of each link. It lets the link's ends run ahead of each other, as far as memory allows.

@@ -1,4 +1,4 @@
-#include "codegen/cpu_features.hpp"
+#include "model/cpu_features.hpp"
 
 #include <algorithm>
 #include <cctype>
