@@ -1,18 +1,11 @@
 #include "explainer/placed_plan.hpp"
 
+#include "embedder/embedder.hpp"
 #include "embedder/flows.hpp"
 #include "model/planning/forecast.hpp"
 
 namespace udop {
 namespace {
-
-Schedule schedule_of(const Plan& plan) {
-    Schedule schedule{plan.choices};
-    for (const Stage& stage : plan.program.stages)
-        for (Worker& worker : schedule.workers.emplace_back(stage.workers))
-            worker.host = plan.cluster_hosts[worker.host];
-    return schedule;
-}
 
 /// The most workers in a row that take turns on one core or GPU.
 long most_in_turn(const std::vector<Worker>& workers) {
@@ -32,7 +25,7 @@ long most_in_turn(const std::vector<Worker>& workers) {
 
 PlacedPlan::PlacedPlan(const Problem& of, const Plan& plan)
     : problem(of),
-      schedule(schedule_of(plan)),
+      schedule(placed_schedule(plan)),
       layouts(lay_out(schedule)),
       traffic(traffic_with_uplinks(problem, layouts, schedule)),
       forecast{.period = plan.period,
