@@ -22,6 +22,12 @@ std::string requirement_text(const Kernel& kernel) {
     return fmt::format("its REQUIRE {}", fmt::join(texts, ", "));
 }
 
+std::string widths_text(const std::vector<std::string>& widths) {
+    constexpr std::size_t most = 6;
+    if (widths.size() <= most) return list_text(widths, "or");
+    return fmt::format("{} widths from {} to {}", widths.size(), widths.front(), widths.back());
+}
+
 class Excluder {
 public:
     Excluder(const PlanOrigins& origins, int node, const std::vector<Cost>& costs)
@@ -139,7 +145,7 @@ private:
                 widths_by_reason[*reason].push_back(std::to_string(workers));
         for (const auto& [reason, widths] : widths_by_reason)
             found_.push_back(
-                {fmt::format("{} on {} {}{}", kernel.name, list_text(widths, "or"),
+                {fmt::format("{} on {} {}{}", kernel.name, widths_text(widths),
                              kernel.target == Target::cpu ? "core" : "GPU", widths.back() == "1" ? "" : "s"),
                  reason});
     }

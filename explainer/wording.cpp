@@ -16,7 +16,7 @@ std::string ranges_text(std::string_view noun, const std::set<int>& numbers) {
     for (auto next = numbers.begin(); next != numbers.end();) {
         const int first = *next;
         int last = first;
-        while (++next != numbers.end() && *next == last + 1) last++;
+        for (++next; next != numbers.end() && *next == last + 1; ++next) last++;
         ranges.push_back(first == last ? std::to_string(first) : fmt::format("{}-{}", first, last));
     }
     if (ranges.size() > most_ranges) {

@@ -45,8 +45,9 @@ std::string ranges_of(const std::set<std::pair<std::size_t, long>>& numbers) {
     for (auto next = numbers.begin(); next != numbers.end();) {
         const auto [width, first] = *next;
         long last = first;
-        while (++next != numbers.end() && next->second == last + 1 &&
-               next->first == std::max(width, std::to_string(last + 1).size()))
+        for (++next; next != numbers.end() && next->second == last + 1 &&
+                     next->first == std::max(width, std::to_string(last + 1).size());
+             ++next)
             last++;
         ranges.push_back(fmt::format("{:0{}}", first, width) +
                          (last > first ? fmt::format("-{:0{}}", last, width) : ""));
@@ -102,11 +103,11 @@ std::string compress_host_names(const std::vector<std::string>& names) {
         std::size_t last =
             name.find_last_of(digits, text::is_digit(name.front()) ? std::string::npos : name.find('.'));
         const std::size_t first = name.find_last_not_of(digits, last) + 1;
-        if (last == std::string::npos || ++last - first > most_digits)
+        if (last == std::string::npos || last - first >= most_digits)
             patterns.push_back(name);
         else
-            numbers[{name.substr(0, first), name.substr(last)}].emplace(
-                last - first, std::stol(name.substr(first, last - first)));
+            numbers[{name.substr(0, first), name.substr(last + 1)}].emplace(
+                last + 1 - first, std::stol(name.substr(first, last + 1 - first)));
     }
     for (const auto& [around, some] : numbers)
         patterns.push_back(around.first + ranges_of(some) + around.second);
