@@ -1,6 +1,7 @@
 """CUDA kernels on a real GPU."""
 
 import itertools
+import json
 import re
 import shutil
 
@@ -15,6 +16,7 @@ def has_gpu():
     return shutil.which("nvidia-smi") and "GPU 0" in execute(["nvidia-smi", "-L"], PROJECT).stdout
 
 
+HIMENO = PROJECT / "himeno/himeno.json"
 pytestmark = [
     pytest.mark.skipif(not has_gpu(), reason="nvidia-smi finds no GPU"),
     pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not on PATH"),
@@ -188,3 +190,30 @@ def test_verify_passes_what_new_writes(app):
     app.includes.append(".")
     app.graph({"zeros": node("Zeros", {"H": 9, "W": 70})}, [])
     check_verified_on_gpu(app.udopc("verify", "graph.json"))
+
+
+def test_a_trace_shows_the_kernels_on_the_gpu(app):
+    use_gpus(app, 2)
+    app.compile("--set=jacobi.kernel=jacobi_cuda", "--set=jacobi.parallel=2", "--set=sweeps=20", graph=HIMENO)
+    done = app.launch("--trace")
+    assert done.returncode == 0, done.stderr
+    events = json.loads((app.out / "trace.json").read_text())["traceEvents"]
+    tracks = {
+        (event["pid"], event["tid"]): event["args"]["name"]
+        for event in events
+        if event["name"] == "thread_name"
+    }
+    spans = [event for event in events if event["name"] == "jacobi" and event["cat"] == "kernel"]
+    assert {tracks[span["pid"], span["tid"]] for span in spans} == {"GPU 0"}
+    assert {(span["pid"], span["args"]["iteration"]) for span in spans} == set(
+        itertools.product(range(2), range(20))
+    )
+
+
+def test_a_probed_cluster_is_profiled_with_its_gpu(app):
+    assert app.udopc("probe", "-o", "cluster.json").returncode == 0
+    done = app.udopc("profile", HIMENO, "--hw", "cluster.json", "--db", "profile.db")
+    assert done.returncode == 0, done.stderr
+    app.hardware = ["--hw", "cluster.json"]
+    stage = app.compile("--set=jacobi.kernel=jacobi_cuda", "--plan-only", graph=HIMENO)["stages"]["jacobi"]
+    assert stage["target"] == "cuda" and not stage["estimated"]
