@@ -13,8 +13,9 @@ constexpr auto fields<StageTiming> =
                Field("samples", &StageTiming::samples));
 
 template <>
-constexpr auto fields<Timings> = std::tuple(Field("stages", &Timings::stages),
-                                            Field("bytes_between_hosts", &Timings::bytes_between_hosts));
+constexpr auto fields<Timings> =
+    std::tuple(Field("stages", &Timings::stages), Field("bytes_between_hosts", &Timings::bytes_between_hosts),
+               Field("seconds", &Timings::seconds));
 
 }  // namespace schema
 

@@ -21,6 +21,8 @@ struct StageTiming {
 struct Timings {
     std::vector<StageTiming> stages;  ///< One for each node.
     long bytes_between_hosts = 0;
+    double seconds =
+        0;  ///< From having its transport and GPUs ready to its last node's end, on the slowest host.
 };
 
 Json to_json(const Timings& timings);

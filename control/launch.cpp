@@ -70,7 +70,7 @@ fs::file_time_type plan_date(const Deployment& deployment) {
 void report(const Deployment& deployment, const Outcome& outcome, double seconds, const Json::Array& causes) {
     const Timings timings = timings_from_json(Json::parse(outcome.timings));
     std::cerr << report_table(timings, seconds);
-    Json json = report_json(timings, seconds, outcome.run_seconds);
+    Json json = report_json(timings, seconds);
     if (!causes.empty()) json.set("launched_with", causes);
     try {
         write_file(deployment.folder / "report.json", json.dump());
@@ -100,7 +100,7 @@ int run_here(Deployment& deployment, const Options& options) {
     if (console.output_error() != 0) throw Error("cannot write to standard output");
     if (options.gdb) {
         if (!fs::exists(files.gdb_timings)) return EXIT_SUCCESS;
-        outcome = {.timings = read_file(files.gdb_timings), .run_seconds = seconds};
+        outcome.timings = read_file(files.gdb_timings);
     }
 
     Json::Array causes = launched_with(options);

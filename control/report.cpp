@@ -21,7 +21,7 @@ std::vector<StageTiming> stages_to_show(std::vector<StageTiming> stages) {
 
 }  // namespace
 
-Json report_json(const Timings& timings, double seconds, double run_seconds) {
+Json report_json(const Timings& timings, double seconds) {
     Json::Object stages;
     for (const StageTiming& stage : timings.stages) {
         Json entry = Json::Object{{"firings", stage.firings},
@@ -32,7 +32,7 @@ Json report_json(const Timings& timings, double seconds, double run_seconds) {
         stages.push_back({stage.node, entry});
     }
     return Json::Object{{"seconds", seconds},
-                        {"run_seconds", run_seconds},
+                        {"run_seconds", timings.seconds},
                         {"bytes_between_hosts", timings.bytes_between_hosts},
                         {"stages", stages}};
 }

@@ -7,9 +7,8 @@
 
 namespace udop::control {
 
-/// The contents of report.json, for a run that took `seconds` from its launch to its end, and
-/// `run_seconds` from when all its hosts were ready.
-Json report_json(const Timings& timings, double seconds, double run_seconds);
+/// The contents of report.json, for a run that took `seconds` from its launch to its end.
+Json report_json(const Timings& timings, double seconds);
 
 /// A line for each node, or for the slowest of many, and one for the whole run.
 std::string report_table(const Timings& timings, double seconds);

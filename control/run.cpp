@@ -95,7 +95,7 @@ void Run::brief() {
         fleet_.post(host, to_agent::start, encode(orders));
         hosts_[host].step = Step::running;
     }
-    briefed_at_ = now();
+    has_briefed_ = true;
     monitor_.begin(poller_.time());
     // A run that is over in a moment need not trouble Slurm.
     if (deployment_.launch.access.launcher == Launcher::slurm) time_limit_check_ = poller_.time() + 2;
@@ -122,15 +122,15 @@ void Run::wind_up() {
         for (int host = 0; host < std::ssize(hosts_); host++)
             while (is_awaited(host)) take_turn();
     };
-    if (briefed_at_) wait_for(Step::exited, 2);
+    if (has_briefed_) wait_for(Step::exited, 2);
     // An mpirun that is stopped while it starts leaves files on its hosts, so it may first finish starting.
     const double deadline = poller_.time() + (requests_.is_gentle() ? 10 : 2);
     while (deployment_.launch.access.launcher == Launcher::mpirun && fleet_.has_launcher() &&
            !all_have_reached(Step::present) && requests_.count() < 2 && poller_.time() < deadline)
         take_turn();
-    if (!doom_time_ || (!briefed_at_ && requests_.is_gentle())) fleet_.be_patient();
+    if (!doom_time_ || (!has_briefed_ && requests_.is_gentle())) fleet_.be_patient();
     monitor_.finish();
-    const bool all_answer = !briefed_at_ || all_have_reached(Step::exited);
+    const bool all_answer = !has_briefed_ || all_have_reached(Step::exited);
     doom_time_ = doom_time_.value_or(poller_.time());
     fleet_.post_to_all(to_agent::leave);
     wait_for(Step::gone, outcome_.status == 0 && !is_stopping() ? 10 : all_answer ? 1 : 0.2);
@@ -169,7 +169,7 @@ void Run::take_turn() try {
                    .on_launcher_end =
                        [this](const std::string& how) {
                            if (!is_stopping())
-                               fail(how + (briefed_at_ ? " during the run" : " before the run began"));
+                               fail(how + (has_briefed_ ? " during the run" : " before the run began"));
                        }});
     console_.write_some(poller_.time(), [this](int host, std::size_t bytes) {
         fleet_.post(host, to_agent::written, std::to_string(bytes));

@@ -8,9 +8,8 @@
 namespace udop::control {
 
 struct Outcome {
-    int status = 0;          ///< launch.sh's.
-    std::string timings;     ///< As JSON. Empty unless the run completed.
-    double run_seconds = 0;  ///< From the hosts' briefing to the timings.
+    int status = 0;       ///< launch.sh's.
+    std::string timings;  ///< As JSON. Empty unless the run completed.
 };
 
 /// Where a run's files go. Each path may be empty.
@@ -95,7 +94,7 @@ private:
     std::vector<Host> hosts_;
     Outcome outcome_;
 
-    std::optional<double> briefed_at_;  ///< By `now`. All other times are the poller's.
+    bool has_briefed_ = false;
     int addresses_ = 0;
     StopRequests requests_;
     std::optional<double> drain_time_;

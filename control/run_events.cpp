@@ -20,7 +20,7 @@ bool is_stop_signal(int signal) {
 void Run::on_signal(int signal) {
     if (signal == SIGTSTP) return suspend();
     if ((signal == SIGINT && options_.gdb) || !requests_.add(signal, poller_.time()) || doom_time_) return;
-    if (!briefed_at_ || options_.gdb) return doom();
+    if (!has_briefed_ || options_.gdb) return doom();
     if (!requests_.is_gentle()) return cut_short("on " + describe_signal(signal));
     console_.say("finishing the tokens in flight; a second signal ends the run at once");
     drain();
@@ -80,7 +80,7 @@ void Run::on_program_note(int host, const Note& note) {
         if (is_stopping() || doom_time_ || (signal == SIGINT && options_.gdb)) return;
         stray_signal_ = {poller_.time(),
                          describe_host(deployment_.program, host) + " got " + describe_signal(signal)};
-        briefed_at_ ? drain() : doom();
+        has_briefed_ ? drain() : doom();
     } else if (subject == from_program::long_loop) {
         cut_short("since loop " + text::in_quotes(body) + " has long to go");
     } else if (subject == from_program::draft) {
@@ -92,7 +92,6 @@ void Run::on_program_note(int host, const Note& note) {
         timeline_.add(host, body);
     } else if (subject == from_program::timings) {
         outcome_.timings = body;
-        outcome_.run_seconds = now() - briefed_at_.value_or(0);
     }
 }
 
@@ -155,7 +154,7 @@ void Run::on_time(double time) {
         return doom();
     }
     if (error != 0) return fail(std::string("cannot write to standard output: ") + std::strerror(error));
-    if (!briefed_at_ || options_.gdb || all_have_reached(Step::exited)) return;
+    if (!has_briefed_ || options_.gdb || all_have_reached(Step::exited)) return;
 
     monitor_.tick(time);
     if (!files_.trace.empty() && time >= next_clock_check_) {

@@ -69,10 +69,12 @@ public:
         post_.start([this](const std::exception_ptr& failure) { executor_.fail(failure); });
         watch_for_stalls();
         if (services_.on_site) services_.on_site(&site_);
+        const Stopwatch stopwatch;
         executor_.run();
         gangs_have_ended_ = true;
 
         Timings timings = own_timings();
+        timings.seconds = stopwatch.seconds();
         interrupted_ = site_.drain.is_requested();
         if (services_.transport != nullptr) {
             executor_.spawn(affinity_.cores.front(), meet(timings));
@@ -201,6 +203,7 @@ private:
 
     static void add_report(Timings& total, const Timings& report) {
         total.bytes_between_hosts += report.bytes_between_hosts;
+        total.seconds = std::max(total.seconds, report.seconds);
         for (std::size_t node = 0; node < total.stages.size(); node++)
             merge(total.stages[node], report.stages[node]);
     }

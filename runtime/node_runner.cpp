@@ -67,15 +67,15 @@ Task<Token::Kind> NodeRunner::fire(long firing, long iteration, std::span<Ferry*
     const long repeats = trial && node_.pure && node_.loop == none ? std::max(trial->repeats, 1L) : 1;
     for (long repeat = 0; repeat < repeats; repeat++) {
         const Stopwatch stopwatch;
+        double seconds = 0;
         try {
             last_kind_ = co_await fire_once(ferries);
-            if (trial) local_.synchronize();
+            seconds = trial ? finish_sample(stopwatch) : stopwatch.seconds();
         } catch (const Error& error) {
             throw failure_in(node_, firing_, error.what());
         }
         if (last_kind_ == Token::Kind::end) co_return Token::Kind::end;
 
-        const double seconds = stopwatch.seconds();
         if (trial) timing_.samples.push_back(seconds);
         timing_.seconds += seconds;
         timing_.flops += flops_;
@@ -85,6 +85,15 @@ Task<Token::Kind> NodeRunner::fire(long firing, long iteration, std::span<Ferry*
     if (!taps_.empty() && last_kind_ == Token::Kind::data) co_await show_to_taps();
     // A node without outputs has nowhere to leave a gap.
     co_return node_.outputs.empty() ? Token::Kind::data : *last_kind_;
+}
+
+// In a real loop that no `until` holds up, a GPU works while the host queues the next iteration.
+double NodeRunner::finish_sample(const Stopwatch& stopwatch) {
+    const double queueing = stopwatch.seconds();
+    const double calc_before = local_.calc_seconds();
+    local_.synchronize();
+    const bool runs_ahead = node_.loop != none && !site_.flow().loops[node_.loop].until;
+    return runs_ahead ? std::max(queueing, local_.calc_seconds() - calc_before) : stopwatch.seconds();
 }
 
 Task<Token::Kind> NodeRunner::fire_once(std::span<Ferry* const> ferries) {

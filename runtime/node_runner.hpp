@@ -41,6 +41,7 @@ public:
     [[nodiscard]] StageTiming timing() const;
 
 private:
+    double finish_sample(const Stopwatch& stopwatch);
     Task<Token::Kind> fire_once(std::span<Ferry* const> ferries);
     Task<Token::Kind> compute_and_ship(std::span<Ferry* const> ferries);
     Task<Token::Kind> agree_on_shape();
