@@ -10,6 +10,7 @@
 namespace udop {
 namespace {
 
+constexpr std::string_view digits = "0123456789abcdef";
 constexpr std::size_t host_digits = 8;
 // Strays that never speak must not use up our descriptors.
 constexpr std::size_t most_strangers = 512;
@@ -38,7 +39,6 @@ bool read_up_to(const Descriptor& socket, std::string& text, std::size_t size) {
 std::string make_secret() {
     std::array<unsigned char, 32> bytes{};
     if (getentropy(bytes.data(), bytes.size()) != 0) throw Error("the system gives no random numbers");
-    constexpr std::string_view digits = "0123456789abcdef";
     std::string secret;
     for (const unsigned char byte : bytes) secret += {digits[byte / 16], digits[byte % 16]};
     return secret;
@@ -80,7 +80,7 @@ std::vector<Doorway::Guest> Doorway::admit() {
 bool Doorway::hear(Stranger& stranger, std::vector<Guest>& guests) const try {
     const std::size_t size = secret_.size() + host_digits;
     if (!read_up_to(stranger.socket, stranger.answer, size)) return false;
-    if (stranger.answer.size() < size) return true;
+    if (stranger.answer.size() < size) return stranger.answer.find_first_not_of(digits) == std::string::npos;
     const std::optional<int> host = text::parse_number<int>(stranger.answer.substr(secret_.size()));
     if (is_same_secret(stranger.answer, secret_) && host)
         guests.push_back({*host, std::move(stranger.socket)});

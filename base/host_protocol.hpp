@@ -15,7 +15,7 @@ namespace to_program {
 inline constexpr const char* briefing = "briefing";
 /// Every host's `address`, in order, a line for each.
 inline constexpr const char* addresses = "addresses";
-/// Sources are to stop. The program still ends as usual, with `timings` and status 0, but replaces no result.
+/// Sources are to stop. The program still ends as usual, with `timings` and status 0, but its results are partial.
 inline constexpr const char* drain = "drain";
 /// Asks for `waits`.
 inline constexpr const char* tell_waits = "tell-waits";

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cstdlib>
 #include <memory>
 #include <system_error>
 
@@ -47,6 +48,14 @@ Descriptor open_socket(int family) {
     return opened;
 }
 
+// A peer that a debugger has stopped is silent too, once its buffers are full.
+int silence_milliseconds() {
+    constexpr double most_seconds = 1e6;
+    const char* chosen = std::getenv("UDOP_SILENCE_SECONDS");
+    const double seconds = text::parse_number<double>(chosen != nullptr ? chosen : "").value_or(0);
+    return static_cast<int>(1000 * std::clamp<double>(seconds, longest_silence.count(), most_seconds));
+}
+
 // By default a small message waits for company, and a cut link goes unnoticed for hours.
 Descriptor tuned(Descriptor socket) {
     constexpr int probe_seconds = 5;
@@ -57,7 +66,7 @@ Descriptor tuned(Descriptor socket) {
     set(SOL_SOCKET, SO_KEEPALIVE, 1);
     set(IPPROTO_TCP, TCP_KEEPIDLE, probe_seconds);
     set(IPPROTO_TCP, TCP_KEEPINTVL, probe_seconds);
-    set(IPPROTO_TCP, TCP_USER_TIMEOUT, static_cast<int>(std::chrono::milliseconds(longest_silence).count()));
+    set(IPPROTO_TCP, TCP_USER_TIMEOUT, silence_milliseconds());
     return socket;
 }
 

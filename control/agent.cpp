@@ -1,6 +1,5 @@
 #include "control/agent.hpp"
 
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -31,10 +30,8 @@ public:
           }) {}
 
     void serve(const std::string& ip) {
-        utsname system{};
-        uname(&system);
         head_.post(from_agent::hello,
-                   encode(Hello{system.nodename, ip, folder_, enclosing_job().value_or("")}));
+                   encode(Hello{machine_name(), ip, folder_, enclosing_job().value_or("")}));
         while (head_.is_open()) {
             try {
                 take_turn();
@@ -51,7 +48,7 @@ private:
         if (program_) program_->watch(poller_);
         poller_.wait();
         while (const std::optional<int> signal = poller_.take_signal())
-            head_.post(from_program::signal, std::to_string(*signal));
+            head_.post(from_agent::signalled, std::to_string(*signal));
         head_.exchange(poller_);
         while (const std::optional<Note> note = head_.take()) obey(*note);
         if (program_) program_->relay(head_, poller_.time());

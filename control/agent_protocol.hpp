@@ -47,6 +47,8 @@ inline constexpr const char* warning = "warning";
 inline constexpr const char* trouble = "trouble";
 /// No process or temporary file of the run is left on its host.
 inline constexpr const char* left = "left";
+/// The agent itself got this signal, as a number.
+inline constexpr const char* signalled = "signalled";
 }  // namespace from_agent
 
 struct Hello {

@@ -135,7 +135,9 @@ std::optional<double> parse_slurm_time(std::string_view text) {
 }
 
 std::optional<double> seconds_until_drain(const std::string& job) {
-    const Words times = split(ask({"squeue", "--noheader", "--jobs=" + job, "--format=%L %l"}).output, " \n");
+    constexpr double patience_seconds = 2;  // The run is not watched meanwhile.
+    const Words times = split(
+        ask({"squeue", "--noheader", "--jobs=" + job, "--format=%L %l"}, patience_seconds).output, " \n");
     if (times.size() < 2) return std::nullopt;
     const std::optional<double> left = parse_slurm_time(times[0]);
     const std::optional<double> limit = parse_slurm_time(times[1]);

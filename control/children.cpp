@@ -143,7 +143,7 @@ std::optional<Ending> ending_of(pid_t child) {
     return WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)} : Ending{.status = WEXITSTATUS(status)};
 }
 
-Answer ask(const Words& words) try {
+Answer ask(const Words& words, std::optional<double> limit_seconds) try {
     Ends output = make_pipe();
     Ends errors = make_pipe();
     const pid_t child = start(words, {.output = output.theirs.get(),
@@ -153,9 +153,13 @@ Answer ask(const Words& words) try {
     output.theirs = {};
     errors.theirs = {};
     Answer answer;
-    while (output.ours || errors.ours) {
+    for (const double began = now(); output.ours || errors.ours;) {
+        if (limit_seconds && now() > began + *limit_seconds) {
+            kill(child, SIGKILL);
+            break;
+        }
         std::array<pollfd, 2> watched{{{output.ours.get(), POLLIN}, {errors.ours.get(), POLLIN}}};
-        poll(watched.data(), watched.size(), -1);
+        poll(watched.data(), watched.size(), 100);
         read_some(output.ours, answer.output);
         read_some(errors.ours, answer.errors);
     }

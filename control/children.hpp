@@ -58,8 +58,8 @@ struct Answer {
     std::string output;
     std::string errors;
 };
-/// Runs a short command to its end. One that is missing is an answer too.
-Answer ask(const Words& words);
+/// Runs a short command to its end. One that is missing, or is killed for outlasting the limit, is an answer too.
+Answer ask(const Words& words, std::optional<double> limit_seconds = std::nullopt);
 
 /// While it lives, orphans below this process become its children. At its end it kills all children but those
 /// that were there before, such as the shell's in `launch.sh > >(tee log)`.

@@ -130,7 +130,7 @@ TEST(Report, ShowsOnlyTheSlowestOfManyNodes) {
     Timings timings;
     for (int i = 0; i < 25; i++) timings.stages.push_back({"n" + std::to_string(i), 1, 1, 1.0 * i});
     EXPECT_THAT(report_table(timings, 1), HasSubstr("5.000\n(report.json has 5 faster nodes)\n"));
-    EXPECT_EQ(report_json(timings, 1, 1).at("stages").object().size(), 25);
+    EXPECT_EQ(report_json(timings, 1).at("stages").object().size(), 25);
 }
 
 }  // namespace

@@ -42,10 +42,12 @@ std::optional<int> launcher_rank() {
     return std::nullopt;
 }
 
-bool is_this_machine(const std::string& name) {
+std::string machine_name() {
     utsname system{};
     uname(&system);
-    return name == "localhost" || name == system.nodename;
+    return system.nodename;
 }
+
+bool is_this_machine(const std::string& name) { return name == "localhost" || name == machine_name(); }
 
 }  // namespace udop::control

@@ -30,6 +30,8 @@ void prepare_launcher_environment();
 /// In a process that such a command has started, its host's index.
 std::optional<int> launcher_rank();
 
+std::string machine_name();
+
 /// Whether the name stands for the machine that we run on.
 bool is_this_machine(const std::string& name);
 

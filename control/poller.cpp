@@ -47,7 +47,7 @@ std::optional<int> Poller::take_signal() {
 }
 
 bool StopRequests::add(int signal, double time) {
-    constexpr double moment = 0.2;
+    constexpr double moment = 0.05;
     if (signal == last_ && time - last_time_ < moment) return false;
     if (count_++ == 0) first_ = signal;
     last_ = signal;

@@ -62,6 +62,7 @@ private:
 
     void on_signal(int signal);
     void on_note(int host, Note note);
+    void on_agents_signal(int host, const std::string& number);
     void on_program_note(int host, const Note& note);
     void on_errors(int host, std::string text);
     void on_clock(int host, const std::string& body);
@@ -97,6 +98,7 @@ private:
     bool has_briefed_ = false;
     int addresses_ = 0;
     StopRequests requests_;
+    bool expects_slurms_signal_ = false;
     std::optional<double> drain_time_;
     std::optional<double> doom_time_;
     bool awaits_truer_cause_ = false;  ///< A host has failed, perhaps only because another had died.

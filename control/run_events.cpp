@@ -1,8 +1,10 @@
 #include <csignal>
 #include <cstring>
+#include <utility>
 
 #include "base/text.hpp"
 #include "control/allocation.hpp"
+#include "control/launchers.hpp"
 #include "control/run.hpp"
 
 namespace udop::control {
@@ -19,6 +21,7 @@ bool is_stop_signal(int signal) {
 
 void Run::on_signal(int signal) {
     if (signal == SIGTSTP) return suspend();
+    if (signal == SIGTERM && std::exchange(expects_slurms_signal_, false)) return;
     if ((signal == SIGINT && options_.gdb) || !requests_.add(signal, poller_.time()) || doom_time_) return;
     if (!has_briefed_ || options_.gdb) return doom();
     if (!requests_.is_gentle()) return cut_short("on " + describe_signal(signal));
@@ -60,11 +63,22 @@ void Run::on_note(int host, Note note) {
     } else if (subject == from_agent::trouble) {
         state.step = std::max(state.step, Step::exited);
         fail(name_host(deployment_.program, host) + ": " + note.body);
+    } else if (subject == from_agent::signalled) {
+        on_agents_signal(host, note.body);
     } else if (subject == from_agent::left) {
         state.step = Step::gone;
     } else if (!monitor_.hear(host, note, poller_.time()) && !(shipping_ && shipping_->receive(host, note))) {
         on_program_note(host, note);
     }
+}
+
+// Slurm ends a job by signalling its tasks, and only then its script.
+void Run::on_agents_signal(int host, const std::string& number) {
+    if (deployment_.launch.access.launcher != Launcher::slurm || std::stoi(number) != SIGTERM)
+        return on_program_note(host, {from_program::signal, number});
+    if (requests_.count() > 0) return;
+    on_signal(SIGTERM);
+    expects_slurms_signal_ = true;
 }
 
 void Run::on_program_note(int host, const Note& note) {
@@ -142,7 +156,8 @@ void Run::on_loss(int host, const std::string& fault) {
     if (is_stopping() && fault.empty() && !doom_time_)
         return cut_short("since " + describe_host(deployment_.program, host) + " was lost");
     fail(describe_host(deployment_.program, host) +
-             (fault.empty() ? " was lost: its control program was killed" : " is cut off: " + fault),
+             (fault.empty() ? " was lost: its control program was killed"
+                            : " is cut off from " + machine_name() + ": " + fault),
          host);
 }
 
@@ -172,7 +187,7 @@ void Run::on_time(double time) {
     if (!time_limit_check_ || time < *time_limit_check_ || is_stopping()) return;
     // We ask again when the time has come, since the limit may have been raised.
     const std::optional<double> left = seconds_until_drain(hosts_.front().hello.job);
-    time_limit_check_ = time + left.value_or(600);
+    time_limit_check_ = time + left.value_or(120);
     if (!left || *left > 1) return;
     console_.say("the job's time limit is near");
     on_signal(SIGTERM);

@@ -86,10 +86,10 @@ fs::path Shipping::destination(int host, const std::string& name) {
     });
     if (cargo == cargo_.end()) throw Error("a host sent a file that nobody asked for");
     std::error_code ignored;
-    if (!was_interrupted_ || !fs::is_regular_file(cargo->path, ignored)) return cargo->path;
+    if (!was_interrupted_ || fs::is_other(cargo->path, ignored)) return cargo->path;
     fs::path other = fs::path(cargo->path).replace_extension(".partial.npy");
-    warnings_.push_back("the run was interrupted, so node " + text::in_quotes(cargo->node) + " kept " +
-                        cargo->path.string() + " and wrote " + other.string());
+    warnings_.push_back("the run was interrupted, so node " + text::in_quotes(cargo->node) + " wrote " +
+                        other.string() + " and not " + cargo->path.string());
     return other;
 }
 

@@ -23,8 +23,8 @@ std::string mpi_plugin(const SlurmSettings& slurm, const std::optional<MpiLibrar
 }
 
 Words step_options(const std::vector<AllocatedNode>& nodes, const std::vector<HostClaim>& claims) {
-    const std::string count = std::to_string(claims.size());
-    return {"--overlap", "--nodes=" + count, "--ntasks=" + count, "--distribution=arbitrary",
+    // Since 23.11, Slurm refuses --nodes beside this distribution.
+    return {"--overlap", "--ntasks=" + std::to_string(claims.size()), "--distribution=arbitrary",
             "--nodelist=" + join(choose_nodes(nodes, claims), ",")};
 }
 
@@ -74,8 +74,8 @@ Words srun_command(const Access& access, const std::vector<HostClaim>& claims, c
         if (&step != &steps.front()) command.emplace_back(":");
         append(command, step);
         command.emplace_back("--export=ALL");
-        // A task then has all the CPUs that the job has on its node.
-        if (!variable("SLURM_CPU_BIND")) command.emplace_back("--cpu-bind=none");
+        // A task then has all the CPUs that the job has on its node. Inside a step, the variable has that step's masks.
+        if (!variable("SLURM_CPU_BIND") || variable("SLURM_STEP_ID")) command.emplace_back("--cpu-bind=none");
         if (!access.shared_files) command.emplace_back("--chdir=/");
         append(command, words);
     }

@@ -154,14 +154,14 @@ TEST(Embedder, ThePeriodCountsRatesAndLinks) {
     EXPECT_EQ(plan_json(thinned.app, plan).at("stages").at("every").at("kernel").string(), "Every");
 }
 
-TEST(Embedder, GivesSmallTokensMoreSlackThanLargeOrUnknownOnes) {
+TEST(Embedder, LetsALinksEndsRunAheadOfEachOther) {
     const TestGraph graph(
         R"("ramp": {"udop": "Ramp", "count": 9}, "sum": {"udop": "Sum"}, "show": {"udop": "Show"})",
         {"ramp.out sum.in", "sum.out show.in"});
     const Program program =
         plan_of(graph, test_cluster(1, 3), {{"ramp", "ramp"}, {"sum", "sum"}, {"show", "show"}}).program;
     EXPECT_EQ(program.flow.links[0].capacity, graph.app.flow.links[0].capacity + 2);
-    EXPECT_EQ(program.flow.links[1].capacity, graph.app.flow.links[1].capacity + 256);
+    EXPECT_EQ(program.flow.links[1].capacity, graph.app.flow.links[1].capacity + 2);
     EXPECT_TRUE(program.stages[0].returns_status && program.stages[0].has_shape &&
                 program.stages[0].writes_label);
     EXPECT_FALSE(program.stages[1].returns_status || program.stages[1].has_shape ||

@@ -22,7 +22,7 @@ struct WriterSetting {
 
 struct NpyWriterCode {
     KernelCode kernel;
-    /// Puts the file in its place, once every host has finished. An interrupted run replaces no file.
+    /// Puts the file in its place, once every host has finished. An interrupted run's goes beside it.
     std::function<void(bool interrupted)> publish;
 };
 

@@ -121,6 +121,27 @@ TEST_F(NpyNodes, SharesAreReadAndWrittenWhereTheyLie) {
     }
 }
 
+TEST_F(NpyNodes, HostsThatDoNotShareTheFolderWriteNoFile) {
+    Rig rig;
+    const int source =
+        rig.add({.name = "source", .outputs = {port_of("out", {"N"})}, .dimensions = {{"N", 4}}},
+                [](udop_call*) { return 0; });
+    const int writer = rig.builtin(Builtin::write_npy, {{"path", path}, {"stream", false}}, 1, 0);
+    rig.node(writer).inputs[0] = port_of("in", {"N"}, {"N"});
+    rig.node(writer).dimensions = {{"N", 4}};
+    rig.node(writer).split = {0};
+    rig.connect({source, 0}, {writer, 0});
+    rig.program.hosts.assign(2, "localhost");
+    rig.program.stages[writer] = {.parts = {2}, .workers = {{0}, {1}}};
+    // With names of their own, they miss each other's drafts as they would in separate folders.
+    const Outcome outcome =
+        rig.run([](int host, HostServices& services) { services.run_name = std::to_string(host); });
+    EXPECT_TRUE(
+        outcome.failure.starts_with("node 'builtin' failed: its hosts do not share the folder of " + path))
+        << outcome.failure;
+    EXPECT_FALSE(fs::exists(path));
+}
+
 TEST_F(NpyNodes, AFailureAfterTheWriterHasFinishedStillKeepsTheEarlierResult) {
     write_file(path, "earlier");
     Rig rig;
@@ -149,8 +170,8 @@ TEST_F(NpyNodes, AnInterruptedRunWritesBesideAnEarlierResult) {
         rig.run([&](int host, HostServices& services) { services.drain = host == 1 ? &drain : nullptr; });
 
     const std::string partial = folder / "numbers.partial.npy";
-    EXPECT_EQ(outcome.warnings, std::vector{"the run was interrupted, so node 'builtin' kept " + path +
-                                            " and wrote " + partial});
+    EXPECT_EQ(outcome.warnings, std::vector{"the run was interrupted, so node 'builtin' wrote " + partial +
+                                            " and not " + path});
     EXPECT_EQ(read_file(path), "earlier");
     EXPECT_EQ(read_npy_header(partial).shape, Point{1});
 }

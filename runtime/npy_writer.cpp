@@ -2,6 +2,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -11,6 +12,10 @@
 
 namespace udop {
 namespace {
+
+constexpr char present = '+';
+constexpr const char* one_worker_hint =
+    "; choose another path, or compile with \"parallel\": 1 for this node";
 
 /// One host's workers share this. The host of the last one, whose share is never empty, finishes the file.
 class NpyWriter {
@@ -33,14 +38,7 @@ public:
 
     // This comes before the first firing, so that a bad path fails before the work and not after it.
     Progress& open() {
-        if (!draft_) {
-            std::error_code reported_by_the_draft;
-            std::filesystem::create_directories(path_.parent_path(), reported_by_the_draft);
-            const bool is_shared =
-                std::ranges::count(workers_, setting_.host, &Worker::host) < std::ssize(workers_);
-            draft_.emplace(path_, is_shared ? setting_.run_name + "-" + std::to_string(index_) : "");
-            if (!draft_->name().empty() && setting_.on_draft) setting_.on_draft(draft_->name());
-        }
+        if (!draft_) open_draft();
         return progress_.emplace_back();
     }
 
@@ -73,7 +71,10 @@ public:
     // A full disk shows here, while it can still fail the run as a whole.
     void close() {
         if (++closed_ < progress_.size()) return;
-        if (workers_.back().host != setting_.host) return draft_->leave();
+        if (workers_.back().host != setting_.host) {
+            if (roll_) roll_->leave();
+            return draft_->leave();
+        }
         Progress written = std::ranges::max(progress_, {}, &Progress::tokens);
         if (written.tokens == 0 && !stream_)
             return setting_.warn("node '" + node_.name + "' got no token, so it did not write " +
@@ -86,16 +87,46 @@ public:
 
     void publish(bool interrupted) try {
         if (!is_complete_) return;
+        check_roll();
         std::error_code ignored;
-        if (!interrupted || !std::filesystem::is_regular_file(path_, ignored)) return draft_->commit();
+        if (!interrupted || std::filesystem::is_other(path_, ignored)) return draft_->commit();
         const std::filesystem::path other = std::filesystem::path(path_).replace_extension(".partial.npy");
-        setting_.warn("the run was interrupted, so node '" + node_.name + "' kept " + path_.string() +
-                      " and wrote " + draft_->commit_as(other.filename()).string());
+        setting_.warn("the run was interrupted, so node '" + node_.name + "' wrote " +
+                      draft_->commit_as(other.filename()).string() + " and not " + path_.string());
     } catch (const Error& error) {
         throw Error("node '" + node_.name + "' failed: " + error.what());
     }
 
 private:
+    [[nodiscard]] std::set<int> hosts() const {
+        std::set<int> hosts;
+        for (const Worker& worker : workers_) hosts.insert(worker.host);
+        return hosts;
+    }
+
+    void open_draft() {
+        std::error_code reported_by_the_draft;
+        std::filesystem::create_directories(path_.parent_path(), reported_by_the_draft);
+        if (workers_.size() > 1 && std::filesystem::is_fifo(path_, reported_by_the_draft))
+            throw Error("several workers cannot write to the pipe " + path_.string() + one_worker_hint);
+        const std::string shared_name =
+            hosts().size() > 1 ? setting_.run_name + "-" + std::to_string(index_) : "";
+        draft_.emplace(path_, shared_name);
+        if (draft_->name().empty()) return;
+        if (setting_.on_draft) setting_.on_draft(draft_->name());
+        if (shared_name.empty()) return;
+        roll_.emplace(path_, shared_name + "-hosts");
+        if (setting_.on_draft) setting_.on_draft(roll_->name());
+        roll_->write_at(setting_.host, {&present, 1});
+    }
+
+    // In a folder such as /tmp, each host has written a draft of its own, with holes for the others' shares.
+    void check_roll() const {
+        if (!roll_) return;
+        if (std::ranges::count(read_file(roll_->name()), present) != std::ssize(hosts()))
+            throw Error("its hosts do not share the folder of " + path_.string() + one_worker_hint);
+    }
+
     [[nodiscard]] std::string header(const Progress& progress) const {
         if (!stream_) return make_npy_header(type_, progress.token_shape);
         if (progress.token_shape.rank() == max_rank)
@@ -112,6 +143,7 @@ private:
     ElementType type_;
     // SETUP and FINISH, which alone change these, run one at a time.
     std::optional<DraftFile> draft_;
+    std::optional<DraftFile> roll_;  // Beside a shared draft. Each host marks a byte of it.
     std::deque<Progress> progress_;
     std::size_t closed_ = 0;
     bool is_complete_ = false;

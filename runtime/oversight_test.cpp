@@ -36,6 +36,22 @@ TEST(Drain, SourcesStopAndEveryTokenInFlightArrives) {
     }
 }
 
+TEST(Drain, FewTokensWaitBeforeASlowNode) {
+    Drain drain;
+    Rig rig;
+    const int counter = rig.counter(endless);
+    const int slow = rig.map("slow", [&](long n) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(70));
+        if (n == 20) drain.request();
+        return n;
+    });
+    rig.connect({counter, 0}, {slow, 0});
+    const auto& recorded = rig.record({slow, 0});
+    rig.program.stages[slow].workers = {{0, 1}};
+    ASSERT_EQ(rig.run([&](int, HostServices& services) { services.drain = &drain; }).failure, "");
+    EXPECT_LE(recorded.size(), 23U);
+}
+
 TEST(Drain, ACycleThatFeedsItselfStopsToo) {
     Drain drain;
     Rig rig;

@@ -8,6 +8,7 @@
 
 #include "base/dataflow.hpp"
 #include "runtime/core.hpp"
+#include "runtime/stopwatch.hpp"
 #include "runtime/token.hpp"
 
 namespace udop {
@@ -37,7 +38,8 @@ public:
 };
 
 /// A bounded queue from one coroutine to another. Where they are on different hosts, each host has a Pipe
-/// for its end, and the reader returns a credit for each token that it takes.
+/// for its end, and the reader returns a credit for each token that it takes. A reader that gets through small tokens
+/// quickly returns more, and so lengthens the queue. Before a slow one it stays short, so that a drain is too.
 class Pipe {
 public:
     Pipe(const PipeId& id, int this_host, Courier& courier);
@@ -81,6 +83,9 @@ private:
         Pipe* pipe;
     };
 
+    /// Gives the further credits that the reader has earned by taking this token.
+    long earn_room(const Token& token);
+    [[nodiscard]] long credit_batch() const;
     void acknowledge(long tokens, std::unique_lock<std::mutex>& lock);
 
     const PipeId id_;
@@ -91,7 +96,9 @@ private:
     std::mutex mutex_;
     std::deque<Token> queue_;
     long window_ = unbounded;
-    long credit_batch_ = 1;
+    long capacity_ = 0;  // Until it is set. Then as far as the reader has let it grow.
+    long taken_in_round_ = 0;
+    Stopwatch round_;
     long in_flight_ = 0;
     long unacknowledged_ = 0;
     bool closed_ = false;

@@ -64,7 +64,8 @@ private:
         for (const auto& entry : incoming_) watched_.push_back(entry.second.interest());
         for (const int host : sending_) watched_.push_back(outgoing_.at(host).interest());
         doorway_.watch(watched_);
-        if (poll(watched_.data(), watched_.size(), wait_milliseconds) <= 0) return;
+        const bool door_is_due = since_door_.seconds() > 1;  // A silent stray's time may be up.
+        if (poll(watched_.data(), watched_.size(), wait_milliseconds) <= 0 && !door_is_due) return;
 
         auto event = watched_.begin();
         for (auto entry = incoming_.begin(); entry != incoming_.end(); ++event) {
@@ -77,7 +78,10 @@ private:
             const int host = *next++;
             if (event->revents != 0) push(host);
         }
-        if (std::all_of(event, watched_.end(), [](const pollfd& door) { return door.revents == 0; })) return;
+        if (!door_is_due &&
+            std::all_of(event, watched_.end(), [](const pollfd& door) { return door.revents == 0; }))
+            return;
+        since_door_ = {};
         for (Doorway::Guest& guest : doorway_.admit())
             if (guest.host >= 0 && guest.host < host_count())
                 incoming_.emplace(guest.host, std::move(guest.socket));
@@ -118,6 +122,7 @@ private:
     std::vector<pollfd> watched_;
     std::set<int> gone_;
     Stopwatch since_first_gone_;
+    Stopwatch since_door_;
 };
 
 }  // namespace

@@ -55,7 +55,7 @@ TEST_F(Tcp, StraysAreDroppedAndHarmNothing) {
     const Descriptor silent = begin_connecting(addresses[0]);
     begin_connecting(addresses[0]);  // This one hangs up at once.
     const Descriptor babbler = begin_connecting(addresses[0]);
-    while (send_some(babbler, std::string(5000, '1')) == 0U) hosts[0]->receive(memory);
+    while (send_some(babbler, "GET / HTTP/1.0\r\n\r\n") == 0U) hosts[0]->receive(memory);
     // Anyone may learn the first half of the secret.
     Knock guesser(addresses[0], secret.substr(0, 32) + std::string(32, '0'), 1);
     while (guesser.advance() == Knock::State::waiting) hosts[0]->receive(memory);

@@ -118,15 +118,10 @@ void require_memory(const Problem& problem, const std::vector<Layout>& layouts) 
 }
 
 std::vector<long> queue_capacities(const Problem& problem, const std::vector<Layout>& layouts) {
-    // Many small tokens, or a few large or unknown ones.
-    constexpr double bytes_in_flight = 256 << 10, most = 256;
-    for (const double fewest : {2, 1, 0}) {
+    for (const long slack : {2, 1}) {
         std::vector<long> capacities = least_capacities(problem);
         for (std::size_t link = 0; link < capacities.size(); link++) {
             if (problem.flow.links[link].loop != none || problem.flow.links[link].constant) continue;
-            const double bytes = problem.links[link].known_bytes;
-            const auto slack =
-                static_cast<long>(bytes > 0 ? std::clamp(bytes_in_flight / bytes, fewest, most) : fewest);
             capacities[link] = std::min(capacities[link] + slack, std::max(capacities[link], unbounded));
         }
         if (overflows(problem, layouts, capacities).empty()) return capacities;
