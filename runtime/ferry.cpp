@@ -4,7 +4,7 @@ namespace udop {
 namespace {
 
 // How many iterations a host that only sends may run ahead. Credits for half of them come back in one message.
-constexpr long pipe_capacity = 8;
+constexpr long ferry_capacity = 8;
 
 }  // namespace
 
@@ -18,7 +18,7 @@ Ferry::Ferry(const Site& site, int link, int lane)
 Pipe& Ferry::pipe(int from_host, int to_host) {
     Pipe*& pipe = pipes_[{from_host, to_host}];
     if (pipe == nullptr)
-        pipe = &site_.post.pipe({index_, {lane_, to_host}, {lane_, from_host}}, pipe_capacity);
+        pipe = &site_.post.pipe({index_, {lane_, to_host}, {lane_, from_host}}, ferry_capacity);
     return *pipe;
 }
 

@@ -83,7 +83,7 @@ public:
             post_.stop();
             services_.transport->close(site_.host_memory());
         }
-        for (const auto& publish : publishers_) publish(interrupted_);
+        for (const auto& publish : publishers_) publish(interrupted_ && !services_.results_are_fetched);
         taps_.write(services_.probe_folder, number_);
         return timings;
     }

@@ -31,6 +31,8 @@ struct HostServices {
 
     const Drain* drain = nullptr;
     Tracer* tracer = nullptr;
+    /// The control program fetches the results, and so is the one to name those of an interrupted run.
+    bool results_are_fetched = false;
     /// Given the site while the run can be watched from another thread, and then null.
     std::function<void(const Site*)> on_site;
     /// The same on every host. It names the drafts of results that several hosts write.

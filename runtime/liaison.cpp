@@ -84,6 +84,7 @@ void Liaison::oversee(HostServices& services) {
     constexpr std::size_t name_length = 16;  // Well within the half that any caller is told.
     services.drain = &drain_;
     services.tracer = tracer_ ? &*tracer_ : nullptr;
+    services.results_are_fetched = !briefing_.files.empty();
     services.run_name = briefing_.secret.substr(0, name_length);
     services.on_draft = [this](const std::filesystem::path& path) { tell(from_program::draft, path); };
     services.on_site = [this](const Site* site) {

@@ -108,7 +108,7 @@ def test_strays_harm_nothing_and_no_command_line_has_the_secret(hosts, troupe):
         run.process.send_signal(signal.SIGINT)
         done = run.finish()
     assert done.returncode == 130 and "error" not in done.stderr, done.stderr
-    assert done.stdout == f"finished after {len(troupe.take('result'))}\n"
+    assert done.stdout == f"finished after {len(troupe.take('result.partial'))}\n"
 
 
 def test_a_missing_host_or_interface_is_named(hosts, tmp_path):
