@@ -129,26 +129,35 @@ TEST(Streams, CollectSkipsGapsAndEmitsEvenForNothing) {
     }
 }
 
+/// How far a source of so many elements a token gets ahead of its sink, with a queue of two.
+long furthest_ahead(long elements, long tokens, int sink_host) {
+    Rig rig;
+    std::atomic<long> made = 0;
+    long furthest = 0;
+    const int source = rig.add({.name = "source",
+                                .outputs = {port_of("out", {"N"})},
+                                .dimensions = {{"N", elements}},
+                                .count = rig.setting(tokens)},
+                               [&](udop_call* call) {
+                                   element(call->outputs[0], {0}) = made++;
+                                   return 0;
+                               });
+    const int sink = rig.add({.name = "sink", .inputs = {port_of("in", {"N"})}}, [&](udop_call* call) {
+        furthest = std::max(furthest, made - call->firing);
+        return 0;
+    });
+    rig.connect({source, 0}, {sink, 0}).capacity = 2;
+    rig.program.hosts.assign(sink_host + 1, "localhost");
+    rig.program.stages[sink].workers = {{sink_host, 1}};
+    EXPECT_EQ(rig.run().timings.stages[sink].firings, tokens);
+    return furthest;
+}
+
 TEST(Streams, ASourceRunsOnlyAQueueAheadOfItsSink) {
     for (const int sink_host : {0, 1}) {
-        Rig rig;
-        std::atomic<long> made = 0;
-        long furthest_ahead = 0;
-        const int source =
-            rig.add({.name = "source", .outputs = {port_of("out")}, .count = rig.setting(300L)},
-                    [&](udop_call* call) {
-                        element(call->outputs[0]) = made++;
-                        return 0;
-                    });
-        const int sink = rig.add({.name = "sink", .inputs = {port_of("in")}}, [&](udop_call* call) {
-            furthest_ahead = std::max(furthest_ahead, made - call->firing);
-            return 0;
-        });
-        rig.connect({source, 0}, {sink, 0}).capacity = 2;
-        rig.program.hosts.assign(sink_host + 1, "localhost");
-        rig.program.stages[sink].workers = {{sink_host, 1}};
-        EXPECT_EQ(rig.run().timings.stages[sink].firings, 300);
-        EXPECT_LE(furthest_ahead, 4);  // One in each node, and two between them.
+        EXPECT_LE(furthest_ahead(1 << 14, 300, sink_host), 4);  // One in each node, and two between them.
+        // A queue of small tokens may grow, and across hosts half as many credits may be under way.
+        EXPECT_LE(furthest_ahead(1, 6000, sink_host), 2 + 256 + 128);
     }
 }
 
