@@ -14,7 +14,7 @@ from pathlib import Path
 
 CLANG_TIDY = "clang-tidy-22" if shutil.which("clang-tidy-22") else "clang-tidy-16"
 # Their sources are compiled by udopc or mpicc, not by CMake.
-KERNEL_FOLDERS = ("bench", "components", "examples", "himeno", "tests")
+KERNEL_FOLDERS = ("bench", "components", "examples", "himeno", "prober", "tests")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "udop-lint"
 
 
