@@ -5,7 +5,7 @@ udop_library(udopc
 target_compile_definitions(udop_udopc PRIVATE UDOP_VERSION="${PROJECT_VERSION}")
 # Optimising CLI11 takes longer than all the command lines that it will ever parse.
 set_source_files_properties(command_line.cpp new_options.cpp probe_options.cpp
-    PROPERTIES COMPILE_OPTIONS -O0)
+    PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(udopc main.cpp)
 target_compile_options(udopc PRIVATE ${UDOP_WARNINGS})
