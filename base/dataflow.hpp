@@ -36,6 +36,8 @@ struct Axis {
     std::optional<Scale> scale;
     long halo = 0;
     Boundary boundary = Boundary::closed;
+    /// How far beyond its halo the plan has an input read, so that several iterations need one exchange.
+    long margin = 0;
 };
 
 struct Port {

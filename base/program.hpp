@@ -40,6 +40,28 @@ struct Stage {
     std::string cpu_kernel;
     /// Where each share along the first split dimension starts, and then its extent. Empty for even shares.
     std::vector<long> cuts;
+
+    /// The most iterations of its loop that one call of the kernel makes; see `usable_steps`.
+    long steps = 1;
+    bool takes_iteration = false;  ///< The kernel has the argument `iteration`.
+};
+
+/// How nodes pass over their grid together, a piece that fits the cache at a time.
+struct Tiling {
+    long depth = 1;  ///< The iterations of their loop in one pass.
+    Point tile;      ///< Its extent along each split dimension; 0 for all of it.
+
+    bool operator==(const Tiling&) const = default;
+};
+
+/// The SPLIT nodes [first_node, end_node) run tile by tile. They have the same parts and workers, on CPUs, and obey
+/// the rules in base/fusion.hpp.
+struct Fusion {
+    int first_node = 0;
+    int end_node = 0;
+    Tiling tiling;
+
+    bool operator==(const Fusion&) const = default;
 };
 
 /// Where a share starts on one of the stage's split dimensions.
@@ -63,6 +85,7 @@ struct Program {
     /// The machine of each host. A name repeats where processes stand in for hosts.
     std::vector<std::string> hosts;
     std::optional<Trial> trial;
+    std::vector<Fusion> fusions;  ///< In order, and disjoint.
 };
 
 Json to_json(const Program& program);

@@ -115,9 +115,9 @@ constexpr auto fields<Scale> =
                Field("offset", &Scale::offset));
 
 template <>
-constexpr auto fields<Axis> =
-    std::tuple(Field("extent", &Axis::extent), Field("split_axis", &Axis::split_axis),
-               Field("scale", &Axis::scale), Field("halo", &Axis::halo), Field("boundary", &Axis::boundary));
+constexpr auto fields<Axis> = std::tuple(
+    Field("extent", &Axis::extent), Field("split_axis", &Axis::split_axis), Field("scale", &Axis::scale),
+    Field("halo", &Axis::halo), Field("boundary", &Axis::boundary), Field("margin", &Axis::margin));
 
 template <>
 constexpr auto fields<Port> =
@@ -168,7 +168,16 @@ constexpr auto fields<Stage> =
                Field("workers", &Stage::workers), Field("requirements", &Stage::requirements),
                Field("returns_status", &Stage::returns_status), Field("writes_label", &Stage::writes_label),
                Field("has_shape", &Stage::has_shape), Field("shape_inputs", &Stage::shape_inputs),
-               Field("cpu_kernel", &Stage::cpu_kernel), Field("cuts", &Stage::cuts));
+               Field("cpu_kernel", &Stage::cpu_kernel), Field("cuts", &Stage::cuts),
+               Field("steps", &Stage::steps), Field("takes_iteration", &Stage::takes_iteration));
+
+template <>
+constexpr auto fields<Tiling> = std::tuple(Field("depth", &Tiling::depth), Field("tile", &Tiling::tile));
+
+template <>
+constexpr auto fields<Fusion> =
+    std::tuple(Field("first_node", &Fusion::first_node), Field("end_node", &Fusion::end_node),
+               Field("tiling", &Fusion::tiling));
 
 template <>
 constexpr auto fields<Trial> =
@@ -177,7 +186,8 @@ constexpr auto fields<Trial> =
 
 template <>
 constexpr auto fields<Program> = std::tuple(Field("flow", &Program::flow), Field("stages", &Program::stages),
-                                            Field("hosts", &Program::hosts), Field("trial", &Program::trial));
+                                            Field("hosts", &Program::hosts), Field("trial", &Program::trial),
+                                            Field("fusions", &Program::fusions));
 
 }  // namespace schema
 

@@ -103,6 +103,7 @@ std::string c_value(const Argument& argument, const Variant& variant) {
         case Role::parameter: return parameter_value(variant.udop->parameters.at(index).type, index);
         case Role::firing: return "udop_firing(udop_c)";
         case Role::iteration: return "udop_iteration(udop_c)";
+        case Role::steps: return "udop_steps(udop_c)";
         case Role::label: return "udop_label(udop_c)";
         case Role::state: return "*udop_state(udop_c)";
         case Role::state_slot: return "(void*)udop_state(udop_c)";

@@ -20,6 +20,14 @@ struct ParallelRequest {
     Place place;
 };
 
+/// A node's `tiling` key. By default the plan chooses.
+struct TilingRequest {
+    bool is_off = false;
+    std::optional<long> depth;
+    std::optional<Point> tile;
+    Place place;
+};
+
 /// What the compiler knows about a node, beyond what the runtime needs.
 struct NodeOrigin {
     Place place;
@@ -30,6 +38,7 @@ struct NodeOrigin {
     std::vector<const Kernel*> passed_over;  ///< Those that only the pin rules out.
     bool kernel_pinned = false;
     ParallelRequest parallel;
+    TilingRequest tiling;
     /// Whether several workers may take its tokens in turn; see `Stage::workers`.
     bool may_copy = false;
     /// How often it fires for each token of the application: the product of the counts of the loops around it

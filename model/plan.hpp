@@ -37,6 +37,13 @@ struct Pattern {
     bool operator==(const Pattern&) const = default;
 };
 
+/// What a pattern costs if its node and the others of the fusion all have it, and run tile by tile.
+struct FusedCost {
+    Fusion fusion;
+    double ratio = 1;        ///< Of their time together to the sum of their times apart.
+    bool estimated = false;  ///< Modelled, not measured.
+};
+
 struct Cost {
     Pattern pattern;
     /// For each token of the node, or of the outermost loop around it, with all iterations. For copies, the
@@ -48,6 +55,7 @@ struct Cost {
     /// It is infinite where the kernel cannot run.
     std::vector<double> group_seconds;
     bool listed = false;  ///< By `--costs`, so that no further patterns are derived from it.
+    std::optional<FusedCost> fused;
 
     [[nodiscard]] double seconds_on(std::size_t group) const {
         return group_seconds.empty() ? seconds : group_seconds[group];

@@ -147,7 +147,8 @@ udop_call KernelCaller::common_arguments(const Box& box) {
             .end = box.end.begin(),
             .label = label_.data(),
             .state = &state_,
-            .message = message_.data()};
+            .message = message_.data(),
+            .steps = 1};
 }
 
 }  // namespace udop

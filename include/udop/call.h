@@ -35,6 +35,7 @@ struct udop_call {
     void** state;  /* This worker's own slot. */
     void* stream;  /* A cudaStream_t, on a GPU. */
     char* message; /* UDOP_MESSAGE_SIZE bytes for the reason of a negative status, such as an exception's. */
+    long steps;    /* The iterations to make, from `iteration` on. 1 but for a STEPS kernel. */
 };
 
 enum { UDOP_MESSAGE_SIZE = 1024 };

@@ -32,6 +32,7 @@ struct Argument {
         parameter,
         firing,
         iteration,
+        steps,
         label,
         state,       ///< `void *`.
         state_slot,  ///< `void **`, for SETUP to set.
@@ -79,6 +80,7 @@ struct Kernel {
     std::optional<Function> setup;
     std::optional<Function> finish;
     std::optional<Function> shape;
+    long steps = 1;  ///< The most iterations that one call makes.
 
     /// Over dimensions and parameters; a split dimension stands for a share's extent. All must hold.
     std::vector<Expression> requirements;
