@@ -220,8 +220,11 @@ long usable_steps(const Dataflow& flow, int node, long declared) {
         if (!stepper.split.empty() && link_obstacle(range, *carry)) return 1;
         targets.emplace(carry->from.port, carry->to.port);
     }
-    const auto is_carried = [&](int input) {
-        return std::ranges::any_of(targets, [&](const auto& target) { return target.second == input; });
+    // The runtime copies a rim once for each call, so no step may change that of the input.
+    const auto keeps_rim = [&](int input) {
+        return std::ranges::any_of(targets, [&](const auto& target) {
+            return target.second == input && stepper.outputs[target.first].border == input;
+        });
     };
     int last_target = none;
     for (int output = 0; output < std::ssize(stepper.outputs); output++) {
@@ -229,7 +232,7 @@ long usable_steps(const Dataflow& flow, int node, long declared) {
         if (targets.count(output) != (port.reduction ? 0 : 1)) return 1;
         if (port.reduction) continue;
         const int target = targets.find(output)->second;
-        if (target <= last_target || (port.border != none && !is_carried(port.border))) return 1;
+        if (target <= last_target || (port.border != none && !keeps_rim(port.border))) return 1;
         last_target = target;
     }
     return declared;

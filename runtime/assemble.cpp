@@ -27,8 +27,7 @@ void fill(Block& block, const Box& box, const Token& token, const Port& port) {
             zero_box(block, patch.box);
             continue;
         }
-        Point back = *patch.offset;
-        for (int axis = 0; axis < back.rank(); axis++) back[axis] = -back[axis];
+        const Point back = negate(*patch.offset);
         for (const Piece& piece : token.pieces)
             copy_box(*piece.block, block, intersect(patch.box, translate(piece.box, back)), *patch.offset);
     }
@@ -42,10 +41,16 @@ BlockPtr assemble(const Token& token, const Order& order) {
         for (const Box& halo : subtract(order.box, piece.box)) fill(*piece.block, halo, token, order.port);
         return piece.block;
     }
-    BlockPtr block = allocate_block(order.memory, order.port.type, order.box, stacked_axes(order.port));
+    BlockPtr block = allocate_block(order.memory, order.port.type, order.box,
+                                    packing_of(order.port, order.memory, is_cut(order.port)));
     const auto fill_part = [&](const Box& part) { fill(*block, part, token, order.port); };
     if (!order.box.empty()) order.spread ? order.spread(fill_part) : fill_part(order.box);
     return block;
+}
+
+Packing packing_of(const Port& port, const Memory& memory, bool may_pad) {
+    const Padding padding = memory.device() != nullptr ? Padding::rows : Padding::cache;
+    return {stacked_axes(port), may_pad ? padding : Padding::none};
 }
 
 int stacked_axes(const Port& port) {

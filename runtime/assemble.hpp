@@ -22,6 +22,9 @@ struct Order {
 /// that will do, with at most the halo copied in. A port that no split cuts gets a dense block.
 BlockPtr assemble(const Token& token, const Order& order);
 
+/// How an array of the port is best laid out there. Only readers that take strides allow padding.
+Packing packing_of(const Port& port, const Memory& memory, bool may_pad);
+
 /// The number of axes before the first that is cut. They index separate fields, as in `a[4][I][J][K]`.
 int stacked_axes(const Port& port);
 

@@ -9,6 +9,10 @@
 namespace udop {
 namespace {
 
+constexpr long shortest_padded_row = 512;
+constexpr long page_bytes = 4096;
+constexpr long row_stagger = 128;
+constexpr long plane_stagger = 320;
 constexpr long smallest_staggered_field = 64 << 10;
 constexpr long field_stagger = 7 * 4096 + 768;  // A multiple of 256, the alignment that GPUs like.
 
@@ -84,29 +88,49 @@ bool Block::claim_margin(std::uint64_t claimant) {
            owner == claimant;
 }
 
+void Block::forget_contents() {
+    buffer_->set_tag(untagged);
+    margin_owner_.store(0, std::memory_order_relaxed);
+}
+
 Point dense_strides(const Point& shape) {
     Point strides = Point::filled(shape.rank(), 1);
     for (int axis = shape.rank() - 2; axis >= 0; axis--) strides[axis] = strides[axis + 1] * shape[axis + 1];
     return strides;
 }
 
-BlockPtr allocate_block(Memory& memory, ElementType type, const Box& box, int stacked_axes,
-                        ContentTag wanted) {
+BlockLayout lay_out_block(ElementType type, const Box& box, const Packing& packing) {
     const Point shape = box.shape();
     const auto size = static_cast<long>(size_of(type));
-    // Twice the size must fit, which leaves room for the stagger.
+    // Twice the size must fit, which leaves room for the padding.
     if (!checked_bytes(shape, 2 * size))
         throw Error("an array of " + std::string(to_string(type)) + to_string(shape) + " is too large");
 
+    const int last = shape.rank() - 1;
+    const long line = static_cast<long>(Memory::alignment) / size;
+    const bool pads =
+        packing.padding != Padding::none && last >= 0 && shape[last] * size >= shortest_padded_row;
+    const long lead = pads ? (box.begin[last] % line + line) % line : 0;
     Point strides = Point::filled(shape.rank(), 1);
     long elements = 1;
-    for (int axis = shape.rank() - 1; axis >= 0; axis--) {
-        if (axis == stacked_axes - 1 && elements * size >= smallest_staggered_field)
+    for (int axis = last; axis >= 0; axis--) {
+        if (pads && axis == last - 1) elements = (elements + line - 1) / line * line;
+        if (pads && packing.padding == Padding::cache && axis < last && elements * size % page_bytes == 0)
+            elements += (axis == last - 1 ? row_stagger : plane_stagger) / size;
+        if (axis == packing.stacked_axes - 1 && elements * size >= smallest_staggered_field)
             elements += field_stagger / size;
         strides[axis] = elements;
         elements *= shape[axis];
     }
-    return std::make_shared<Block>(memory.acquire(elements * size, wanted), 0, type, box, strides);
+    return {strides, static_cast<std::size_t>(lead * size),
+            static_cast<std::size_t>((lead + elements) * size)};
+}
+
+BlockPtr allocate_block(Memory& memory, ElementType type, const Box& box, const Packing& packing,
+                        ContentTag wanted) {
+    const BlockLayout layout = lay_out_block(type, box, packing);
+    return std::make_shared<Block>(memory.acquire(layout.bytes, wanted), layout.offset, type, box,
+                                   layout.strides);
 }
 
 BlockPtr filled_block(Memory& host_memory, ElementType type, const Box& box, const Value& value) {

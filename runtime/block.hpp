@@ -34,6 +34,11 @@ public:
     /// there, now and later; other consumers must copy.
     bool claim_margin(std::uint64_t claimant);
 
+    /// Whether no other block shares its buffer.
+    [[nodiscard]] bool owns_buffer() const { return buffer_.use_count() == 1; }
+    /// Makes it as a new one is, for an only owner who is about to overwrite it.
+    void forget_contents();
+
 private:
     BufferPtr buffer_;
     Memory& memory_;
@@ -48,9 +53,29 @@ using BlockPtr = std::shared_ptr<Block>;
 
 Point dense_strides(const Point& shape);
 
-/// Dense, except that the `stacked_axes` leading axes, which index separate fields, are staggered in the cache.
-/// Throws Error if the size overflows or there is no room.
-BlockPtr allocate_block(Memory& memory, ElementType type, const Box& box, int stacked_axes = 0,
+enum class Padding {
+    none,
+    rows,   ///< Where rows are long, index 0 of each would start a cache line.
+    cache,  ///< Besides, no stride is such that neighbouring rows or planes fight over cache sets.
+};
+
+struct Packing {
+    /// So many leading axes index separate fields, which are staggered in the cache.
+    int stacked_axes = 0;
+    Padding padding = Padding::none;
+};
+
+struct BlockLayout {
+    Point strides;
+    std::size_t offset = 0;  ///< Of the first point, in bytes.
+    std::size_t bytes = 0;
+};
+
+/// Throws Error if the size overflows.
+BlockLayout lay_out_block(ElementType type, const Box& box, const Packing& packing);
+
+/// Dense by default. Throws Error if the size overflows or there is no room.
+BlockPtr allocate_block(Memory& memory, ElementType type, const Box& box, const Packing& packing = {},
                         ContentTag wanted = untagged);
 
 /// A dense block in the host's memory with every element set to `value`.

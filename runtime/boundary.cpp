@@ -1,6 +1,7 @@
 #include "runtime/boundary.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace udop {
 namespace {
@@ -95,7 +96,41 @@ std::vector<std::vector<Run>> runs_of(const Box& box, const Port& port, const Po
     return axes;
 }
 
+void zero_on_host(Block& block, const Box& box) {
+    const int last = box.rank() - 1;
+    Box rows = box;
+    rows.end[last] = rows.begin[last] + 1;
+    const std::size_t bytes = box.extent(last) * size_of(block.type());
+    for_each_point(rows, [&](const Point& first) { std::memset(block.address(first), 0, bytes); });
+}
+
+/// A corner shows a point that an earlier axis has just filled, so each new slab goes through the later axes too.
+void show_from_axis(int axis, Block& block, const Box& box, const Port& port, const Point& shape) {
+    for (; axis < box.rank(); axis++) {
+        const long halo = port.axes[axis].halo, extent = shape[axis];
+        const Boundary mode = port.axes[axis].boundary;
+        if (halo == 0 || (box.begin[axis] > halo && box.end[axis] < extent - halo)) continue;
+        for (long step = -halo; step < halo; step++) {
+            const long position = step < 0 ? step : extent + step;
+            const long shown =
+                image_of(position, extent, mode == Boundary::zero ? Boundary::clamp : mode).value();
+            Box slab = box;
+            slab.begin[axis] = position;
+            slab.end[axis] = position + 1;
+            if (shown < box.begin[axis] || shown >= box.end[axis] || !block.box().contains(slab)) continue;
+            Point offset = Point::filled(box.rank(), 0);
+            offset[axis] = shown - position;
+            mode == Boundary::zero ? zero_on_host(block, slab) : copy_box(block, block, slab, offset);
+            show_from_axis(axis + 1, block, slab, port, shape);
+        }
+    }
+}
+
 }  // namespace
+
+void show_past_edges(Block& block, const Box& box, const Port& port, const Point& shape) {
+    if (!box.empty()) show_from_axis(0, block, box, port, shape);
+}
 
 std::vector<Patch> patches_of(const Box& box, const Port& port, const Point& shape) {
     return combine(runs_of(box, port, shape));

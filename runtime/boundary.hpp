@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/dataflow.hpp"
+#include "runtime/block.hpp"
 
 namespace udop {
 
@@ -19,5 +20,9 @@ std::vector<Patch> patches_of(const Box& box, const Port& port, const Point& sha
 
 /// Disjoint boxes of the array that hold every value that those patches show.
 std::vector<Box> sources_of(const Box& box, const Port& port, const Point& shape);
+
+/// Fills the block's points past the array's edges that show points of `box`, as far as the port's halos reach.
+/// A zero counts as showing the nearest point. The block is in the host's memory, and no axis is periodic.
+void show_past_edges(Block& block, const Box& box, const Port& port, const Point& shape);
 
 }  // namespace udop

@@ -13,13 +13,21 @@ const InputPtr& Feed::current() const {
 
 bool Feed::wants_token() const { return is_renewed() || (!linked_ && !delay_line_); }
 
+// A field's first value need not stay, if the link brings another before the loop starts again.
+bool Feed::is_renewed_for(int loop) const {
+    return link_.loop == flow_.loops[loop].parent && is_renewed() && !delay_line_;
+}
+
+bool Feed::is_last_use(int loop) const {
+    return carried_.empty() ? is_renewed_for(loop) : carried_.back().first == loop;
+}
+
 void Feed::put(InputPtr token) { linked_ = std::move(token); }
 
 void Feed::carry(int loop, InputPtr token) {
     end_loop(loop);
     carried_.emplace_back(loop, std::move(token));
-    // A field's first value need not stay, if the link brings another before the loop starts again.
-    if (link_.loop == flow_.loops[loop].parent && is_renewed() && !delay_line_) linked_.reset();
+    if (is_renewed_for(loop)) linked_.reset();
 }
 
 void Feed::end_iteration(int loop) {

@@ -17,6 +17,8 @@ public:
     [[nodiscard]] const InputPtr& current() const;
     /// False once a constant link inside a loop has had its token.
     [[nodiscard]] bool wants_token() const;
+    /// Whether nothing reads the current token here once the loop has carried the next.
+    [[nodiscard]] bool is_last_use(int loop) const;
 
     void put(InputPtr token);
     void carry(int loop, InputPtr token);
@@ -28,6 +30,7 @@ public:
 
 private:
     [[nodiscard]] bool is_renewed() const { return link_.loop == none || !link_.constant; }
+    [[nodiscard]] bool is_renewed_for(int loop) const;
 
     const Dataflow& flow_;
     const Link& link_;

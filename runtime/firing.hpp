@@ -16,10 +16,18 @@ struct Shapes {
     std::vector<Point> outputs;
 };
 
+/// Which token a node is to work on, and which iterations of its loop it is to make.
+struct Moment {
+    long firing = 0;
+    long iteration = 0;
+    long steps = 1;
+};
+
 /// One firing of a node, as all its hosts know it.
 struct Firing {
     long index = 0;
     long iteration = 0;
+    long steps = 1;
     std::string label;
     std::vector<long> extents;  ///< Of the node's dimensions; -1 where not yet known.
     std::vector<InputPtr> inputs;

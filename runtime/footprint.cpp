@@ -6,11 +6,6 @@
 namespace udop {
 namespace {
 
-long divide_down(long dividend, long divisor) {
-    return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
-}
-long divide_up(long dividend, long divisor) { return -divide_down(-dividend, divisor); }
-
 bool has_first_worker(const Box& shares) { return shares.begin == Point::filled(shares.rank(), 0); }
 
 std::pair<long, long> scaled(const Axis& axis, long begin, long end) {
@@ -51,8 +46,8 @@ Box with_halo(Box box, const Port& port, const Point& shape) {
     if (box.empty()) return box;
     for (int index = 0; index < shape.rank(); index++) {
         const Axis& axis = port.axes[index];
-        box.begin[index] -= axis.halo;
-        box.end[index] += axis.halo;
+        box.begin[index] -= axis.halo + axis.margin;
+        box.end[index] += axis.halo + axis.margin;
         if (axis.boundary != Boundary::closed) continue;
         box.begin[index] = std::clamp(box.begin[index], 0L, shape[index]);
         box.end[index] = std::clamp(box.end[index], 0L, shape[index]);
@@ -112,6 +107,12 @@ Point rim_widths(const Node& node) {
             if (axis.split_axis != none) widths[axis.split_axis] = axis.halo;
     }
     return widths;
+}
+
+Box inside_rim(const Node& node, const Point& grid) {
+    Box inside{rim_widths(node), grid};
+    for (int axis = 0; axis < grid.rank(); axis++) inside.end[axis] -= inside.begin[axis];
+    return inside;
 }
 
 Box project(const Box& split_box, const Port& port, const Point& shape) {

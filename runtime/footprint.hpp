@@ -6,6 +6,16 @@
 // parts. Each answer follows from the token's own shape, so a producer can work out what its consumers need.
 namespace udop {
 
+inline long divide_down(long dividend, long divisor) {
+    return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
+}
+inline long divide_up(long dividend, long divisor) { return -divide_down(-dividend, divisor); }
+
+inline Point negate(Point offset) {
+    for (int axis = 0; axis < offset.rank(); axis++) offset[axis] = -offset[axis];
+    return offset;
+}
+
 /// What they write of an output. All of a reduction belongs to the first worker, once it is combined.
 Box written_box(const Program& program, PortRef output, const Box& shares, const Point& shape);
 
@@ -29,6 +39,9 @@ bool is_cut(const Port& port);
 
 /// The width of the rim that `border` leaves out of the kernel's box, along each split dimension.
 Point rim_widths(const Node& node);
+
+/// The points of a grid that are no such rim.
+Box inside_rim(const Node& node, const Point& grid);
 
 /// The points of a port that lie in a box of the split dimensions.
 Box project(const Box& split_box, const Port& port, const Point& shape);

@@ -19,6 +19,8 @@ public:
         for (int node = layout_.first_node; node < layout_.end_node; node++)
             nodes_.try_emplace(node, site, crew_, node, lane);
         if (layout_.loop != none) loop_.emplace(site, crew_, nodes_, layout_.loop, lane);
+        if (const Fusion* fusion = site.layout.fusion_of(layout_.first_node); fusion != nullptr && !loop_)
+            fused_.emplace(site, nodes_, *fusion);
         for (const int link : layout_.inputs) inlets_.emplace_back(site, link, lane);
         for (const int link : layout_.outputs) outlets_.emplace_back(site, link, lane);
         if (site.demand.watches(gang) && site.host == crew_.leader()) watch_.emplace(site, gang, lane);
@@ -70,8 +72,9 @@ private:
         if (kind != Token::Kind::data) co_return kind;
 
         crew_.odometer().begin_firing();
-        Task<Token::Kind> work =
-            loop_ ? loop_->run(firing, snapshot_) : nodes_.begin()->second.fire(firing, 0);
+        Task<Token::Kind> work = loop_    ? loop_->run(firing, snapshot_)
+                                 : fused_ ? fused_->fire({firing})
+                                          : nodes_.begin()->second.fire({firing});
         kind = co_await work;
         for (auto& entry : nodes_) entry.second.wait_for_devices();
         co_return kind;
@@ -112,6 +115,7 @@ private:
     Crew crew_;
     NodeRunners nodes_;
     std::optional<LoopRunner> loop_;
+    std::optional<FusedRunner> fused_;
     LoopRunner::Snapshot snapshot_ = [this] { return emit_snapshot(); };
     std::vector<Inlet> inlets_;
     std::vector<Outlet> outlets_;

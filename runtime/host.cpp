@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "base/error.hpp"
+#include "base/fusion.hpp"
 #include "runtime/affinity.hpp"
 #include "runtime/gang.hpp"
 #include "runtime/local_stage.hpp"
@@ -237,7 +238,8 @@ Timings run_host(const Program& program, std::vector<KernelCode> kernels, const 
                     " hosts, but this process is one of " + std::to_string(started) +
                     "; start it with launch.sh, and with the MPI that it was built with");
     }
-    return Host(program, std::move(kernels), services).run();
+    const Program roomy = with_room_for_passes(program);
+    return Host(roomy, std::move(kernels), services).run();
 }
 
 }  // namespace udop

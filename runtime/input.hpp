@@ -26,6 +26,8 @@ struct Input {
     std::vector<BlockPtr> blocks;
     /// Those of the firing that it was assembled for, where that matters: see `has_open_scale`.
     std::vector<long> extents;
+    /// It comes from inside its reader's fusion, and so has only a shape and a label.
+    bool is_fused = false;
 };
 
 using InputPtr = std::shared_ptr<Input>;

@@ -101,6 +101,7 @@ Token::Kind KernelCaller::call_for(const Firing& firing, const KernelCode::Funct
     udop_call arguments = common_arguments(box);
     arguments.firing = firing.index;
     arguments.iteration = firing.iteration;
+    arguments.steps = firing.steps;
 
     const int status = call(function, arguments, timer_for(firing));
     if (status == 0) return Token::Kind::data;

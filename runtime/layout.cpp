@@ -5,23 +5,46 @@
 namespace udop {
 
 Layout::Layout(const Program& program)
-    : program_(program), links_from_(program.flow.nodes.size()), links_to_(program.flow.nodes.size()) {
+    : program_(program),
+      fusion_of_node_(program.flow.nodes.size()),
+      links_from_(program.flow.nodes.size()),
+      links_to_(program.flow.nodes.size()) {
     for (const Stage& stage : program.stages) teams_.push_back(form_teams(stage));
+    for (const Fusion& fusion : program.fusions) add_fusion(fusion);
     while (gang_of_node_.size() < flow().nodes.size()) add_gang(static_cast<int>(gang_of_node_.size()));
 
     for (int index = 0; index < std::ssize(flow().links); index++) {
         const Link& link = flow().links[index];
         links_from_[link.from.node].push_back(index);
         links_to_[link.to.node].push_back(index);
-        if (link.loop != none) continue;
+        if (link.loop != none || is_fused(link)) continue;
         gangs_[gang_index(link.from.node)].outputs.push_back(index);
         gangs_[gang_index(link.to.node)].inputs.push_back(index);
     }
 }
 
+void Layout::add_fusion(const Fusion& fusion) {
+    const Stage& first = program_.stages[fusion.first_node];
+    for (int node = fusion.first_node; node < fusion.end_node; node++) {
+        const Stage& stage = program_.stages[node];
+        if (stage.parts != first.parts || stage.workers != first.workers ||
+            fusion.tiling.tile.rank() != stage.parts.rank())
+            throw std::logic_error(flow().nodes[node].name + " is not split as its fusion is");
+        fusion_of_node_[node] = &fusion;
+    }
+}
+
+bool Layout::is_fused(const Link& link) const {
+    const Fusion* fusion = fusion_of(link.to.node);
+    return fusion != nullptr && fusion == fusion_of(link.from.node) && !link.carry &&
+           link.loop == flow().nodes[link.to.node].loop;
+}
+
 void Layout::add_gang(int first_node) {
     GangLayout gang{.first_node = first_node, .loop = outermost_loop(flow(), first_node)};
-    gang.end_node = gang.loop == none ? first_node + 1 : flow().loops[gang.loop].end_node;
+    const Fusion* fusion = fusion_of(first_node);
+    gang.end_node = fusion != nullptr ? fusion->end_node : first_node + 1;
+    if (gang.loop != none) gang.end_node = flow().loops[gang.loop].end_node;
 
     std::vector<std::vector<Team>> lanes(teams_[first_node].size());
     for (int node = first_node; node < gang.end_node; node++) {

@@ -7,8 +7,8 @@
 
 namespace udop {
 
-/// An outermost loop, or a node outside all loops. Streams join gangs. Inside one, every host goes through
-/// the same steps in the same order, as in a hand-written MPI program.
+/// An outermost loop, or a fusion or a node outside all loops. Streams join gangs. Inside one, every host goes
+/// through the same steps in the same order, as in a hand-written MPI program.
 struct GangLayout {
     int first_node = 0;
     int end_node = 0;
@@ -36,7 +36,12 @@ public:
     [[nodiscard]] const std::vector<int>& links_from(int node) const { return links_from_[node]; }
     [[nodiscard]] const std::vector<int>& links_to(int node) const { return links_to_[node]; }
 
-    /// That of its loop, or of its one node.
+    /// Null for a node that fires alone.
+    [[nodiscard]] const Fusion* fusion_of(int node) const { return fusion_of_node_[node]; }
+    /// Whether the link lies inside one iteration of a fusion, so that no token passes over it.
+    [[nodiscard]] bool is_fused(const Link& link) const;
+
+    /// That of its loop, or of its first node.
     [[nodiscard]] const std::string& name_of(const GangLayout& gang) const {
         return gang.loop == none ? flow().nodes[gang.first_node].name : flow().loops[gang.loop].name;
     }
@@ -51,12 +56,14 @@ public:
     [[nodiscard]] int report_channel() const { return static_cast<int>(flow().links.size()); }
 
 private:
+    void add_fusion(const Fusion& fusion);
     void add_gang(int first_node);
 
     const Program& program_;
     std::vector<std::vector<std::vector<Team>>> teams_;
     std::vector<GangLayout> gangs_;
     std::vector<int> gang_of_node_;
+    std::vector<const Fusion*> fusion_of_node_;
     std::vector<std::vector<int>> links_from_;
     std::vector<std::vector<int>> links_to_;
 };

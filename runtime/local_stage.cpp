@@ -52,6 +52,7 @@ void LocalStage::finish() {
 void LocalStage::prepare_inputs(Firing& firing) {
     for (int index = 0; index < std::ssize(firing.inputs); index++) {
         InputPtr& input = firing.inputs[index];
+        if (input->is_fused) continue;
         if (const Value* initial = input->initial) {
             input = make_input({.shape = initial_shape(node_, index, firing.extents)});
             for (const TeamRunner& team : teams_) team.fill_initial(index, *initial, input->token);

@@ -15,6 +15,8 @@ public:
     LocalStage(const LocalStage&) = delete;
     LocalStage& operator=(const LocalStage&) = delete;
 
+    [[nodiscard]] std::deque<TeamRunner>& teams() { return teams_; }
+
     void setup();
     void finish();
 

@@ -41,9 +41,16 @@ void LoopRunner::add_steps(int lane) {
     for (int node = loop_.first_node; node < loop_.end_node; node = steps_.back().end_node) {
         Step& step = steps_.emplace_back(Step{.first_node = node, .end_node = node + 1});
         const int child = child_loop_around(site_.flow(), node, index_);
-        if (child == none) continue;
-        step.end_node = site_.flow().loops[child].end_node;
-        step.inner_loop = std::make_unique<LoopRunner>(site_, crew_, nodes_, child, lane);
+        if (child != none) {
+            step.end_node = site_.flow().loops[child].end_node;
+            step.inner_loop = std::make_unique<LoopRunner>(site_, crew_, nodes_, child, lane);
+        } else if (const Fusion* fusion = site_.layout.fusion_of(node)) {
+            step.end_node = fusion->end_node;
+            step.fused = std::make_unique<FusedRunner>(site_, nodes_, *fusion);
+            most_steps_ = fusion->tiling.depth;
+        } else {
+            most_steps_ = site_.program().stages[node].steps;
+        }
     }
 }
 
@@ -52,7 +59,7 @@ void LoopRunner::add_transfers(int lane) {
         for (int node = step.first_node; node < step.end_node; node++) {
             for (const int index : site_.layout.links_from(node)) {
                 const Link& link = site_.flow().links[index];
-                if (link.loop != index_) continue;
+                if (link.loop != index_ || site_.layout.is_fused(link)) continue;
                 Ferry* ferry = &ferries_.emplace_back(site_, index, lane);
                 (link.carry ? step.carries : step.transfers).push_back(ferry);
                 if (link.carry) carries_.push_back(ferry);
@@ -64,7 +71,9 @@ void LoopRunner::add_transfers(int lane) {
 Task<Token::Kind> LoopRunner::run(long firing, const Snapshot& snapshot) {
     Token::Kind kind = Token::Kind::data;
     for (long iteration = 0;; iteration++) {
-        kind = co_await iterate(firing, iteration);
+        const Moment moment{firing, iteration, steps_from(iteration)};
+        kind = co_await iterate(moment);
+        iteration += moment.steps - 1;
         tell_feeds(&Feed::end_iteration);
         loop_.parent == none ? crew_.odometer().end_iteration(iteration) : crew_.odometer().step();
         if (kind != Token::Kind::data) break;
@@ -85,7 +94,17 @@ Task<Token::Kind> LoopRunner::run(long firing, const Snapshot& snapshot) {
     co_return kind;
 }
 
-Task<Token::Kind> LoopRunner::iterate(long firing, long iteration) {
+long LoopRunner::steps_from(long iteration) const {
+    if (most_steps_ == 1) return 1;
+    long steps = std::min(most_steps_, setting(loop_.count) - iteration);
+    if (loop_.every != none) steps = std::min(steps, setting(loop_.every) - iteration % setting(loop_.every));
+    if (const std::optional<Trial>& trial = site_.program().trial)
+        steps = std::min(steps, trial->iterations - iteration);
+    return std::max(steps, 1L);
+}
+
+Task<Token::Kind> LoopRunner::iterate(Moment moment) {
+    const long firing = moment.firing, iteration = moment.iteration + moment.steps - 1;
     const Snapshot no_snapshot;
     for (Step& step : steps_) {
         std::vector<Ferry*> due;
@@ -95,7 +114,8 @@ Task<Token::Kind> LoopRunner::iterate(long firing, long iteration) {
             if (!reaches_count(iteration)) due.insert(due.end(), step.carries.begin(), step.carries.end());
         }
         Task<Token::Kind> work = step.inner_loop ? step.inner_loop->run(firing, no_snapshot)
-                                                 : nodes_.at(step.first_node).fire(firing, iteration, due);
+                                 : step.fused    ? step.fused->fire(moment, due)
+                                                 : nodes_.at(step.first_node).fire(moment, due);
         const Token::Kind kind = co_await work;
         if (kind != Token::Kind::data) co_return kind;
         co_await move_tokens(step.transfers, firing, iteration);

@@ -2,16 +2,12 @@
 
 #include <deque>
 #include <functional>
-#include <map>
 #include <memory>
 #include <vector>
 
-#include "runtime/node_runner.hpp"
+#include "runtime/fused_runner.hpp"
 
 namespace udop {
-
-/// The nodes of one gang, by their index in the graph.
-using NodeRunners = std::map<int, NodeRunner>;
 
 /// Repeats a loop's body. Fields stay where they are: after each step, only what another host reads moves.
 class LoopRunner {
@@ -29,13 +25,15 @@ private:
         int first_node = 0;
         int end_node = 0;
         std::unique_ptr<LoopRunner> inner_loop;
+        std::unique_ptr<FusedRunner> fused;
         std::vector<Ferry*> transfers;
         std::vector<Ferry*> carries;
     };
 
     void add_steps(int lane);
     void add_transfers(int lane);
-    Task<Token::Kind> iterate(long firing, long iteration);
+    [[nodiscard]] long steps_from(long iteration) const;
+    Task<Token::Kind> iterate(Moment moment);
     Task<> move_tokens(const std::vector<Ferry*>& ferries, long firing, long iteration);
     [[nodiscard]] bool is_due(const Ferry& ferry) const;
     [[nodiscard]] bool reaches_count(long iteration) const;
@@ -52,6 +50,7 @@ private:
     std::vector<Step> steps_;
     std::deque<Ferry> ferries_;
     std::vector<Ferry*> carries_;
+    long most_steps_ = 1;  // The iterations that its body can make at once.
     bool warned_ = false;
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/footprint.hpp"
 #include "runtime/stopwatch.hpp"
 
 namespace udop {
@@ -57,34 +56,39 @@ NodeRunner::NodeRunner(const Site& site, Crew& crew, int node, int lane)
     for (const Link* link : links) feeds_.emplace_back(site.flow(), *link);
 }
 
-Task<Token::Kind> NodeRunner::fire(long firing, long iteration, std::span<Ferry* const> ferries) {
+Task<Token::Kind> NodeRunner::fire(Moment moment, std::span<Ferry* const> ferries) {
     if (idle_) co_return node_.outputs.empty() ? Token::Kind::data : Token::Kind::gap;
     if (fires_once_ && last_kind_) co_return *last_kind_;
-    firing_.index = firing;
-    firing_.iteration = iteration;
 
-    const std::optional<Trial>& trial = site_.program().trial;
-    const long repeats = trial && node_.pure && node_.loop == none ? std::max(trial->repeats, 1L) : 1;
-    for (long repeat = 0; repeat < repeats; repeat++) {
+    for (long repeat = 0; repeat < repeats(); repeat++) {
         const Stopwatch stopwatch;
         double seconds = 0;
         try {
-            last_kind_ = co_await fire_once(ferries);
-            seconds = trial ? finish_sample(stopwatch) : stopwatch.seconds();
+            last_kind_ = co_await fire_once(moment, ferries);
+            seconds = site_.program().trial ? finish_sample(stopwatch) : stopwatch.seconds();
         } catch (const Error& error) {
             throw failure_in(node_, firing_, error.what());
         }
         if (last_kind_ == Token::Kind::end) co_return Token::Kind::end;
-
-        if (trial) timing_.samples.push_back(seconds);
-        timing_.seconds += seconds;
-        timing_.flops += flops_;
-        timing_.iterations++;
+        count(seconds);
     }
-    fired_ = true;
     if (!taps_.empty() && last_kind_ == Token::Kind::data) co_await show_to_taps();
     // A node without outputs has nowhere to leave a gap.
     co_return node_.outputs.empty() ? Token::Kind::data : *last_kind_;
+}
+
+long NodeRunner::repeats() const {
+    const std::optional<Trial>& trial = site_.program().trial;
+    return trial && node_.pure && node_.loop == none ? std::max(trial->repeats, 1L) : 1;
+}
+
+void NodeRunner::count(double seconds) {
+    const auto steps = static_cast<double>(firing_.steps);
+    if (site_.program().trial) timing_.samples.insert(timing_.samples.end(), firing_.steps, seconds / steps);
+    timing_.seconds += seconds;
+    timing_.flops += flops_ * steps;
+    timing_.iterations += firing_.steps;
+    fired_ = true;
 }
 
 // In a real loop that no `until` holds up, a GPU works while the host queues the next iteration.
@@ -96,7 +100,40 @@ double NodeRunner::finish_sample(const Stopwatch& stopwatch) {
     return runs_ahead ? std::max(queueing, local_.calc_seconds() - calc_before) : stopwatch.seconds();
 }
 
-Task<Token::Kind> NodeRunner::fire_once(std::span<Ferry* const> ferries) {
+Task<Token::Kind> NodeRunner::fire_once(const Moment& moment, std::span<Ferry* const> ferries) {
+    take_inputs(moment);
+    Token::Kind kind = Token::Kind::data;
+    if (stage_.has_shape) kind = co_await agree_on_shape();
+    if (kind != Token::Kind::data) co_return kind;
+    resolve_extents();
+    if (stage_.has_shape) local_.prepare_inputs(firing_);  // SHAPE may have widened what `from` reads.
+
+    begin_outputs();
+    inherit_rims();
+    Shipment shipment;
+    if (!ferries.empty() && !node_.split.empty()) co_await book(ferries, shipment);
+    kind = local_.fire(firing_, rims_, outputs_, shipment.is_empty() ? nullptr : &shipment);
+    const bool may_surprise =
+        writes_label(node_, stage_) || (stage_.returns_status && (node_.split.empty() || feeds_.empty()));
+    if (may_surprise && !crew_.is_alone()) co_await agree_on_outcome(kind);
+    label_outputs(firing_.label);
+    co_return kind;
+}
+
+void NodeRunner::open_fused(const Moment& moment) try {
+    take_inputs(moment);
+    resolve_extents();
+    begin_outputs();
+    label_outputs(firing_.label);
+    for (TeamRunner& team : local_.teams()) team.begin_fused(firing_);
+} catch (const Error& error) {
+    throw failure_in(node_, firing_, error.what());
+}
+
+void NodeRunner::take_inputs(const Moment& moment) {
+    firing_.index = moment.firing;
+    firing_.iteration = moment.iteration;
+    firing_.steps = moment.steps;
     // Letting go of the last firing's tokens first lets this one reuse their buffers.
     for (Token& output : outputs_) output.pieces.clear();
     firing_.inputs.clear();
@@ -104,10 +141,9 @@ Task<Token::Kind> NodeRunner::fire_once(std::span<Ferry* const> ferries) {
     firing_.label = firing_.inputs.empty() ? "" : firing_.inputs.front()->token.label;
     bind_extents(node_, firing_);
     local_.prepare_inputs(firing_);
+}
 
-    Token::Kind kind = Token::Kind::data;
-    if (stage_.has_shape) kind = co_await agree_on_shape();
-    if (kind != Token::Kind::data) co_return kind;
+void NodeRunner::resolve_extents() {
     if (resolved_extents_ != firing_.extents) {
         firing_.shapes = resolve_shapes(node_, firing_.extents);
         check_shares(site_.flow(), node_, stage_, firing_.extents);
@@ -116,37 +152,33 @@ Task<Token::Kind> NodeRunner::fire_once(std::span<Ferry* const> ferries) {
         resolved_extents_ = firing_.extents;
     }
     check_inputs(node_, firing_);
-    if (stage_.has_shape) local_.prepare_inputs(firing_);  // SHAPE may have widened what `from` reads.
-
-    begin_outputs();
-    if (ferries.empty() || node_.split.empty()) {
-        kind = local_.fire(firing_, rims_, outputs_, nullptr);
-    } else {
-        kind = co_await compute_and_ship(ferries);
-    }
-    const bool may_surprise =
-        writes_label(node_, stage_) || (stage_.returns_status && (node_.split.empty() || feeds_.empty()));
-    if (may_surprise && !crew_.is_alone()) co_await agree_on_outcome(kind);
-    for (Token& output : outputs_) output.label = firing_.label;
-    co_return kind;
 }
 
-Task<Token::Kind> NodeRunner::compute_and_ship(std::span<Ferry* const> ferries) {
-    std::vector<Ferry*> leaving;
-    std::vector<Box> boxes;
+Task<> NodeRunner::book(std::span<Ferry* const> ferries, Shipment& shipment) {
     for (Ferry* ferry : ferries) {
-        const int output = ferry->link().from.port;
-        if (node_.outputs[output].reduction) continue;
+        const auto [node, output] = ferry->link().from;
+        if (&site_.flow().nodes[node] != &node_ || node_.outputs[output].reduction) continue;
         co_await ferry->make_room(outputs_[output].shape);
-        leaving.push_back(ferry);
-        for (const Box& box : ferry->cargo())
-            boxes.push_back(split_box_of(box, node_, node_.outputs[output]));
+        shipment.add(*ferry, outputs_[output], node_, node_.outputs[output]);
     }
-    if (boxes.empty()) co_return local_.fire(firing_, rims_, outputs_, nullptr);
-    Shipment shipment(std::move(boxes), [&] {
-        for (Ferry* ferry : leaving) ferry->cast_off(outputs_[ferry->link().from.port]);
-    });
-    co_return local_.fire(firing_, rims_, outputs_, &shipment);
+}
+
+void NodeRunner::label_outputs(const std::string& label) {
+    for (Token& output : outputs_) output.label = label;
+}
+
+bool NodeRunner::is_tapped(int output) const {
+    return std::ranges::any_of(taps_, [&](const Tap* tap) { return tap->output().port == output; });
+}
+
+bool NodeRunner::is_spare(int input, int team) const {
+    const InputPtr& token = firing_.inputs[input];
+    constexpr long feed_and_firing = 2;
+    if (!feeds_[input].is_last_use(node_.loop) || token.use_count() != feed_and_firing) return false;
+    const BlockPtr& block = token->blocks[team];
+    if (block.use_count() != 1 || !block->owns_buffer()) return false;
+    // Counting is no synchronisation, but dropping a reference is: it puts all earlier owners' reads before us.
+    return BlockPtr(block) != nullptr;
 }
 
 Task<Token::Kind> NodeRunner::agree_on_shape() {
@@ -173,8 +205,12 @@ Task<> NodeRunner::agree_on_outcome(Token::Kind& kind) {
 
 void NodeRunner::begin_outputs() {
     settled_.assign(outputs_.size(), false);
-    for (std::size_t output = 0; output < outputs_.size(); output++) {
+    for (std::size_t output = 0; output < outputs_.size(); output++)
         outputs_[output].shape = firing_.shapes.outputs[output];
+}
+
+void NodeRunner::inherit_rims() {
+    for (std::size_t output = 0; output < outputs_.size(); output++) {
         const int border = node_.outputs[output].border;
         if (border == none) continue;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "base/timings.hpp"
@@ -22,7 +23,23 @@ public:
 
     /// Fires on what the feeds hold now. Tells whether that gave data, a gap or the stream's end.
     /// Where it can, it sends its outputs' tokens off on the ferries while it still computes.
-    Task<Token::Kind> fire(long firing, long iteration, std::span<Ferry* const> ferries = {});
+    Task<Token::Kind> fire(Moment moment, std::span<Ferry* const> ferries = {});
+
+    /// The parts of `fire`, for a FusedRunner to compute in between. The first assembles the inputs from outside the
+    /// fusion, and gives the outputs their shapes.
+    void open_fused(const Moment& moment);
+    Task<> book(std::span<Ferry* const> ferries, Shipment& shipment);
+    void add_piece(int output, Piece piece) { outputs_[output].pieces.push_back(std::move(piece)); }
+    void label_outputs(const std::string& label);
+    void count(double seconds);
+    Task<> show_to_taps();
+
+    [[nodiscard]] const Firing& firing() const { return firing_; }
+    /// How often it computes each firing: more than once only in a trial.
+    [[nodiscard]] long repeats() const;
+    [[nodiscard]] bool is_tapped(int output) const;
+    /// Whether a team's block of a carried input is no one else's, and may be overwritten once it has been read.
+    [[nodiscard]] bool is_spare(int input, int team) const;
 
     /// Makes an output ready to be sent. A reduction is combined only if someone asks for it.
     Task<> settle(int output);
@@ -42,12 +59,13 @@ public:
 
 private:
     double finish_sample(const Stopwatch& stopwatch);
-    Task<Token::Kind> fire_once(std::span<Ferry* const> ferries);
-    Task<Token::Kind> compute_and_ship(std::span<Ferry* const> ferries);
+    Task<Token::Kind> fire_once(const Moment& moment, std::span<Ferry* const> ferries);
+    void take_inputs(const Moment& moment);
+    void resolve_extents();
     Task<Token::Kind> agree_on_shape();
     Task<> agree_on_outcome(Token::Kind& kind);
     void begin_outputs();
-    Task<> show_to_taps();
+    void inherit_rims();
 
     const Site& site_;
     Crew& crew_;
@@ -70,5 +88,8 @@ private:
     bool fired_ = false;
     StageTiming timing_;
 };
+
+/// The nodes of one gang, by their index in the graph.
+using NodeRunners = std::map<int, NodeRunner>;
 
 }  // namespace udop

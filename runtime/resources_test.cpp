@@ -20,7 +20,8 @@ TEST(Memory, ABufferComesBackWithItsTagOnlyForWhoeverAsksForIt) {
 
 TEST(Memory, LargeFieldsAreAlignedButNotAlike) {
     Memory memory;
-    const BlockPtr stacked = allocate_block(memory, ElementType::float32, Box::of_shape({2, 1024, 1024}), 1);
+    const BlockPtr stacked =
+        allocate_block(memory, ElementType::float32, Box::of_shape({2, 1024, 1024}), {1});
     const BlockPtr single = allocate_block(memory, ElementType::float32, Box::of_shape({1024, 1024}));
     std::set<std::uintptr_t> page_offsets;
     for (const std::byte* field :

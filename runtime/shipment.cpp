@@ -1,5 +1,7 @@
 #include "runtime/shipment.hpp"
 
+#include "runtime/footprint.hpp"
+
 namespace udop {
 namespace {
 
@@ -24,6 +26,15 @@ Box without(const Box& box, const Box& part) {
 }
 
 }  // namespace
+
+void Shipment::add(Ferry& ferry, const Token& token, const Node& node, const Port& output) {
+    cargo_.emplace_back(&ferry, &token);
+    for (const Box& box : ferry.cargo()) boxes_.push_back(split_box_of(box, node, output));
+}
+
+void Shipment::send() const {
+    for (const auto& [ferry, token] : cargo_) ferry->cast_off(*token);
+}
 
 Box Shipment::interior_of(const Box& box, bool on_gpu) const {
     Box interior = box;

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
+#include <utility>
 #include <vector>
 
-#include "base/box.hpp"
+#include "runtime/ferry.hpp"
 
 namespace udop {
 
@@ -12,9 +12,9 @@ namespace udop {
 /// to have done so sends them. They travel while the workers compute the rest.
 class Shipment {
 public:
-    /// `boxes` are in the split dimensions.
-    Shipment(std::vector<Box> boxes, std::function<void()> send)
-        : boxes_(std::move(boxes)), send_(std::move(send)) {}
+    /// The ferry must have made room for the token, which is the node's `output`.
+    void add(Ferry& ferry, const Token& token, const Node& node, const Port& output);
+    [[nodiscard]] bool is_empty() const { return boxes_.empty(); }
 
     /// A box within a worker's own that can be left until after `arrive`. Empty if that would gain little.
     [[nodiscard]] Box interior_of(const Box& box, bool on_gpu) const;
@@ -22,12 +22,13 @@ public:
     void expect(long workers) { awaited_ = workers; }
     void arrive() {
         // Acquire and release: the last worker sends what the others wrote.
-        if (awaited_.fetch_sub(1, std::memory_order_acq_rel) == 1) send_();
+        if (awaited_.fetch_sub(1, std::memory_order_acq_rel) == 1) send();
     }
+    void send() const;
 
 private:
-    std::vector<Box> boxes_;
-    std::function<void()> send_;
+    std::vector<std::pair<Ferry*, const Token*>> cargo_;
+    std::vector<Box> boxes_;  // In the split dimensions.
     std::atomic<long> awaited_ = 0;
 };
 

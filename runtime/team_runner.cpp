@@ -29,19 +29,24 @@ TeamRunner::TeamRunner(const Site& site, int node, int lane, const Team& team, i
       position_(position),
       consumer_(site.layout.gang_index(node) + lane * site.layout.gangs().size()),
       memory_(site.memories.at(team.gpu)),
-      rim_widths_(rim_widths(node_)),
       outputs_(node_.outputs.size()) {
     const Stage& stage = site.program().stages[node];
     for (const int worker : team.workers) {
-        members_.push_back(
-            {.core = site.executor.core(stage.workers[worker].core),
-             .shares = shares_of_worker(stage, worker),
-             .caller = {site.program(), node, site.kernels[node], memory_.device(),
-                        track_of(site.tracer, team.gpu == none
-                                                  ? "core " + std::to_string(stage.workers[worker].core)
-                                                  : "GPU " + std::to_string(team.gpu))},
-             .partials = std::vector<BlockPtr>(node_.outputs.size())});
+        const int core = stage.workers[worker].core;
+        Tracer::Track* const track =
+            track_of(site.tracer,
+                     team.gpu == none ? "core " + std::to_string(core) : "GPU " + std::to_string(team.gpu));
+        members_.push_back({.core = site.executor.core(core),
+                            .shares = shares_of_worker(stage, worker),
+                            .track = track,
+                            .caller = {site.program(), node, site.kernels[node], memory_.device(),
+                                       site.layout.fusion_of(node) == nullptr ? track : nullptr},
+                            .partials = std::vector<BlockPtr>(node_.outputs.size())});
     }
+}
+
+Box TeamRunner::points_of(const Box& shares, const Point& grid) const {
+    return points_of_shares(site_.program().stages[node_index_], grid, shares);
 }
 
 void TeamRunner::fill_initial(int input, const Value& value, Token& token) const {
@@ -89,26 +94,24 @@ void TeamRunner::bind_inputs(const Firing& firing) {
     for (Member& member : members_) {
         for (int index = 0; index < std::ssize(firing.inputs); index++) {
             const Input& input = *firing.inputs[index];
-            member.caller.set_input(index, *input.blocks[position_], input.token.shape);
+            if (!input.is_fused) member.caller.set_input(index, *input.blocks[position_], input.token.shape);
         }
     }
 }
 
 void TeamRunner::bind_outputs(const Firing& firing, const std::vector<Rim>& rims,
                               std::vector<Token>& tokens) {
+    shape_outputs(firing);
     for (int index = 0; index < std::ssize(outputs_); index++) {
         const Port& port = node_.outputs[index];
         const Point& shape = firing.shapes.outputs[index];
-        if (!outputs_[index] || outputs_[index]->shape != shape) reshape_output(index, shape);
-
         Output& output = *outputs_[index];
         if (output.rim != rims[index].identity) {
             output.rim = rims[index].identity;
             output.tag = fresh_tag();
         }
         if (!port.reduction) {
-            output.block =
-                allocate_block(memory_, port.type, output.allocated, stacked_axes(port), output.tag);
+            output.block = allocate_block(memory_, port.type, output.allocated, output.packing, output.tag);
             tokens[index].pieces.push_back({output.block, output.written});
         }
         for (Member& member : members_)
@@ -116,10 +119,52 @@ void TeamRunner::bind_outputs(const Firing& firing, const std::vector<Rim>& rims
     }
 }
 
+void TeamRunner::begin_fused(const Firing& firing) {
+    shape_outputs(firing);
+    for (Member& member : members_) start_reductions(member);
+}
+
+Box TeamRunner::room_for_output(int output, const std::optional<Box>& needed) const {
+    return needed ? hull(outputs_[output]->allocated, *needed) : outputs_[output]->allocated;
+}
+
+BlockPtr TeamRunner::allocate_output(int output, const std::optional<Box>& needed) const {
+    return allocate_block(memory_, node_.outputs[output].type, room_for_output(output, needed),
+                          outputs_[output]->packing);
+}
+
+void TeamRunner::shape_outputs(const Firing& firing) {
+    for (int index = 0; index < std::ssize(outputs_); index++) {
+        const Point& shape = firing.shapes.outputs[index];
+        if (!outputs_[index] || outputs_[index]->shape != shape) reshape_output(index, shape);
+    }
+}
+
+// A reader without strides would have to copy a padded array, which only a loop that carries it repays.
+bool TeamRunner::may_pad(int output) const {
+    bool is_carried = false, has_dense_reader = false;
+    for (const int index : site_.layout.links_from(node_index_)) {
+        const Link& link = site_.flow().links[index];
+        if (link.from.port != output) continue;
+        const bool takes_strides = is_cut(site_.flow().nodes[link.to.node].inputs[link.to.port]);
+        is_carried |= link.carry && takes_strides;
+        has_dense_reader |= !takes_strides;
+    }
+    return is_cut(node_.outputs[output]) && (is_carried || !has_dense_reader);
+}
+
+void TeamRunner::start_reductions(Member& member) const {
+    for (std::size_t index = 0; index < outputs_.size(); index++) {
+        if (const BlockPtr& partial = member.partials[index])
+            copy_box(*outputs_[index]->block, *partial, partial->box());
+    }
+}
+
 void TeamRunner::reshape_output(int output, const Point& shape) {
     const Port& port = node_.outputs[output];
     const Box written = written_box(site_.program(), {node_index_, output}, team_.shares, shape);
-    Output& reshaped = outputs_[output].emplace(Output{shape, written, with_margin(output, written, shape)});
+    Output& reshaped = outputs_[output].emplace(Output{shape, written, with_margin(output, written, shape),
+                                                       packing_of(port, memory_, may_pad(output))});
     if (!port.reduction) return;
 
     reshaped.block = allocate_block(memory_, port.type, written);
@@ -147,15 +192,11 @@ Box TeamRunner::with_margin(int output, const Box& written, const Point& shape) 
 
 void TeamRunner::compute(Member& member, const Firing& firing, Shipment* shipment) {
     const Point extents = split_extents(node_, firing.extents);
-    const Box share = points_of_shares(site_.program().stages[node_index_], extents, member.shares);
-    Box interior{rim_widths_, extents};
-    for (int axis = 0; axis < extents.rank(); axis++) interior.end[axis] -= rim_widths_[axis];
+    const Box share = points_of(member.shares, extents);
+    const Box interior = inside_rim(node_, extents);
 
     copy_rims(firing, share, interior);
-    for (std::size_t index = 0; index < outputs_.size(); index++) {
-        if (const BlockPtr& partial = member.partials[index])
-            copy_box(*outputs_[index]->block, *partial, partial->box());
-    }
+    start_reductions(member);
     Box box = intersect(share, interior);
     member.verdict.reset();
     const auto fire = [&](const Box& part) {

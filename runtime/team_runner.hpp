@@ -17,6 +17,7 @@ public:
     struct Member {
         Core& core;
         Box shares;
+        Tracer::Track* track;  ///< Null unless the run is traced.
         KernelCaller caller;
         std::vector<BlockPtr> partials;      ///< By output; null but for reductions.
         std::optional<Token::Kind> verdict;  ///< Nothing if it had no point to compute.
@@ -28,6 +29,8 @@ public:
     [[nodiscard]] std::deque<Member>& members() { return members_; }
     [[nodiscard]] const std::deque<Member>& members() const { return members_; }
     [[nodiscard]] Memory& memory() const { return memory_; }
+    [[nodiscard]] const Box& shares() const { return team_.shares; }
+    [[nodiscard]] Box points_of(const Box& shares, const Point& grid) const;
 
     /// Adds the pieces that this team reads of a delay's initial token.
     void fill_initial(int input, const Value& value, Token& token) const;
@@ -44,18 +47,29 @@ public:
     /// Leaves the computed outputs to the tokens.
     void release_outputs();
 
+    /// In place of `bind_outputs`, for a firing that a Tiler computes: it only starts the reductions.
+    void begin_fused(const Firing& firing);
+    [[nodiscard]] const Box& written(int output) const { return outputs_[output]->written; }
+    /// The box that holds this team's part of an output, its consumers' halos, and what else is `needed`.
+    [[nodiscard]] Box room_for_output(int output, const std::optional<Box>& needed) const;
+    [[nodiscard]] BlockPtr allocate_output(int output, const std::optional<Box>& needed = {}) const;
+
 private:
     struct Output {
         Point shape;
         Box written;
         Box allocated;
+        Packing packing;
         BlockPtr block;  // For a reduction, its identity.
         ContentTag rim = untagged;
         ContentTag tag = untagged;  // Marks the buffers that hold this team's part of that rim.
     };
 
     void spread(const Box& box, const Port& port, const std::function<void(const Box&)>& work) const;
+    void shape_outputs(const Firing& firing);
     void reshape_output(int output, const Point& shape);
+    [[nodiscard]] bool may_pad(int output) const;
+    void start_reductions(Member& member) const;
     [[nodiscard]] Box with_margin(int output, const Box& written, const Point& shape) const;
     void copy_rims(const Firing& firing, const Box& share, const Box& interior);
 
@@ -66,7 +80,6 @@ private:
     int position_;
     std::uint32_t consumer_;
     Memory& memory_;
-    Point rim_widths_;
     std::deque<Member> members_;
     std::vector<std::optional<Output>> outputs_;
 };

@@ -1,0 +1,106 @@
+#include "runtime/level_caller.hpp"
+
+#include "runtime/boundary.hpp"
+#include "runtime/footprint.hpp"
+#include "runtime/reduction.hpp"
+
+namespace udop {
+
+LevelCaller::LevelCaller(const TeamPass& pass, int worker)
+    : pass_(pass), geometry_(pass.geometry), worker_(worker) {
+    for (int level = 0; level < std::ssize(pass.teams); level++) {
+        std::vector<BlockPtr>& discards = discards_.emplace_back(geometry_.node(level).outputs.size());
+        for (int output = 0; output < std::ssize(discards); output++) {
+            const auto& [port, shape, last_reader, is_kept] = geometry_.product({level, output});
+            if (port.reduction)
+                discards[output] = identity_block(pass.memory, port.type, *port.reduction, shape);
+        }
+    }
+}
+
+void LevelCaller::compute(int level, const Box& box, const Targets& targets, const Box& counted) {
+    if (box.empty()) return;
+    // A kernel may use its coordinates, so a box past a periodic edge is computed as its image within the array.
+    const Point& grid = geometry_.grid();
+    Box periods = box;
+    for (int axis = 0; axis < box.rank(); axis++) {
+        periods.begin[axis] = divide_down(box.begin[axis], grid[axis]);
+        periods.end[axis] = divide_up(box.end[axis], grid[axis]);
+    }
+    for_each_point(periods, [&](Point shift) {
+        for (int axis = 0; axis < shift.rank(); axis++) shift[axis] *= grid[axis];
+        compute_period(level, intersect(box, translate(Box::of_shape(grid), shift)), shift, targets, counted);
+    });
+
+    for (int output = 0; output < std::ssize(targets[level]); output++) {
+        const Product& made = geometry_.product({level, output});
+        if (made.last_reader != none)
+            show_past_edges(*targets[level][output].block, project(box, made.port, made.shape), made.port,
+                            made.shape);
+    }
+}
+
+void LevelCaller::compute_period(int level, const Box& box, const Point& shift, const Targets& targets,
+                                 const Box& counted) {
+    const Node& node = geometry_.node(level);
+    const Shapes& shapes = pass_.firings[level].shapes;
+    const Box inner = intersect(box, translate(inside_rim(node, geometry_.grid()), shift));
+    KernelCaller& caller = pass_.team(level).members()[worker_].caller;
+    shifted_.clear();
+    for (int input = 0; input < std::ssize(node.inputs); input++)
+        caller.set_input(input, seen_from(shift, source(level, input, targets), node.inputs[input]),
+                         shapes.inputs[input]);
+
+    bool reduces = false;
+    for (int output = 0; output < std::ssize(node.outputs); output++) {
+        const Port& port = node.outputs[output];
+        const Target& target = targets[level][output];
+        reduces |= port.reduction.has_value();
+        if (port.reduction) continue;
+        caller.set_output(output, seen_from(shift, *target.block, port), shapes.outputs[output]);
+        if (port.border == none || target.has_rim || inner == box) continue;
+        for (const Box& slab : subtract(box, inner))
+            copy_box(source(level, port.border, targets), *target.block,
+                     project(slab, port, shapes.outputs[output]));
+    }
+
+    const Point back = negate(shift);
+    if (!reduces || !geometry_.is_in_last_iteration(level))
+        return call(level, translate(inner, back), targets[level], false);
+    call(level, translate(intersect(inner, counted), back), targets[level], true);
+    if (counted.contains(inner)) return;
+    for (const Box& slab : subtract(inner, counted))
+        call(level, translate(slab, back), targets[level], false);
+}
+
+const Block& LevelCaller::source(int level, int input, const Targets& targets) const {
+    const LevelPort from = geometry_.level(level).sources[input];
+    return from.is_outside() ? *pass_.inputs[geometry_.member(level)][input]
+                             : *targets[from.level][from.port].block;
+}
+
+const Block& LevelCaller::seen_from(const Point& shift, const Block& block, const Port& port) {
+    if (std::ranges::count(shift, 0) == shift.rank()) return block;
+    Point back;
+    for (const Axis& axis : port.axes) back.push_back(axis.split_axis == none ? 0 : -shift[axis.split_axis]);
+    return shifted_.emplace_back(block.memory(), block.data(), block.type(), translate(block.box(), back),
+                                 block.strides());
+}
+
+void LevelCaller::call(int level, const Box& box, const std::vector<Target>& outputs, bool counts) {
+    if (box.empty()) return;
+    const Firing& firing = pass_.firings[level];
+    KernelCaller& caller = pass_.team(level).members()[worker_].caller;
+    for (int output = 0; output < std::ssize(outputs); output++) {
+        if (const BlockPtr& discard = discards_[geometry_.member(level)][output])
+            caller.set_output(output, counts ? *outputs[output].block : *discard,
+                              firing.shapes.outputs[output]);
+    }
+    try {
+        caller.fire(firing, box);
+    } catch (const Error& error) {
+        throw failure_in(geometry_.node(level), firing, error.what());
+    }
+}
+
+}  // namespace udop

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "runtime/pass_geometry.hpp"
+#include "runtime/team_runner.hpp"
+
+namespace udop {
+
+/// One team's part of one pass.
+struct TeamPass {
+    const PassGeometry& geometry;
+    const std::vector<Firing>& firings;  ///< By level.
+    const Point& tile;
+    Memory& memory;
+    Box share;
+    /// These are by fused node. An input from inside the pass has no block.
+    std::vector<TeamRunner*> teams;
+    std::vector<std::vector<BlockPtr>> inputs;
+
+    [[nodiscard]] int workers() const { return static_cast<int>(teams.front()->members().size()); }
+    [[nodiscard]] TeamRunner& team(int level) const { return *teams[geometry.member(level)]; }
+};
+
+/// Where a level leaves one of its outputs.
+struct Target {
+    Block* block = nullptr;
+    bool has_rim = false;  ///< The `border` is in place already.
+};
+
+/// By level and output.
+using Targets = std::vector<std::vector<Target>>;
+
+/// Computes boxes of a pass's levels on one worker.
+class LevelCaller {
+public:
+    LevelCaller(const TeamPass& pass, int worker);
+
+    /// Computes a box of the level's domain, with its rim and with what that box gives past the array's edges.
+    /// A reduction's target gets only the last iteration's points within `counted`, since others compute the rest too.
+    void compute(int level, const Box& box, const Targets& targets, const Box& counted);
+
+private:
+    void compute_period(int level, const Box& box, const Point& shift, const Targets& targets,
+                        const Box& counted);
+    [[nodiscard]] const Block& source(int level, int input, const Targets& targets) const;
+    [[nodiscard]] const Block& seen_from(const Point& shift, const Block& block, const Port& port);
+    void call(int level, const Box& box, const std::vector<Target>& outputs, bool counts);
+
+    const TeamPass& pass_;
+    const PassGeometry& geometry_;
+    int worker_;
+    /// By fused node and output: takes what must not count. Null but for reductions.
+    std::vector<std::vector<BlockPtr>> discards_;
+    std::deque<Block> shifted_;
+};
+
+}  // namespace udop
