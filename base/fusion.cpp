@@ -214,7 +214,7 @@ long usable_steps(const Dataflow& flow, int node, long declared) {
     if (loop.until || loop.end_node - loop.first_node > 1) return 1;
 
     const NodeRange range(flow, node, node + 1);
-    if (!range.inner.empty()) return 1;
+    if (!range.inner.empty() || boundary_obstacle(range, {}, unroll(flow, node, node + 1, 2))) return 1;
     std::multimap<int, int> targets;
     for (const Link* carry : range.carries) {
         if (!stepper.split.empty() && link_obstacle(range, *carry)) return 1;

@@ -21,7 +21,8 @@ Program write_program(const Problem& problem, const Schedule& schedule, const st
         std::vector<Worker> workers = schedule.workers[node];
         for (Worker& worker : workers)
             worker.host = static_cast<int>(std::ranges::lower_bound(hosts, worker.host) - hosts.begin());
-        program.stages.push_back(make_stage(schedule.choices[node].pattern, std::move(workers)));
+        program.stages.push_back(
+            make_stage(program.flow, node, schedule.choices[node].pattern, std::move(workers)));
     }
     return program;
 }

@@ -4,6 +4,7 @@
 
 #include "model/planning/file_shares.hpp"
 #include "model/planning/memory.hpp"
+#include "model/planning/steps.hpp"
 
 namespace udop {
 namespace {
@@ -12,6 +13,10 @@ bool writes_label(const Function& function) {
     return std::ranges::any_of(function.arguments, [](const Argument& argument) {
         return argument.role == Argument::Role::label && argument.is_writable;
     });
+}
+
+bool takes_iteration(const Function& function) {
+    return std::ranges::count(function.arguments, Argument::Role::iteration, &Argument::role) > 0;
 }
 
 std::vector<int> inputs_read(const Function& function) {
@@ -24,7 +29,7 @@ std::vector<int> inputs_read(const Function& function) {
 
 }  // namespace
 
-Stage make_stage(const Pattern& pattern, std::vector<Worker> workers) {
+Stage make_stage(const Dataflow& flow, int node, const Pattern& pattern, std::vector<Worker> workers) {
     Stage stage{.parts = pattern.parts, .workers = std::move(workers)};
     if (pattern.kernel == nullptr) return stage;
     const Kernel& kernel = *pattern.kernel;
@@ -32,6 +37,8 @@ Stage make_stage(const Pattern& pattern, std::vector<Worker> workers) {
     stage.requirements = kernel.requirements;
     stage.returns_status = kernel.fire.returns_status;
     stage.writes_label = writes_label(kernel.fire);
+    stage.takes_iteration = takes_iteration(kernel.fire);
+    stage.steps = steps_of(flow, node, kernel);
     if (pattern.hybrid) {
         const Kernel& cpu_kernel = *pattern.hybrid->cpu_kernel;
         stage.cpu_kernel = cpu_kernel.name;
@@ -39,6 +46,8 @@ Stage make_stage(const Pattern& pattern, std::vector<Worker> workers) {
         stage.requirements.clear();  // A hybrid's extents are fixed, so the planner has checked each share.
         stage.returns_status |= cpu_kernel.fire.returns_status;
         stage.writes_label |= writes_label(cpu_kernel.fire);
+        stage.takes_iteration |= takes_iteration(cpu_kernel.fire);
+        stage.steps = std::min(stage.steps, steps_of(flow, node, cpu_kernel));
     }
     if (kernel.shape) {
         stage.writes_label |= writes_label(*kernel.shape);

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <set>
 
+#include "model/planning/steps.hpp"
 #include "profiler/excerpts.hpp"
 
 namespace udop {
@@ -141,8 +142,14 @@ Keys::Keys(const Application& app, const Candidates& candidates, const Toolchain
     for (std::size_t node = 0; node < subjects_.size(); node++) {
         // Shapes that are fixed at run time may follow from anything upstream.
         const bool shapes_vary = std::ranges::count(fixed_extents(app.flow.nodes[node]), -1) > 0;
-        for (auto& [kernel, subject] : subjects_[node])
-            subject.key = Hasher().add(subject.key).add(node_keys[node]).add(shapes_vary ? graph_ : "").hex();
+        for (auto& [kernel, subject] : subjects_[node]) {
+            Hasher hasher;
+            hasher.add(subject.key).add(node_keys[node]).add(shapes_vary ? graph_ : "");
+            // An iteration costs less in a loop that lets a call make several.
+            if (kernel != nullptr && kernel->steps > 1)
+                hasher.add(std::to_string(steps_of(app.flow, static_cast<int>(node), *kernel)));
+            subject.key = hasher.hex();
+        }
     }
 }
 

@@ -6,8 +6,10 @@
 #include <cstdlib>
 
 #include "embedder/stage.hpp"
+#include "model/planning/steps.hpp"
 #include "profiler/estimates.hpp"
 #include "profiler/excerpts.hpp"
+#include "profiler/samples.hpp"
 
 namespace udop {
 namespace {
@@ -31,7 +33,8 @@ double time_limit(const Application& app, const Cast& cast) {
 }
 
 /// Every node's first worker is on core 0, so that one node fires at a time and none disturbs another.
-Stage trial_stage(const Node& node, const Probe* probe) {
+Stage trial_stage(const Dataflow& flow, std::size_t index, const Probe* probe) {
+    const Node& node = flow.nodes[index];
     if (probe == nullptr)
         return {.parts = Point::filled(static_cast<int>(node.split.size()), 1), .workers = {Worker()}};
     std::vector<Worker> workers;
@@ -39,7 +42,31 @@ Stage trial_stage(const Node& node, const Probe* probe) {
         const auto seat = static_cast<int>(worker * probe->seats / probe->pattern.workers);
         workers.push_back({0, seat, probe->pattern.on_gpu() ? seat : none});
     }
-    return make_stage(probe->pattern, std::move(workers));
+    return make_stage(flow, static_cast<int>(index), probe->pattern, std::move(workers));
+}
+
+/// About that many iterations, but enough for a STEPS kernel to get past warming up, in calls of full length.
+long in_whole_calls(long iterations, const std::vector<Stage>& stages) {
+    long steps = 1;
+    for (const Stage& stage : stages) steps = std::max(steps, stage.steps);
+    return steps == 1 ? iterations : steps * std::max(shortest_trial.iterations, iterations / steps);
+}
+
+/// A kernel makes several steps only in a loop, so an excerpt gets one with the carries of its `original` node.
+void loop_last_node(Program& program, const Dataflow& whole, int original, long steps, long calls) {
+    Dataflow& flow = program.flow;
+    const auto node = static_cast<int>(flow.nodes.size() - 1), loop = static_cast<int>(flow.loops.size());
+    const std::string& name = flow.nodes[node].name;
+    flow.loops.push_back({.name = name,
+                          .first_node = node,
+                          .end_node = node + 1,
+                          .count = static_cast<int>(flow.settings.size())});
+    flow.settings.push_back({.name = name + ".trial_count", .value = std::int64_t{steps * calls}});
+    flow.nodes[node].loop = loop;
+    for (const Link& link : whole.links)
+        if (link.carry && link.loop == whole.nodes[original].loop)
+            flow.links.push_back({{node, link.from.port}, {node, link.to.port}, loop, true});
+    program.stages[node].steps = steps;
 }
 
 /// The node that the message is about, or else all whose kernels ran.
@@ -114,7 +141,8 @@ Timings rehearse(const Application& app, const Dataflow& flow, const Cast& cast,
                  Venue& venue) {
     Program program{.flow = flow, .trial = trial};
     for (std::size_t node = 0; node < cast.size(); node++)
-        program.stages.push_back(trial_stage(flow.nodes[node], cast[node]));
+        program.stages.push_back(trial_stage(flow, node, cast[node]));
+    program.trial->iterations = in_whole_calls(trial.iterations, program.stages);
     const double limit = time_limit(app, cast);
     TrialResult result = venue.run(std::move(program), limit);
     if (!result.timings) throw DiagnosticError(failure(app, cast, result.outcome, result.message, limit));
@@ -126,14 +154,16 @@ std::vector<std::vector<double>> rehearse_excerpts(const Application& app, Cast 
     std::vector<std::vector<double>> samples(cast.size());
     while (std::ranges::count(cast, nullptr) < std::ssize(cast)) {
         Program program{.flow = {.settings = app.flow.settings},
-                        .trial = Trial{.tokens = 1, .repeats = most_repeats}};
+                        .trial = Trial{.tokens = 1, .iterations = unbounded, .repeats = most_repeats}};
         std::vector<std::size_t> stage_of(cast.size());
         for (std::size_t node = 0; node < cast.size(); node++) {
             if (cast[node] == nullptr) continue;
             add_isolated(program.flow, cut_down(app.flow.nodes[node], cast[node]->excerpt.value().extents));
             stage_of[node] = program.flow.nodes.size() - 1;
             program.stages.resize(stage_of[node], {.workers = {Worker()}});
-            program.stages.push_back(trial_stage(program.flow.nodes.back(), cast[node]));
+            program.stages.push_back(trial_stage(program.flow, stage_of[node], cast[node]));
+            const long steps = steps_of(app.flow, static_cast<int>(node), *cast[node]->pattern.kernel);
+            if (steps > 1) loop_last_node(program, app.flow, static_cast<int>(node), steps, most_repeats);
         }
         TrialResult result = venue.run(std::move(program), time_limit(app, cast));
         if (result.timings) {

@@ -45,6 +45,7 @@ std::string kernel_line(const Kernel& kernel) {
     for (const auto& [variable, type] : kernel.only_types)
         line += fmt::format(", {} = {}", variable, to_string(type));
     for (const Expression& requirement : kernel.requirements) line += ", REQUIRE " + requirement.text();
+    if (kernel.steps > 1) line += fmt::format(", STEPS {}", kernel.steps);
     return fmt::format("{} ({}:{})", line, kernel.place.file->path.string(), kernel.place.line());
 }
 
@@ -107,6 +108,7 @@ Json kernel_json(const Kernel& kernel) {
                         {"architecture", kernel.architecture.empty() ? Json() : kernel.architecture},
                         {"features", strings(kernel.features)},
                         {"require", each(kernel.requirements, std::mem_fn(&Expression::text))},
+                        {"steps", kernel.steps},
                         {"types", types},
                         {"source", place_json(kernel.place)}};
 }

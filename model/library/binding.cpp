@@ -23,7 +23,7 @@ struct Offer {
     bool is_own = false;  ///< The UDOP declares this name, which therefore hides a built-in one.
 };
 
-std::vector<Offer> offers_for(const Kernel& kernel, const Udop& udop) {
+std::vector<Offer> offers_for(const Kernel& kernel, const Udop& udop, bool has_steps) {
     const bool fortran = kernel.language == Language::fortran;
     std::vector<Offer> offers;
     const auto offer = [&](const std::vector<std::string>& names, Role role, const char* suffix = "") {
@@ -43,6 +43,7 @@ std::vector<Offer> offers_for(const Kernel& kernel, const Udop& udop) {
                                    {"iteration", Role::iteration},
                                    {"label", Role::label},
                                    {"state", Role::state}};
+    if (has_steps) built_in.push_back({"steps", Role::steps});
     if (kernel.target == Target::cuda) built_in.push_back({"stream", Role::stream});
     for (Offer& other : built_in)
         if (index_of(offers, other.name) == none) offers.push_back(std::move(other));
@@ -65,8 +66,12 @@ bool asks(const Function& function, Role role, int index = none) {
 
 class Binder {
 public:
-    Binder(Kernel& kernel, const Udop& udop, Diagnostics& diagnostics)
-        : kernel_(kernel), udop_(udop), diagnostics_(diagnostics), offers_(offers_for(kernel, udop)) {}
+    Binder(Kernel& kernel, const Udop& udop, std::optional<Place> steps_line, Diagnostics& diagnostics)
+        : kernel_(kernel),
+          udop_(udop),
+          steps_line_(std::move(steps_line)),
+          diagnostics_(diagnostics),
+          offers_(offers_for(kernel, udop, steps_line_.has_value())) {}
 
     void bind() {
         const std::size_t errors = diagnostics_.error_count();
@@ -75,6 +80,7 @@ public:
         if (kernel_.finish) bind_function(*kernel_.finish, Duty::finish);
         if (kernel_.shape) bind_function(*kernel_.shape, Duty::shape);
         if (diagnostics_.error_count() > errors) return;
+        check_steps_are_taken();
         warn_of_missing_box();
         for (const Argument& argument : kernel_.fire.arguments) warn_of_misuse(argument);
     }
@@ -128,6 +134,10 @@ private:
             if (found == nullptr) found = &offer;
         }
         if (found != nullptr) return *found;
+        if (argument.name == "steps")
+            fail(argument.place,
+                 fmt::format("the kernel {} asks for 'steps', but has no STEPS", kernel_.name),
+                 "add a line such as 'STEPS 2', with the most iterations that one call can make");
         std::string hint = list_offers(duty);
         if (const std::optional<std::string> closest = closest_spelling(argument.name, names_of(offers_)))
             hint = fmt::format("did you mean '{}'? {}", *closest, hint);
@@ -156,6 +166,20 @@ private:
             fail(argument.place,
                  fmt::format("SHAPE cannot set {}, which the input '{}' fixes", name, carrier->name),
                  fmt::format("to read it, take 'long {}'", name));
+    }
+
+    void check_steps_are_taken() {
+        if (!steps_line_ || asks(kernel_.fire, Role::steps)) return;
+        const auto hider = std::ranges::find_if(offers_, [&](const Offer& offer) {
+            return offer.is_own && (is_fortran() ? lower(offer.name) : offer.name) == "steps";
+        });
+        diagnostics_.error(
+            *steps_line_,
+            fmt::format("'{}' has STEPS, but does not ask how many iterations to make", kernel_.fire.name),
+            hider != offers_.end()
+                ? fmt::format("the '{}' of {} hides the built-in argument; rename it", hider->name,
+                              udop_.name)
+                : fmt::format("add the argument '{}'", is_fortran() ? "integer :: steps" : "long steps"));
     }
 
     void warn_of_missing_box() {
@@ -187,14 +211,16 @@ private:
 
     Kernel& kernel_;
     const Udop& udop_;
+    std::optional<Place> steps_line_;
     Diagnostics& diagnostics_;
     std::vector<Offer> offers_;  ///< The UDOP's own names first.
 };
 
 }  // namespace
 
-void bind_arguments(Kernel& kernel, const Udop& udop, Diagnostics& diagnostics) {
-    Binder(kernel, udop, diagnostics).bind();
+void bind_arguments(Kernel& kernel, const Udop& udop, const std::optional<Place>& steps_line,
+                    Diagnostics& diagnostics) {
+    Binder(kernel, udop, steps_line, diagnostics).bind();
 }
 
 void restrict_type(Kernel& kernel, const std::string& variable, ElementType type, const Place& place) {

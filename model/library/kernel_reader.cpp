@@ -59,11 +59,12 @@ public:
         each({"+", "-"}, &KernelReader::check_port);
         each({"REQUIRE"}, &KernelReader::read_requirement);
         each({"SETUP", "FINISH", "SHAPE"}, &KernelReader::read_function_name);
+        each({"STEPS"}, &KernelReader::read_steps);
         each({"FLAGS", "LINK"}, &KernelReader::add_options);
         each({"SOURCES"}, &KernelReader::add_sources);
         if (is_sound())
             attempt(diagnostics_, [&] { find_functions(kernel_, names_, source, sources_, files_); });
-        if (is_sound()) bind_arguments(kernel_, udop_, diagnostics_);
+        if (is_sound()) bind_arguments(kernel_, udop_, steps_line_, diagnostics_);
         return is_sound() ? std::optional(std::move(kernel_)) : std::nullopt;
     }
 
@@ -149,6 +150,24 @@ private:
         name = directive.text;
     }
 
+    void read_steps(const Directive& directive) {
+        // Halos grow with it, as does the profiler's trial.
+        constexpr long most_steps = 64;
+        if (std::exchange(steps_line_, block_.place(directive.keyword)))
+            block_.fail(directive.keyword, "STEPS is given twice");
+        const char* hint = "it is the most iterations that one call makes, as in 'STEPS 2'";
+        if (directive.text.empty()) block_.fail(directive.keyword, "STEPS needs a number", hint);
+        const Expression formula = block_.expression(directive.text);
+        const Value value = formula.names().empty() ? block_.constant(directive.text) : formula.text();
+        const auto* steps = std::get_if<std::int64_t>(&value);
+        if (steps == nullptr || *steps < 1 || *steps > most_steps)
+            block_.fail(directive.text,
+                        fmt::format("STEPS must be a whole number from 1 to {}, not '{}'", most_steps,
+                                    directive.text),
+                        hint);
+        kernel_.steps = *steps;
+    }
+
     void add_options(const Directive& directive) {
         std::ranges::move(read_options(block_, directive),
                           std::back_inserter(directive.keyword == "FLAGS" ? kernel_.flags : kernel_.link));
@@ -167,6 +186,7 @@ private:
     Kernel kernel_;
     FunctionNames names_;
     std::vector<const Source*> sources_;
+    std::optional<Place> steps_line_;
     bool has_target_ = false;
 };
 
@@ -190,10 +210,9 @@ std::string_view implemented_name(const Block& block) {
 std::optional<UnsupportedKernel> find_unsupported(const Block& block) {
     for (auto [keyword, text] : block.directives) {
         const Place place = block.place(keyword);
-        if (keyword == "STEPS" || (keyword == "@" && take_name(text) == "opencl"))
-            return UnsupportedKernel{
-                std::string(block.name), place,
-                fmt::format("{} is not supported in this version", keyword == "@" ? "@opencl" : "STEPS")};
+        if (keyword == "@" && take_name(text) == "opencl")
+            return UnsupportedKernel{std::string(block.name), place,
+                                     "@opencl is not supported in this version"};
     }
     return std::nullopt;
 }

@@ -194,6 +194,39 @@ TEST(KernelBlock, NamesMistakesInDirectives) {
         });
 }
 
+TEST(KernelBlock, OffersStepsUnlessTheUdopHasThatName) {
+    const TestLibrary stepper({{"k.c", kernel("STEPS 2*2", "void k(int steps) {}")}});
+    ASSERT_THAT(stepper.messages, IsEmpty());
+    EXPECT_EQ(stepper.kernel().steps, 4);
+    EXPECT_THAT(roles(stepper.kernel().fire), ElementsAre(std::pair(Role::steps, none)));
+
+    const TestLibrary own(
+        {{"k.c", annotate("UDOP U; PARAM int steps; KERNEL k; > U; @cpu") + "void k(int steps) {}"}});
+    ASSERT_THAT(own.messages, IsEmpty());
+    EXPECT_THAT(roles(own.kernel().fire), ElementsAre(std::pair(Role::parameter, 0)));
+}
+
+TEST(KernelBlock, NamesMistakesInSteps) {
+    const std::string hint = " [it is the most iterations that one call makes, as in 'STEPS 2']";
+    const std::string code = "void k(long steps) {}";
+    std::vector<Finding> findings = {
+        {kernel("STEPS", code), "9:5: error: STEPS needs a number" + hint},
+        {kernel("STEPS 2; STEPS 3", code), "10:5: error: STEPS is given twice"},
+        {kernel("STEPS 2", "void k(void) {}"),
+         "9:5: error: 'k' has STEPS, but does not ask how many iterations to make [add the argument 'long "
+         "steps']"},
+        {kernel("", code),
+         "9:13: error: the kernel k asks for 'steps', but has no STEPS [add a line such as 'STEPS 2', with "
+         "the most iterations that one call can make]"},
+        {annotate("UDOP U; PARAM int steps; KERNEL k; > U; @cpu; STEPS 2") + code,
+         "6:5: error: 'k' has STEPS, but does not ask how many iterations to make [the 'steps' of U hides "
+         "the built-in argument; rename it]"}};
+    const std::string refusal = "9:11: error: STEPS must be a whole number from 1 to 64, not '";
+    for (const std::string count : {"0", "-1", "2.5", "65", "true", "H"})
+        findings.push_back({kernel("STEPS " + count, code), (refusal + count).append("'").append(hint)});
+    expect_findings("k.c", findings);
+}
+
 TEST(KernelBlock, NamesMistakesInSignatures) {
     expect_findings(
         "k.cpp",

@@ -121,12 +121,11 @@ TEST(Library, FindsTheFileThatDefinesAKernel) {
 
 TEST(Library, SetsAsideKernelsThatThisVersionCannotRun) {
     const TestLibrary loaded(
-        {{"a.c", udop("U") + kernel("a") + block("b") + "/// STEPS 4\nvoid b(int steps) {}"},
+        {{"a.c", udop("U") + kernel("a")},
          {"c.cl", annotate("KERNEL c; > U; @opencl") + "__kernel void c(__global int *out) {}"}});
     EXPECT_THAT(loaded.messages, IsEmpty());
     EXPECT_THAT(kernel_names(loaded["U"]), ElementsAre("a"));
-    EXPECT_EQ(loaded["U"].unsupported.at(0).reason, "STEPS is not supported in this version");
-    EXPECT_EQ(loaded["U"].unsupported.at(1).reason, "@opencl is not supported in this version");
+    EXPECT_EQ(loaded["U"].unsupported.at(0).reason, "@opencl is not supported in this version");
 }
 
 TEST(Library, ReportsEachFaultOnceAndMarksItsComponent) {

@@ -7,6 +7,7 @@
 
 #include "base/requirements.hpp"
 #include "model/planning/hardware.hpp"
+#include "model/planning/steps.hpp"
 
 namespace udop {
 namespace {
@@ -155,6 +156,13 @@ std::optional<std::string> node_obstacle(const Node& node, const NodeOrigin& ori
     return std::nullopt;
 }
 
+/// Each kernel was timed in calls of its own length. A call that is cut short by the other's may cost as much.
+Times at_common_steps(Times times, const Dataflow& flow, int node, KernelPair kernels) {
+    const auto gpu = static_cast<double>(steps_of(flow, node, *kernels.gpu));
+    const auto cpu = static_cast<double>(steps_of(flow, node, *kernels.cpu));
+    return {times.gpu * gpu / std::min(gpu, cpu), times.cpu * cpu / std::min(gpu, cpu)};
+}
+
 }  // namespace
 
 std::vector<std::string> kernel_names(const std::string& text) {
@@ -196,7 +204,8 @@ std::vector<Cost> hybrids_of(const Application& app, int node, KernelPair kernel
         if (hybrid_seats(hosts, teams.cpu_workers) == 0) return Times{never, never};
         const auto gpu = seconds_on(costs, kernels.gpu, teams.gpus, group);
         const auto cpu = seconds_on(costs, kernels.cpu, teams.gpus * teams.cpu_workers, group);
-        return gpu && cpu ? Times{*gpu, *cpu} : Times{static_cast<double>(teams.cpu_workers), 1};
+        return gpu && cpu ? at_common_steps({*gpu, *cpu}, app.flow, node, kernels)
+                          : Times{static_cast<double>(teams.cpu_workers), 1};
     };
     for (std::size_t group = 0; group < cluster.groups.size(); group++) {
         for (const Teams& teams : teams_for(cluster.groups[group], cluster, workers)) {
