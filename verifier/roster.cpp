@@ -4,6 +4,7 @@
 #include "model/library/text.hpp"
 #include "model/planning/patterns.hpp"
 #include "model/planning/splits.hpp"
+#include "model/planning/steps.hpp"
 
 namespace udop {
 namespace {
@@ -46,13 +47,13 @@ public:
         if (const std::optional<std::string> reason = obstacle(node, kernel, parts))
             return roster.absences.push_back({node, kernel.name, *reason});
         roster.uses.push_back({node, &kernel});
-        roster.subjects.push_back(
-            {.node = node,
-             .kernel = kernel.name,
-             .on_gpu = kernel.target != Target::cpu,
-             .exact = !answers_for_its_bits(kernel),
-             .parts = {parts->begin(), parts->end()},
-             .strideless = strideless_ports(kernel, app_.origins[node].component->udop)});
+        roster.subjects.push_back({.node = node,
+                                   .kernel = kernel.name,
+                                   .on_gpu = kernel.target != Target::cpu,
+                                   .exact = !answers_for_its_bits(kernel),
+                                   .parts = {parts->begin(), parts->end()},
+                                   .strideless = strideless_ports(kernel, app_.origins[node].component->udop),
+                                   .steps = steps_of(app_.flow, node, kernel)});
     }
 
     Roster roster;

@@ -14,10 +14,12 @@ namespace {
 using namespace examiner;
 namespace fs = std::filesystem;
 
-std::vector<KernelUse> with_copies(const Application& app, const std::vector<KernelUse>& uses) {
+std::vector<KernelUse> with_copies(const Application& app, const Roster& roster) {
     std::vector<KernelUse> copies;
-    for (const KernelUse& use : uses)
-        copies.insert(copies.end(), copies_needed(app.flow.nodes[use.node]), use);
+    for (std::size_t index = 0; index < roster.uses.size(); index++) {
+        const Subject& subject = roster.subjects[index];
+        copies.insert(copies.end(), copies_needed(app.flow.nodes[subject.node], subject), roster.uses[index]);
+    }
     return copies;
 }
 
@@ -46,7 +48,7 @@ ExaminerProgram::ExaminerProgram(const Application& app, const Roster& roster, c
     : app_(app),
       roster_(roster),
       options_(options),
-      program_(build_program(app, with_copies(app, roster.uses), toolchain, folder_.path(),
+      program_(build_program(app, with_copies(app, roster), toolchain, folder_.path(),
                              {"verify_main", "verifier/examiner/verify_main.hpp", "libudop_examiner.a"})) {}
 
 Program ExaminerProgram::trial_program(const std::vector<Subject>& subjects, long source_tokens) const {

@@ -60,6 +60,7 @@ private:
         if (!finding_.function.empty()) return "";
         std::string text = fmt::format(" (firing {}", finding_.firing);
         if (node_.loop != none) text += fmt::format(", iteration {}", finding_.iteration);
+        if (finding_.steps > 1) text += fmt::format(", with steps = {}", finding_.steps);
         return text + (finding_.made_up ? ", with random numbers in its inputs)" : ")");
     }
 
@@ -94,14 +95,17 @@ private:
         return {fmt::format("reads past the halo of '{}': it reads {}{}, {} away from {}, but the halo is {}",
                             port_, element_, for_box(), finding_.distance,
                             is_scaled ? "what `from` makes of it" : "it", finding_.halo),
-                fmt::format("declare a halo of {} or more, or mend the {}", finding_.distance,
-                            is_scaled ? "`from` or the indices" : "indices")};
+                finding_.steps > 1
+                    ? "an input is readable `steps - 1` carried halos beyond its own, and no further"
+                    : fmt::format("declare a halo of {} or more, or mend the {}", finding_.distance,
+                                  is_scaled ? "`from` or the indices" : "indices")};
     }
 
     [[nodiscard]] Words outside_array() const {
         const std::string deed =
             fmt::format("reads outside the array '{}': it reads {}{}, but the shape is {}", port_, element_,
                         for_box(), finding_.expected.empty() ? "scalar" : finding_.expected);
+        if (finding_.steps > 1) return {deed, "at its inner steps, a STEPS kernel applies the edges itself"};
         if (std::ranges::none_of(declaration()->axes, [](const auto& axis) { return axis.halo.has_value(); }))
             return {deed, "mend the indices, or the port's shape"};
         return {deed,
@@ -184,6 +188,10 @@ private:
                     fmt::format("gives results that depend on the box: {}{}", example(), for_box()),
                     "under SPLIT a point must get the same bits in any box, from no more than its halo; use "
                     "global coordinates"};
+            case Fault::differs_from_single_steps:
+                return {
+                    fmt::format("does not give what {} single steps do: {}", finding_.steps, example()),
+                    "each inner step must apply the edges and carry every output; only the last is reduced"};
             case Fault::keeps_state:
                 return {
                     fmt::format("keeps state, but is {}: on the same inputs again, {}", purity_, example()),

@@ -8,7 +8,7 @@ namespace {
 
 Port without_halo(Port port) {
     for (Axis& axis : port.axes) {
-        axis.halo = 0;
+        axis.halo = axis.margin = 0;
         axis.boundary = Boundary::zero;
     }
     return port;
@@ -28,6 +28,17 @@ Examinee::Examinee(const Dataflow& flow, const Brief& brief, int subject, std::v
       journal_(journal),
       time_limit_(brief.time_limit) {}
 
+Examinee::Examinee(const Examinee& original, const Node& declared)
+    : index(original.index),
+      subject(original.subject),
+      program{.flow = {.settings = original.program.flow.settings, .nodes = {declared}},
+              .stages = original.program.stages},
+      copies(original.copies),
+      host(original.host),
+      memory(original.memory),
+      journal_(original.journal_),
+      time_limit_(original.time_limit_) {}
+
 bool Examinee::is_sound() const {
     return std::ranges::none_of(journal_.report().findings, [&](const Finding& finding) {
         return finding.subject == index && !finding.made_up && finding.fault != Fault::disagrees;
@@ -46,6 +57,7 @@ Finding Examinee::finding(Fault fault, const Specimen& specimen, const Box& box)
             .box = to_string(box),
             .firing = specimen.firing.index,
             .iteration = specimen.firing.iteration,
+            .steps = specimen.firing.steps,
             .made_up = specimen.made_up};
 }
 
@@ -73,11 +85,11 @@ Finding Examinee::finding(const Specimen& specimen, const Stray& stray) const {
     for (int axis = 0; axis < centre.rank(); axis++) {
         const long distance =
             std::max(centre.begin[axis] - stray.at[axis], stray.at[axis] - centre.end[axis] + 1);
-        if (port.axes[axis].split_axis == none || distance <= std::max(port.axes[axis].halo, made.distance))
-            continue;
+        const long halo = port.axes[axis].halo + port.axes[axis].margin;
+        if (port.axes[axis].split_axis == none || distance <= std::max(halo, made.distance)) continue;
         made.fault = Fault::reads_past_halo;
         made.distance = distance;
-        made.halo = port.axes[axis].halo;
+        made.halo = halo;
     }
     return made;
 }

@@ -12,6 +12,8 @@ class Examinee {
 public:
     Examinee(const Dataflow& flow, const Brief& brief, int subject, std::vector<KernelCode> copies,
              Memory& host, Memory& memory, Journal& journal);
+    /// The same kernel, with the findings shared, for another declaration of its node.
+    Examinee(const Examinee& original, const Node& declared);
 
     const int index;
     const Subject& subject;

@@ -51,7 +51,8 @@ void Instance::finish() {
 }
 
 void Instance::watch(Finding context, const std::function<void()>& work) {
-    context.in_spare_copy = is_spare_;
+    // Only a spare copy makes several steps, so a failure in those is the kernel's own.
+    context.in_spare_copy = is_spare_ && context.steps == 1;
     examinee_.watch(std::move(context), work);
 }
 

@@ -18,8 +18,8 @@ Box interior_of(const Node& node, const std::vector<long>& extents) {
 
 }  // namespace
 
-NodeExam::NodeExam(const std::vector<Examinee*>& examinees, long tokens)
-    : node_(examinees.front()->node), host_(examinees.front()->host), tokens_(tokens) {
+NodeExam::NodeExam(const Dataflow& flow, const std::vector<Examinee*>& examinees, long tokens)
+    : flow_(flow), node_(examinees.front()->node), host_(examinees.front()->host), tokens_(tokens) {
     for (Examinee* examinee : examinees) candidates_.push_back({*examinee});
 }
 
@@ -32,14 +32,20 @@ KernelCode NodeExam::code() {
                 },
             .setup =
                 [this](udop_call*) {
-                    for (Candidate& candidate : candidates_)
+                    for (Candidate& candidate : candidates_) {
                         candidate.exam =
                             (node_.pure ? make_pure_exam : make_stateful_exam)(candidate.examinee);
+                        if (candidate.examinee.subject.steps > 1)
+                            candidate.steps_exam = std::make_unique<StepsExam>(flow_, *candidate.exam);
+                    }
                     return 0;
                 },
             .finish =
                 [this](udop_call*) {
-                    for (Candidate& candidate : candidates_) candidate.exam->finish();
+                    for (Candidate& candidate : candidates_) {
+                        if (candidate.steps_exam) candidate.steps_exam->finish();
+                        candidate.exam->finish();
+                    }
                     return 0;
                 },
             .shape = [this](udop_call* call) { return examine(*call); }};
@@ -66,6 +72,8 @@ int NodeExam::examine(udop_call& call) {
         if (!node_.split.empty()) specimen.firing.shapes = resolve_shapes(node_, result_.extents);
         specimen.domain = interior_of(node_, specimen.firing.extents);
         result_ = examine_token(specimen, least == Depth::none ? least : depth_for(specimen));
+        for (const Candidate& candidate : candidates_)
+            if (candidate.steps_exam && least != Depth::none) candidate.steps_exam->examine(specimen);
     }
     if (result_.kind != Token::Kind::data) return result_.kind == Token::Kind::gap ? UDOP_SKIP : UDOP_END;
     std::ranges::copy(result_.extents, call.dimensions);

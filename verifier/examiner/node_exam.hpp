@@ -5,6 +5,7 @@
 
 #include "verifier/examiner/exam.hpp"
 #include "verifier/examiner/replay.hpp"
+#include "verifier/examiner/steps_exam.hpp"
 
 namespace udop::examiner {
 
@@ -13,7 +14,7 @@ namespace udop::examiner {
 class NodeExam {
 public:
     /// Only the first `tokens` are examined.
-    NodeExam(const std::vector<Examinee*>& examinees, long tokens);
+    NodeExam(const Dataflow& flow, const std::vector<Examinee*>& examinees, long tokens);
 
     /// The node's stage must have one worker on the CPU, and a SHAPE function that reads every input.
     KernelCode code();
@@ -24,6 +25,7 @@ private:
     struct Candidate {
         Examinee& examinee;
         std::unique_ptr<Exam> exam;
+        std::unique_ptr<StepsExam> steps_exam;  ///< Null unless a call makes several iterations.
         std::vector<Sample> samples;
     };
 
@@ -35,6 +37,7 @@ private:
     Result consult(const Specimen& specimen, Depth depth, const std::function<Result(Candidate&)>& ask);
     Result examine_all(const Specimen& specimen, Depth depth, bool keep);
 
+    const Dataflow& flow_;
     const Node& node_;
     Memory& host_;
     long tokens_;

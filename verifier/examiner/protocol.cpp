@@ -14,12 +14,12 @@ struct Codec<Fault> {
 };
 
 template <>
-constexpr auto fields<Subject> =
-    std::tuple(Field("node", &Subject::node), Field("kernel", &Subject::kernel),
-               Field("on_gpu", &Subject::on_gpu), Field("exact", &Subject::exact),
-               Field("parts", &Subject::parts), Field("strideless", &Subject::strideless),
-               Field("dropped", &Subject::dropped), Field("takes_made_up_data", &Subject::takes_made_up_data),
-               Field("runs_in_copies", &Subject::runs_in_copies));
+constexpr auto fields<Subject> = std::tuple(
+    Field("node", &Subject::node), Field("kernel", &Subject::kernel), Field("on_gpu", &Subject::on_gpu),
+    Field("exact", &Subject::exact), Field("parts", &Subject::parts),
+    Field("strideless", &Subject::strideless), Field("steps", &Subject::steps),
+    Field("dropped", &Subject::dropped), Field("takes_made_up_data", &Subject::takes_made_up_data),
+    Field("runs_in_copies", &Subject::runs_in_copies));
 
 template <>
 constexpr auto fields<Brief> =
@@ -27,14 +27,15 @@ constexpr auto fields<Brief> =
                Field("time_limit", &Brief::time_limit));
 
 template <>
-constexpr auto fields<Finding> = std::tuple(
-    Field("subject", &Finding::subject), Field("fault", &Finding::fault), Field("ports", &Finding::ports),
-    Field("point", &Finding::point), Field("box", &Finding::box), Field("found", &Finding::found),
-    Field("expected", &Finding::expected), Field("distance", &Finding::distance),
-    Field("halo", &Finding::halo), Field("other_subject", &Finding::other_subject),
-    Field("function", &Finding::function), Field("firing", &Finding::firing),
-    Field("iteration", &Finding::iteration), Field("made_up", &Finding::made_up),
-    Field("in_spare_copy", &Finding::in_spare_copy), Field("concurrent", &Finding::concurrent));
+constexpr auto fields<Finding> =
+    std::tuple(Field("subject", &Finding::subject), Field("fault", &Finding::fault),
+               Field("ports", &Finding::ports), Field("point", &Finding::point), Field("box", &Finding::box),
+               Field("found", &Finding::found), Field("expected", &Finding::expected),
+               Field("distance", &Finding::distance), Field("halo", &Finding::halo),
+               Field("other_subject", &Finding::other_subject), Field("function", &Finding::function),
+               Field("firing", &Finding::firing), Field("iteration", &Finding::iteration),
+               Field("steps", &Finding::steps), Field("made_up", &Finding::made_up),
+               Field("in_spare_copy", &Finding::in_spare_copy), Field("concurrent", &Finding::concurrent));
 
 template <>
 constexpr auto fields<Tally> = std::tuple(Field("firings", &Tally::firings), Field("calls", &Tally::calls),

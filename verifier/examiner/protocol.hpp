@@ -15,9 +15,6 @@ inline constexpr const char* report_file = "report.json";
 /// Up to its first zero: the Finding to make if the kernel that is running never returns, or nothing.
 inline constexpr const char* pending_file = "pending.json";
 
-/// How many copies of a kernel the program must link. Each has static variables of its own.
-inline int copies_needed(const Node& node) { return node.pure ? 2 : 8; }
-
 /// One kernel of one node.
 struct Subject {
     int node = none;
@@ -26,12 +23,21 @@ struct Subject {
     bool exact = true;                    ///< False if its flags let its bits depend on the box.
     std::vector<long> parts;              ///< The fewest shares that meet its REQUIRE.
     std::vector<std::string> strideless;  ///< The cut ports that it takes without their strides.
+    long steps = 1;                       ///< The most iterations that one call makes in this graph.
 
     // What an earlier run did not survive.
     bool dropped = false;
     bool takes_made_up_data = true;
     bool runs_in_copies = true;
 };
+
+/// A kernel with state is examined in this many copies, and its STEPS in two more.
+inline constexpr int stateful_copies = 8;
+
+/// How many copies of a kernel the program must link. Each has static variables of its own.
+inline int copies_needed(const Node& node, const Subject& subject) {
+    return node.pure ? 2 : stateful_copies + (subject.steps > 1 ? 2 : 0);
+}
 
 struct Brief {
     std::vector<Subject> subjects;  ///< A node's first sound one feeds the nodes after it.
@@ -53,6 +59,7 @@ enum class Fault {
     miscounts_reduction,
     // The rest are about a kernel as a whole, and a port is only their example.
     depends_on_box,
+    differs_from_single_steps,
     keeps_state,
     depends_on_order,
     races,
@@ -75,6 +82,7 @@ struct Finding {
     std::string function;  ///< "SETUP" or "FINISH", outside any firing.
     long firing = 0;
     long iteration = 0;
+    long steps = 1;
     bool made_up = false;        ///< The inputs were not the graph's.
     bool in_spare_copy = false;  ///< A kernel with state was running beside itself.
     bool concurrent = false;

@@ -15,10 +15,6 @@ using Random = std::mt19937;
 
 Point point_of(const Port& port, const long* values) { return Point(std::span(values, port.axes.size())); }
 
-InputPtr input_of(BlockPtr block, const Point& shape) {
-    return std::make_shared<Input>(Input{.token = {.shape = shape}, .blocks = {std::move(block)}});
-}
-
 /// The numbers of a dense block. A complex element is two.
 template <class Element>
 auto numbers_of(const Block& block) {
@@ -106,6 +102,10 @@ Specimen borrow_specimen(const Node& node, const udop_call& call, Memory& host) 
         firing.inputs.push_back(input_of(borrow_block(port, array, host), point_of(port, array.extent)));
     }
     return {.firing = std::move(firing)};
+}
+
+InputPtr input_of(BlockPtr block, const Point& shape) {
+    return std::make_shared<Input>(Input{.token = {.shape = shape}, .blocks = {std::move(block)}});
 }
 
 long bytes_touched(const Node& node, const Specimen& specimen, const Box& box) {

@@ -20,6 +20,9 @@ struct Specimen {
 BlockPtr borrow_block(const Port& port, const udop_array& array, Memory& host);
 Specimen borrow_specimen(const Node& node, const udop_call& call, Memory& host);
 
+/// An input that is the block.
+InputPtr input_of(BlockPtr block, const Point& shape);
+
 /// The bytes of input that a box reads, and of output that it writes.
 long bytes_touched(const Node& node, const Specimen& specimen, const Box& box);
 

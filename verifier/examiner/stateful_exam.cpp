@@ -11,7 +11,7 @@ namespace {
 class StatefulExam final : public Exam {
 public:
     explicit StatefulExam(Examinee& examinee) : Exam(examinee) {
-        for (int copy = 1; examinee.subject.runs_in_copies && copy < copies_needed(examinee.node); copy++)
+        for (int copy = 1; examinee.subject.runs_in_copies && copy < stateful_copies; copy++)
             spares_.emplace_back(examinee, copy);
     }
 

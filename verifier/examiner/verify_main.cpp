@@ -51,7 +51,7 @@ void examine(const Program& program, const Brief& brief, std::initializer_list<L
     std::deque<NodeExam> exams;
     std::vector<KernelCode> kernels(program.stages.size());
     for (const auto& [node, its_examinees] : by_node)
-        kernels[node] = exams.emplace_back(its_examinees, brief.tokens).code();
+        kernels[node] = exams.emplace_back(program.flow, its_examinees, brief.tokens).code();
 
     const Timings timings = run_host(program, std::move(kernels),
                                      {.on_failure = [&](const auto& failure) { give_up(journal, failure); }});
