@@ -12,7 +12,7 @@ namespace udop {
 namespace {
 
 Program write_program(const Problem& problem, const Schedule& schedule, const std::vector<int>& hosts) {
-    Program program{.flow = planned_flow(problem, schedule)};
+    Program program{.flow = planned_flow(problem, schedule), .fusions = schedule.fusions};
     for (const int index : hosts) {
         const Host& host = problem.hardware.hosts[index];
         program.hosts.push_back(host.group->names[host.index_in_group]);
@@ -24,6 +24,9 @@ Program write_program(const Problem& problem, const Schedule& schedule, const st
         program.stages.push_back(
             make_stage(program.flow, node, schedule.choices[node].pattern, std::move(workers)));
     }
+    // A pass calls a kernel for one iteration at a time, whatever its STEPS.
+    for (const Fusion& fusion : program.fusions)
+        for (int node = fusion.first_node; node < fusion.end_node; node++) program.stages[node].steps = 1;
     return program;
 }
 
@@ -50,7 +53,7 @@ Plan embed(const Application& app, const Schedule& schedule, const Cluster& clus
 }
 
 Schedule placed_schedule(const Plan& plan) {
-    Schedule schedule{plan.choices};
+    Schedule schedule{.choices = plan.choices, .fusions = plan.program.fusions};
     for (const Stage& stage : plan.program.stages)
         for (Worker& worker : schedule.workers.emplace_back(stage.workers))
             worker.host = plan.cluster_hosts[worker.host];

@@ -51,6 +51,7 @@ public:
     /// Tells whether the hosts that can run the node had the cores.
     bool place(int node) {
         const Cost& cost = choices_[node];
+        if (cost.fused && joins_placed(node, cost.fused->fusion)) return true;
         const Footprint footprint = footprint_of(node);
         int position = first_open_;
         bool minds_memory = true;
@@ -90,6 +91,13 @@ private:
         double outputs = 0;
         std::vector<std::pair<int, double>> inputs;
     };
+
+    /// Fused nodes have the workers of the first of them to be placed.
+    bool joins_placed(int node, const Fusion& fusion) {
+        for (int member = fusion.first_node; member < fusion.end_node && placement_[node].empty(); member++)
+            placement_[node] = placement_[member];
+        return !placement_[node].empty();
+    }
 
     [[nodiscard]] Footprint footprint_of(int index) const {
         const Node& node = problem_.flow.nodes[index];

@@ -9,6 +9,15 @@ Json worker_json(const Worker& worker, const Plan& plan) {
     return json;
 }
 
+Json tiling_json(const Dataflow& flow, const Fusion& fusion) {
+    Json::Array nodes;
+    for (int node = fusion.first_node; node < fusion.end_node; node++)
+        nodes.emplace_back(flow.nodes[node].name);
+    return Json::Object{{"depth", fusion.tiling.depth},
+                        {"tile", Json::Array(fusion.tiling.tile.begin(), fusion.tiling.tile.end())},
+                        {"nodes", std::move(nodes)}};
+}
+
 Json stage_json(const Application& app, const Plan& plan, std::size_t node) {
     const Cost& cost = plan.choices[node];
     const Kernel* kernel = cost.pattern.kernel;
@@ -22,6 +31,8 @@ Json stage_json(const Application& app, const Plan& plan, std::size_t node) {
         json.set("cpu_kernel", hybrid->cpu_kernel->name);
         json.set("cuts", Json::Array(hybrid->cuts.begin(), hybrid->cuts.end()));
     }
+    if (cost.fused) json.set("tiling", tiling_json(app.flow, cost.fused->fusion));
+    if (const long steps = plan.program.stages[node].steps; steps > 1) json.set("steps", steps);
     json.set("seconds", cost.seconds);
     json.set("estimated", cost.estimated);
     Json::Array workers;

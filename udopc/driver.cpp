@@ -11,8 +11,7 @@
 #include "profiler/cluster_costs.hpp"
 #include "profiler/feedback.hpp"
 #include "profiler/profiler.hpp"
-#include "scheduler/auto.hpp"
-#include "scheduler/greedy.hpp"
+#include "scheduler/fusing.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/output_folder.hpp"
 #include "toolchain/targets.hpp"
@@ -98,6 +97,11 @@ int check(const InputOptions& options) {
     return report(diagnostics) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+Plan plan_from(const Costs& costs, const Input& input, const CompileOptions& options) {
+    const SchedulerKind kind = options.greedy ? SchedulerKind::greedy : SchedulerKind::automatic;
+    return embed(input.app, schedule_with_fusions(input.app, costs, input.cluster, kind), input.cluster);
+}
+
 std::optional<Planned> make_plan(const CompileOptions& options, Toolchain& toolchain) {
     Diagnostics findings;
     const bool will_build = !options.plan_only || options.costs.empty();
@@ -124,8 +128,7 @@ std::optional<Planned> make_plan(const CompileOptions& options, Toolchain& toolc
         if (!report(cost_findings)) return std::nullopt;
     }
     confine_to_able_hosts(costs.value(), cluster, toolchain.machine);
-    const Schedule schedule = (options.greedy ? schedule_greedy : schedule_auto)(app, *costs, cluster);
-    Plan plan = embed(app, schedule, cluster);
+    Plan plan = plan_from(*costs, *input, options);
     Diagnostics plan_findings;
     warn_of_tight_memory(app, plan, cluster, plan_findings);
     report(plan_findings);

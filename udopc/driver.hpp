@@ -58,6 +58,9 @@ std::filesystem::path standard_components(const Toolchain& toolchain);
 std::optional<Input> load_input(const InputOptions& options, const Toolchain& toolchain, bool will_build,
                                 Diagnostics& diagnostics);
 
+/// The scheduler and the embedder. Throws DiagnosticError.
+Plan plan_from(const Costs& costs, const Input& input, const CompileOptions& options);
+
 /// The passes up to the embedder. `options.output` may be empty, if nothing will be written. Gives nothing if it
 /// reported an error.
 std::optional<Planned> make_plan(const CompileOptions& options, Toolchain& toolchain);

@@ -5,11 +5,8 @@
 #include <chrono>
 #include <cstdlib>
 
-#include "embedder/embedder.hpp"
 #include "explainer/printing.hpp"
 #include "model/library/text.hpp"
-#include "scheduler/auto.hpp"
-#include "scheduler/greedy.hpp"
 
 namespace udop {
 namespace {
@@ -79,9 +76,7 @@ int explain(CompileOptions compiling, const ExplainOptions& options) {
         const bool were_named = nodes.size() <= options.nodes.size();
         if (!were_named && (nodes.size() > most_nodes_to_replan || Clock::now() > deadline))
             return std::nullopt;
-        return embed(input.app,
-                     (compiling.greedy ? schedule_greedy : schedule_auto)(input.app, costs, input.cluster),
-                     input.cluster);
+        return plan_from(costs, input, compiling);
     };
     const Explanation explanation = explain_plan(origins, nodes, replan);
     fmt::print("{}", options.json ? explanation_json(origins, explanation).dump()

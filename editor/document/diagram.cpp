@@ -21,7 +21,7 @@ std::vector<std::string> facts_of(const Json& node) {
         facts[most_facts - 1] = fmt::format("and {} more", facts.size() - most_facts + 1);
         facts.resize(most_facts);
     }
-    for (const char* key : {"count", "parallel", "kernel"})
+    for (const char* key : {"count", "parallel", "tiling", "kernel"})
         if (has(node, key)) facts.push_back(fmt::format("{}: {}", key, shown(get(node, key))));
     return facts;
 }

@@ -42,8 +42,8 @@ public:
         form_.add_heading("Comment");
         form_.add_row(form_.paragraph(bind({"comment"}), "Why this node is here", 2));
         add_unknown_keys(form_, {"nodes", name_},
-                         {"udop", "graph", "params", "count", "parallel", "kernel", "loop", "comment",
-                          "description", "layout"});
+                         {"udop", "graph", "params", "count", "parallel", "tiling", "kernel", "loop",
+                          "comment", "description", "layout"});
     }
 
 private:
@@ -148,11 +148,15 @@ private:
             udop != nullptr && (udop->builtin == Builtin::read_npy || udop->builtin == Builtin::write_npy);
         const bool has_workers = udop == nullptr || udop->pure || is_file || has(entry_, "parallel");
         const bool has_kernels = (udop != nullptr && !udop->builtin) || has(entry_, "kernel");
-        if (has_count || has_workers || has_kernels) form_.add_heading("Execution");
+        const bool has_tiles = udop == nullptr || !udop->split.empty() || has(entry_, "tiling");
+        if (has_count || has_workers || has_tiles || has_kernels) form_.add_heading("Execution");
         if (has_count)
             form_.add_row("Tokens", form_.number(bind({"count"}),
                                                  udop != nullptr && udop->stream ? "until it ends" : "1"));
         if (has_workers) add_parallel(udop);
+        if (has_tiles)
+            form_.add_row("Tiling",
+                          form_.choice(bind({"tiling"}), {{"Automatic", Json()}, {"None", "none"}}));
         if (has_kernels)
             form_.add_row("Kernel", form_.choice(bind({"kernel"}), kernel_choices(known_.component.get())));
     }

@@ -97,7 +97,7 @@ private:
         const Json& value = member.value;
         NodeEntry entry{.name = name(member, "a node")};
         if (!expect_object(value, "a node",
-                           {"udop", "graph", "params", "count", "parallel", "kernel", "loop"}))
+                           {"udop", "graph", "params", "count", "parallel", "tiling", "kernel", "loop"}))
             return entry;
         if ((value.find("udop") == nullptr) == (value.find("graph") == nullptr)) {
             reader_.diagnostics().add({.place = entry.name.place,
@@ -110,6 +110,7 @@ private:
         entry.params = params(value);
         entry.count = term(value.find("count"));
         entry.parallel = term(value.find("parallel"));
+        entry.tiling = term(value.find("tiling"));
         entry.kernel = text(value, "kernel");
         if (const Json* body = value.find("loop")) entry.loop = loop(*body);
         return entry;

@@ -53,6 +53,7 @@ struct NodeEntry {
     std::vector<ParameterEntry> params;
     std::optional<Term> count;
     std::optional<Term> parallel;
+    std::optional<Term> tiling;
     std::optional<Term> kernel;
     std::optional<LoopEntry> loop;
 };

@@ -22,6 +22,7 @@ struct NodeDraft {
     std::map<std::string, Place> given;
     std::optional<Name> pinned_kernel;
     bool parallel_inherited = false;  ///< Its `parallel` is a subgraph's, and so only a wish.
+    std::string tiling_owner;         ///< The node or subgraph whose key its `tiling` is.
     std::optional<long> file_tokens;  ///< How many tokens a ReadNpy's file holds now.
     /// Whether its ports in the Dataflow have their types and axes. If not, an error has said why.
     bool resolved = false;

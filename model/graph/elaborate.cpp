@@ -9,6 +9,7 @@
 #include "model/graph/parallel.hpp"
 #include "model/graph/ports.hpp"
 #include "model/graph/rates.hpp"
+#include "model/graph/tiling.hpp"
 
 namespace udop {
 namespace {
@@ -44,6 +45,7 @@ Draft elaborate(const GraphDocument& document, const LoadOptions& options, Diagn
     check_written_files(draft, diagnostics);
 
     if (!diagnostics.has_errors()) solve_rates(draft, diagnostics);
+    if (!diagnostics.has_errors()) check_tilings(draft, diagnostics);
     return draft;
 }
 

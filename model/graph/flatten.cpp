@@ -6,15 +6,24 @@
 #include "model/graph/loops.hpp"
 #include "model/graph/node_parameters.hpp"
 #include "model/graph/parallel.hpp"
+#include "model/graph/tiling.hpp"
 #include "model/graph/wiring.hpp"
+#include "model/planning/fusable.hpp"
 
 namespace udop {
 namespace {
+
+/// A `tiling` key, with the node or subgraph that has it.
+struct OwnedTiling {
+    TilingRequest request;
+    std::string owner;
+};
 
 /// What a node takes from the subgraphs around it.
 struct Surroundings {
     int loop = none;
     ParallelRequest parallel;
+    OwnedTiling tiling;
     int count = none;  ///< The setting for the sources that have no count of their own.
 };
 
@@ -59,7 +68,8 @@ private:
             diagnostics.add({site.entry.kernel->place,
                              fmt::format("{} is a subgraph, which has no kernel", site.name),
                              "pin the kernels of its nodes", site.name});
-        Surroundings inside{.loop = site.innermost_loop(), .parallel = parallel_of(site)};
+        Surroundings inside{
+            .loop = site.innermost_loop(), .parallel = parallel_of(site), .tiling = tiling_of(site)};
         if (!inside.parallel.workers) inside.parallel = site.around.parallel;
         inside.count = count_of(site, subgraph.document->inputs.empty(), site.own_loop != none);
         Face face = add_graph(subgraph, inside);
@@ -88,6 +98,9 @@ private:
         self.origin.parallel = parallel_of(site);
         self.parallel_inherited = !self.origin.parallel.workers;
         if (self.parallel_inherited) self.origin.parallel = site.around.parallel;
+        const OwnedTiling tiling = tiling_of(site);
+        self.origin.tiling = tiling.request;
+        self.tiling_owner = tiling.owner;
         node.count = count_of(site, self.udop.inputs.empty(), !node.stream);
         return face_of_node(draft_, index);
     }
@@ -120,6 +133,14 @@ private:
     ParallelRequest parallel_of(const Site& site) {
         const auto given = overrides.take(site.name, "parallel", site.entry.parallel, site.scope);
         return given ? read_parallel(*given, *this) : ParallelRequest{};
+    }
+
+    OwnedTiling tiling_of(const Site& site) {
+        const auto given = overrides.take(site.name, "tiling", site.entry.tiling, site.scope);
+        TilingRequest request = given ? read_tiling(*given, *this) : TilingRequest{};
+        if (!given || (!request.is_off && !is_pin(request))) return site.around.tiling;
+        request.place = given->term.place.file ? given->term.place : site.entry.name.place;
+        return {request, site.name};
     }
 
     /// The setting for how often the site fires, if anything says. An outermost loop keeps it for itself.

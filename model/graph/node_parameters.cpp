@@ -79,7 +79,8 @@ private:
     }
 
     void report_unknown(const Name& name) {
-        const bool is_key = name.text == "count" || name.text == "parallel" || name.text == "kernel";
+        const bool is_key =
+            name.text == "count" || name.text == "parallel" || name.text == "tiling" || name.text == "kernel";
         diagnostics.add({.place = name.place,
                          .message = fmt::format("{} has no parameter '{}'", udop_.name, name.text),
                          .hint = is_key ? fmt::format(R"(write "{}" beside "params", not in it)", name.text)

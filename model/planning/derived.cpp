@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/planning/file_shares.hpp"
+#include "model/planning/fused_costs.hpp"
 #include "model/planning/hybrids.hpp"
 
 namespace udop {
@@ -44,8 +45,9 @@ void keep_runnable(std::vector<Cost>& costs, const NodeOrigin& origin, const Clu
         std::erase_if(costs, [&](const Cost& cost) { return !cost.group_seconds.empty() && !fits(cost); });
 }
 
-std::vector<Cost> all_hybrids(const Application& app, int node, const std::vector<Cost>& costs,
+std::vector<Cost> all_hybrids(const Application& app, int node, std::vector<Cost> costs,
                               const Cluster& cluster) {
+    std::ranges::transform(costs, costs.begin(), untiled);  // A hybrid's cores run no tiles.
     std::vector<const Kernel*> kernels;
     for (const Cost& cost : costs)
         if (std::ranges::count(kernels, cost.pattern.kernel) == 0) kernels.push_back(cost.pattern.kernel);

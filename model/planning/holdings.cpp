@@ -27,6 +27,14 @@ double share_of_tokens(const Layout& layout, const Site& site) {
                : static_cast<double>(site.workers) / static_cast<double>(layout.pattern->workers);
 }
 
+/// The first of the nodes that fire together with this one, in a loop or a fusion, and the node after their last.
+std::pair<int, int> gang_of(const Problem& problem, const std::vector<Layout>& layouts, int node) {
+    const Fusion* fusion = layouts[node].fusion();
+    if (fusion != nullptr && problem.flow.nodes[node].loop == none)
+        return {fusion->first_node, fusion->end_node};
+    return {problem.nodes[node].first_in_gang, problem.nodes[node].end_of_gang};
+}
+
 /// One node's holdings.
 class Ledger {
 public:
@@ -36,12 +44,13 @@ public:
 
     void add_output(int output) {
         const Port& port = problem_.flow.nodes[node_].outputs[output];
-        int end = facts_.end_of_gang;
+        if (stays_in_scratch(output)) return;
+        int end = gang_.second;
         double waiting = 0;
         for (const int link : facts_.links_out) {
             const Link& ends = problem_.flow.links[link];
-            if (ends.from.port != output) continue;
-            end = std::max(end, problem_.nodes[ends.to.node].end_of_gang);
+            if (ends.from.port != output || stays_in_fusion(problem_.flow, ends, layout_)) continue;
+            end = std::max(end, gang_of(problem_, layouts_, ends.to.node).second);
             // Readers on one host share a token, and one on another host has its queue there.
             if (shares_a_host(layouts_[ends.to.node])) waiting = std::max(waiting, waiting_on(link));
         }
@@ -51,17 +60,17 @@ public:
             const double partials = port.reduction ? static_cast<double>(site.workers) : 0;
             const double each = bytes * fraction_held(port, layout_, site) * share_of_tokens(layout_, site);
             add(site.host, site.gpu, each * (copies + waiting) + bytes * partials,
-                computing_step(facts_.first_in_gang), sending_step(end - 1), each * copies);
+                computing_step(gang_.first), sending_step(end - 1), each * copies);
         }
     }
 
     void add_input(int link) {
         const Link& ends = problem_.flow.links[link];
         const double bytes = problem_.links[link].known_bytes;
-        if (bytes == 0) return;
+        if (bytes == 0 || stays_in_fusion(problem_.flow, ends, layout_)) return;
         const Layout& producer = layouts_[ends.from.node];
-        const int first = gathering_step(facts_.first_in_gang);
-        const int last = sending_step(facts_.end_of_gang - 1);
+        const int first = gathering_step(gang_.first);
+        const int last = sending_step(gang_.second - 1);
         const auto copies = static_cast<double>(layout_.pattern->copies());
         double sent = 0;
         for (const Site& site : layout_.sites) {
@@ -90,6 +99,21 @@ public:
     std::vector<Holding> holdings;
 
 private:
+    /// Overlapping tiles keep what only the fused nodes read. Skewed ones pass it on in a whole array.
+    [[nodiscard]] bool stays_in_scratch(int output) const {
+        const Fusion* fusion = layout_.fusion();
+        if (fusion == nullptr || (fusion->tiling.depth > 1 && layout_.pattern->parts.rank() > 1))
+            return false;
+        bool is_read = false;
+        for (const int link : facts_.links_out) {
+            const Link& ends = problem_.flow.links[link];
+            if (ends.from.port != output) continue;
+            if (!stays_in_fusion(problem_.flow, ends, layout_)) return false;
+            is_read = true;
+        }
+        return is_read;
+    }
+
     [[nodiscard]] double waiting_on(int link) const {
         return waiting_tokens(problem_, layouts_, link, capacities_[link]);
     }
@@ -112,6 +136,7 @@ private:
     int node_;
     const NodeFacts& facts_ = problem_.nodes[node_];
     const Layout& layout_ = layouts_[node_];
+    std::pair<int, int> gang_ = gang_of(problem_, layouts_, node_);
 };
 
 }  // namespace

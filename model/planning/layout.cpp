@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "model/planning/tiles.hpp"
+
 namespace udop {
 namespace {
 
@@ -29,8 +31,8 @@ Stretch stretch_held(const Axis& axis, const Layout& layout, const Site& site) {
             static_cast<double>(site.shares.end[axis.split_axis]) / parts};
 }
 
-Stretch with_halo(Stretch stretch, const Axis& axis, long extent) {
-    const double halo = static_cast<double>(axis.halo) / static_cast<double>(std::max(extent, 1L));
+Stretch with_halo(Stretch stretch, const Axis& axis, long margin, long extent) {
+    const double halo = static_cast<double>(axis.halo + margin) / static_cast<double>(std::max(extent, 1L));
     const Stretch grown{stretch.begin - halo, stretch.end + halo};
     if (axis.boundary != Boundary::periodic) return grown.within({});
     return grown.length() < 1 ? grown : Stretch{};
@@ -108,6 +110,22 @@ std::vector<Layout> lay_out(const Schedule& schedule) {
     return layouts;
 }
 
+std::optional<Fusion> pass_of(const Problem& problem, int node, const Layout& layout) {
+    if (const Fusion* fusion = layout.fusion()) return *fusion;
+    if (!problem.nodes[node].may_step) return std::nullopt;
+    const auto steps_of = [](const Kernel* kernel) { return kernel->shape ? 1 : kernel->steps; };
+    const Pattern& pattern = *layout.pattern;
+    const long steps = std::min(steps_of(pattern.kernel),
+                                steps_of(pattern.hybrid ? pattern.hybrid->cpu_kernel : pattern.kernel));
+    return steps > 1 ? std::optional(Fusion{node, node + 1, {.depth = steps}}) : std::nullopt;
+}
+
+bool stays_in_fusion(const Dataflow& flow, const Link& link, const Layout& end) {
+    const Fusion* fusion = end.fusion();
+    return fusion != nullptr && fusion->first_node <= link.from.node && link.from.node < link.to.node &&
+           link.to.node < fusion->end_node && !link.carry && link.loop == flow.nodes[link.to.node].loop;
+}
+
 double Supply::missing(double found) const {
     constexpr double rounding = 1e-12;
     return needed - found > needed * rounding ? needed - found : 0;
@@ -129,11 +147,16 @@ Supply supply_of(const Problem& problem, int link, const Layout& producer, const
     Supply supply{static_cast<double>(end_copy - first_copy) /
                   static_cast<double>(consumer.pattern->copies())};
     std::array<Stretch, max_rank> needed;
+    const std::optional<Fusion> pass = pass_of(problem, ends.to.node, consumer);
     for (int axis = 0; axis < std::ssize(input.axes); axis++) {
         Stretch& stretch = needed.at(axis);
         stretch = stretch_held(input.axes[axis], consumer, site);
-        if (halos == Halos::counted)
-            stretch = with_halo(stretch, input.axes[axis], problem.links[link].shape[axis]);
+        if (halos == Halos::counted) {
+            const int split_axis = input.axes[axis].split_axis;
+            const long margin =
+                pass && split_axis != none ? pass_margin(problem.flow, *pass, ends.to.node, split_axis) : 0;
+            stretch = with_halo(stretch, input.axes[axis], margin, problem.links[link].shape[axis]);
+        }
         supply.needed *= stretch.length();
     }
     for (const Site& source : std::ranges::equal_range(producer.sites, site.host, {}, &Site::host)) {

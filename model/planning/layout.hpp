@@ -23,6 +23,11 @@ struct Layout {
     std::vector<Site> sites;  ///< In order of host.
     int hosts = 0;
     const Cost* cost = nullptr;
+
+    /// Null unless the node runs tile by tile.
+    [[nodiscard]] const Fusion* fusion() const {
+        return cost != nullptr && cost->fused ? &cost->fused->fusion : nullptr;
+    }
 };
 
 /// It refers to both.
@@ -33,6 +38,13 @@ double seconds_on(const Hardware& hardware, const Cost& cost, const std::vector<
 
 /// One for each node of a schedule whose workers are placed. They refer to the schedule.
 std::vector<Layout> lay_out(const Schedule& schedule);
+
+/// The nodes and the iterations that the node's hosts compute from one exchange to the next: those of its fusion, or
+/// of one call of its STEPS kernel. Nothing if that is one iteration of the node alone.
+std::optional<Fusion> pass_of(const Problem& problem, int node, const Layout& layout);
+
+/// Whether a link's data passes from one fused node to the next, tile by tile. `end` is the layout of either.
+bool stays_in_fusion(const Dataflow& flow, const Link& link, const Layout& end);
 
 /// What one of a consumer's sites needs of a link's data, and how much of that its producer makes nearby.
 /// All are fractions of a token, averaged over the stream.

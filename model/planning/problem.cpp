@@ -3,6 +3,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/fusion.hpp"
 #include "model/planning/file_shares.hpp"
 #include "model/planning/sizes.hpp"
 
@@ -33,6 +34,8 @@ NodeFacts node_facts(const Application& app, int index, double tokens) {
     }
     for (const Port& port : node.outputs) facts.known_output_bytes.push_back(known_bytes(port, node));
     facts.readings.resize(node.outputs.size());
+    for (const Kernel* kernel : origin.kernels)
+        facts.may_step |= usable_steps(app.flow, index, kernel->steps) > 1;
     return facts;
 }
 

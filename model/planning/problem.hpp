@@ -17,7 +17,8 @@ struct NodeFacts {
     std::vector<double> known_output_bytes;
     /// For each output, how often a reduction is combined for each of the node's tokens: when it is read.
     std::vector<double> readings;
-    double decisions = 0;  ///< How often for each token its hosts wait to hear whether a loop goes on.
+    double decisions = 0;   ///< How often for each token its hosts wait to hear whether a loop goes on.
+    bool may_step = false;  ///< It has a STEPS kernel, and its loop lets a call make several iterations.
 };
 
 struct LinkFacts {

@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include "model/planning/sizes.hpp"
+#include "model/planning/tiles.hpp"
+
 namespace udop {
 namespace {
 
@@ -40,6 +43,20 @@ bool reduces_across_hosts(const Port& output, const Layout& layout) {
     return output.reduction && layout.pattern->is_split() && layout.hosts > 1;
 }
 
+/// The iterations from one crossing of a link to the next. A loop carries once in each pass.
+double iterations_apart(const Problem& problem, int link, const Layout& producer) {
+    const Link& ends = problem.flow.links[link];
+    if (!ends.carry || ends.loop != problem.flow.nodes[ends.from.node].loop) return 1;
+    const std::optional<Fusion> pass = pass_of(problem, ends.from.node, producer);
+    return pass ? static_cast<double>(pass->tiling.depth) : 1;
+}
+
+void spread_over(double iterations, Crossing& crossing) {
+    crossing.worker_seconds /= iterations;
+    crossing.sent /= iterations;
+    for (auto& [host, seconds] : crossing.received) seconds /= iterations;
+}
+
 /// The part of a token's travel that a loop need not wait for. A producer computes the shell of its share, which
 /// is what it sends, and then the rest while that travels.
 double hidden_seconds(const Problem& problem, int link, const Layout& producer, const Crossing& crossing) {
@@ -48,8 +65,8 @@ double hidden_seconds(const Problem& problem, int link, const Layout& producer, 
     const double shell =
         crossing.sent * problem.hardware.network.bytes_per_second / problem.links[link].bytes;
     if (!(shell < 1)) return 0;
-    return (1 - shell) * seconds_on(problem.hardware, *producer.cost, *producer.workers) /
-           problem.app.origins[from.node].iterations;
+    return (1 - shell) * seconds_on(problem.hardware, *producer.cost, *producer.workers) *
+           iterations_apart(problem, link, producer) / problem.app.origins[from.node].iterations;
 }
 
 void add_travel(const Problem& problem, int link, const Layout& producer, const Layout& consumer,
@@ -84,11 +101,24 @@ double meeting_seconds(const Problem& problem, const Layout& layout, int node) {
     return seconds * std::ceil(std::log2(layout.hosts));
 }
 
+/// The seconds for each token that a host spends on the margins of its part, in place of an exchange.
+double recomputing_seconds(const Problem& problem, const Layout& layout, int node) {
+    if (layout.hosts <= 1 || !layout.pattern->is_split()) return 0;
+    const std::optional<Fusion> pass = pass_of(problem, node, layout);
+    if (!pass || pass->tiling.depth == 1) return 0;
+    const Grid grid{likely_split_extents(problem.flow.nodes[node]),
+                    reach_of(problem.flow, pass->first_node, pass->end_node)};
+    const Point part = share_of(grid.extents, layout.pattern->parts, layout.sites.front().shares).shape();
+    return layout.cost->seconds * recomputed(grid, part, pass->tiling.depth);
+}
+
 }  // namespace
 
 Crossing cross(const Problem& problem, int link, const Layout& producer, const Layout& consumer) {
     Crossing crossing;
     if (producer.sites.empty() || consumer.sites.empty()) return crossing;
+    if (stays_in_fusion(problem.flow, problem.flow.links[link], consumer))
+        return {.transports = {.memory = true}};
     const double bytes = problem.links[link].bytes;
     const double turns = 1 / static_cast<double>(consumer.pattern->copies());
     const bool same_cores =
@@ -111,6 +141,7 @@ Crossing cross(const Problem& problem, int link, const Layout& producer, const L
             supply.from_other_hosts() * bytes / problem.hardware.network.bytes_per_second;
     }
     if (!crossing.received.empty()) add_travel(problem, link, producer, consumer, crossing);
+    spread_over(iterations_apart(problem, link, producer), crossing);
     const PortRef from = problem.flow.links[link].from;
     crossing.transports.network =
         !crossing.received.empty() ||
@@ -123,7 +154,8 @@ Traffic add_up_traffic(const Problem& problem, const std::vector<Layout>& layout
     Traffic traffic{std::vector<double>(layouts.size()), std::vector<double>(crossings.size()),
                     std::vector<Transports>(crossings.size())};
     for (int node = 0; node < problem.node_count(); node++)
-        traffic.overhead[node] = meeting_seconds(problem, layouts[node], node);
+        traffic.overhead[node] =
+            meeting_seconds(problem, layouts[node], node) + recomputing_seconds(problem, layouts[node], node);
     struct HostLink {
         double sending = 0;
         double receiving = 0;
