@@ -12,7 +12,7 @@ namespace udop {
 namespace {
 
 Program write_program(const Problem& problem, const Schedule& schedule, const std::vector<int>& hosts) {
-    Program program{.flow = planned_flow(problem, schedule), .fusions = schedule.fusions};
+    Program program{.flow = planned_flow(problem, schedule)};
     for (const int index : hosts) {
         const Host& host = problem.hardware.hosts[index];
         program.hosts.push_back(host.group->names[host.index_in_group]);
@@ -24,9 +24,7 @@ Program write_program(const Problem& problem, const Schedule& schedule, const st
         program.stages.push_back(
             make_stage(program.flow, node, schedule.choices[node].pattern, std::move(workers)));
     }
-    // A pass calls a kernel for one iteration at a time, whatever its STEPS.
-    for (const Fusion& fusion : program.fusions)
-        for (int node = fusion.first_node; node < fusion.end_node; node++) program.stages[node].steps = 1;
+    fuse(program, schedule.fusions);
     return program;
 }
 
@@ -50,6 +48,12 @@ Plan embed(const Application& app, const Schedule& schedule, const Cluster& clus
     add_claims(problem, placed, plan);
     if (plan.seconds) plan.seconds = duration_of(problem, placed, traffic);  // An uplink may lengthen it.
     return plan;
+}
+
+void fuse(Program& program, const std::vector<Fusion>& fusions) {
+    program.fusions = fusions;
+    for (const Fusion& fusion : fusions)
+        for (int node = fusion.first_node; node < fusion.end_node; node++) program.stages[node].steps = 1;
 }
 
 Schedule placed_schedule(const Plan& plan) {

@@ -17,4 +17,7 @@ Schedule placed_schedule(const Plan& plan);
 void warn_of_tight_memory(const Application& app, const Plan& plan, const Cluster& cluster,
                           Diagnostics& diagnostics);
 
+/// Gives a program with stages these fusions. A pass calls a kernel for one iteration at a time, whatever its STEPS.
+void fuse(Program& program, const std::vector<Fusion>& fusions);
+
 }  // namespace udop

@@ -9,11 +9,11 @@ namespace udop {
 namespace {
 
 constexpr long application_id = 0x55444F50;  // "UDOP"
-constexpr long format_version = 2;
+constexpr long format_version = 3;
 constexpr int patience_milliseconds = 30'000;
 
 constexpr const char* columns =
-    "key, kernel, workers, seconds, startup, length, udop, shapes, hardware, from_run, measured";
+    "key, kernel, workers, seconds, startup, length, udop, shapes, hardware, from_run, measured, tiling";
 
 // A new file starts as format 1 too, so that there is one way to the present format.
 constexpr const char* format_1 =
@@ -26,6 +26,17 @@ constexpr const char* to_format_2 =
     "ALTER TABLE times ADD hardware TEXT NOT NULL DEFAULT '';"
     "ALTER TABLE times ADD from_run INTEGER NOT NULL DEFAULT 0;"
     "CREATE INDEX runs ON times (key) WHERE from_run; CREATE INDEX old_rows ON times (key) WHERE udop = '';";
+constexpr const char* to_format_3 = "ALTER TABLE times ADD tiling TEXT NOT NULL DEFAULT '';";
+
+/// The statements that bring a file of that format up to date.
+std::string upgrade_from(long version) {
+    return fmt::format("{}{} PRAGMA user_version = {};", version < 2 ? to_format_2 : "",
+                       version < 3 ? to_format_3 : "", format_version);
+}
+
+std::optional<StoredTiling> tiling_in(const std::string& column) {
+    return column.empty() ? std::nullopt : std::optional(stored_tiling_from_json(Json::parse(column)));
+}
 
 }  // namespace
 
@@ -132,7 +143,7 @@ bool ProfileDatabase::has_old_rows() const { return !select("WHERE udop = '' LIM
 long ProfileDatabase::store(const std::vector<StoredTime>& times, Keep keep) {
     if (times.empty()) return 0;
     const std::string sql =
-        fmt::format("INSERT OR REPLACE INTO times ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", columns);
+        fmt::format("INSERT OR REPLACE INTO times ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", columns);
     const std::string now = date_of(std::chrono::system_clock::now());
     long stored = 0;
     const Transaction transaction(*this);
@@ -140,6 +151,7 @@ long ProfileDatabase::store(const std::vector<StoredTime>& times, Keep keep) {
         const std::string& date = time.measured.empty() ? now : time.measured;
         const std::optional<StoredTime> earlier = find(time.key);
         if (earlier && (keep == Keep::first || (keep == Keep::newer && earlier->measured >= date))) continue;
+        const std::string tiling = time.tiling ? to_json(*time.tiling).dump() : "";
         Statement insert(*this, sql.c_str());
         insert.bind(time.key).bind(time.kernel).bind(time.workers);
         insert.bind(time.seconds).bind(time.startup).bind(time.length);
@@ -148,6 +160,7 @@ long ProfileDatabase::store(const std::vector<StoredTime>& times, Keep keep) {
             .bind(time.hardware)
             .bind(long{time.from_run})
             .bind(date)
+            .bind(tiling)
             .step();
         stored++;
     }
@@ -169,7 +182,7 @@ std::vector<StoredTime> ProfileDatabase::select(const std::string& clause, const
     while (query.step())
         rows.push_back({query.text(0), query.text(1), query.integer(2), query.real(3), query.real(4),
                         query.real(5), query.text(6), query.text(7), query.text(8), query.integer(9) != 0,
-                        query.text(10)});
+                        query.text(10), tiling_in(query.text(11))});
     return rows;
 }
 
@@ -191,22 +204,22 @@ void ProfileDatabase::create_tables() const {
     const Transaction transaction(*this);
     // Another compiler may have been first to the lock.
     if (is_blank())
-        execute(fmt::format("{}{} PRAGMA application_id = {}; PRAGMA user_version = {};", format_1,
-                            to_format_2, application_id, format_version));
+        execute(fmt::format("{}{} PRAGMA application_id = {};", format_1, upgrade_from(1), application_id));
     transaction.commit();
 }
 
 void ProfileDatabase::migrate() const {
     if (!is_writable()) {
         // A temporary view hides the table of its name.
-        execute(
-            "CREATE TEMP VIEW times AS SELECT *, NULL AS startup, NULL AS length, '' AS udop, '' AS shapes,"
-            " '' AS hardware, 0 AS from_run FROM main.times");
+        const char* since_format_2 =
+            "NULL AS startup, NULL AS length, '' AS udop, '' AS shapes, '' AS hardware, 0 AS from_run,";
+        execute(fmt::format("CREATE TEMP VIEW times AS SELECT *, {} '' AS tiling FROM main.times",
+                            number("PRAGMA user_version") == 1 ? since_format_2 : ""));
         return;
     }
     const Transaction transaction(*this);
-    if (number("PRAGMA user_version") == 1)
-        execute(fmt::format("{} PRAGMA user_version = {};", to_format_2, format_version));
+    if (const long version = number("PRAGMA user_version"); version < format_version)
+        execute(upgrade_from(version));
     transaction.commit();
 }
 

@@ -43,6 +43,11 @@ std::optional<StoredTime> time_of(const Json& stage, const Json& report) {
     if (has_changed(stage.at("files"))) return std::nullopt;
     row.startup = std::min(row.startup.value_or(0), seconds / 2);
     row.seconds = (seconds - *row.startup) / iterations;
+    // Rows hold untiled times, to which the next plan applies the same ratio.
+    if (const Json* ratio = stage.find("tiling_ratio"); ratio != nullptr && ratio->real() > 0) {
+        *row.seconds /= ratio->real();
+        *row.startup /= ratio->real();
+    }
     return row;
 }
 

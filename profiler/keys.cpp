@@ -170,6 +170,7 @@ std::string Keys::run_key(const HostKind& kind, int node, const Pattern& pattern
     hasher.add("run").add(kind.identity).add(subjects_[node].at(pattern.kernel).key);
     // A run's time is that of its data, which two nodes with one kernel need not share.
     hasher.add(app_.flow.nodes[node].name);
+    add_tiling(hasher, app_.origins[node].tiling);
     return hasher.add(to_string(pattern.parts)).add(std::to_string(pattern.workers)).hex();
 }
 
@@ -194,6 +195,12 @@ void add_shapes(Hasher& hasher, const Node& node) {
     add_ports(hasher.add("outputs"), node.outputs);
     for (const Dimension& dimension : node.dimensions)
         hasher.add(dimension.name).add(std::to_string(dimension.extent.value_or(-1)));
+}
+
+void add_tiling(Hasher& hasher, const TilingRequest& request) {
+    if (request.is_off) hasher.add("untiled");
+    if (request.depth) hasher.add(fmt::format("depth {}", *request.depth));
+    if (request.tile) hasher.add("tile " + to_string(*request.tile));
 }
 
 void add_links(Hasher& hasher, const Dataflow& flow) {

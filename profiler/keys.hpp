@@ -48,6 +48,9 @@ private:
 /// Adds the node's types and extents, and the names of its ports and dimensions.
 void add_shapes(Hasher& hasher, const Node& node);
 
+/// Adds a `tiling` key, unless it leaves all to the plan.
+void add_tiling(Hasher& hasher, const TilingRequest& request);
+
 /// Adds the graph's edges.
 void add_links(Hasher& hasher, const Dataflow& flow);
 

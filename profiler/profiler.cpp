@@ -8,6 +8,8 @@
 #include "profiler/cluster_costs.hpp"
 #include "profiler/feedback.hpp"
 #include "profiler/old_keys.hpp"
+#include "profiler/tiling_offers.hpp"
+#include "profiler/tiling_survey.hpp"
 #include "toolchain/targets.hpp"
 
 namespace udop {
@@ -39,6 +41,16 @@ Profiler::Profiler(Application& app, const Candidates& candidates, const Cluster
       keys_(app, candidates, toolchain),
       lengths_(open_lengths(app, keys_.graph())) {}
 
+Patterns Profiler::prepare() {
+    apply_lengths(lengths_, database_, app_);
+    Patterns patterns = list_patterns(app_, candidates_, cluster_);
+    Costs untimed(patterns.size());
+    for (std::size_t node = 0; node < patterns.size(); node++)
+        for (const Pattern& pattern : patterns[node]) untimed[node].push_back({pattern});
+    fusables_ = find_fusables(app_, untimed);
+    return patterns;
+}
+
 Survey Profiler::survey_of(std::size_t kind, const Patterns& patterns) {
     Survey survey(app_, keys_, kinds_.all[kind], patterns, toolchain_.machine);
     survey.recall(database_);
@@ -49,9 +61,11 @@ Survey Profiler::survey_of(std::size_t kind, const Patterns& patterns) {
     return survey;
 }
 
-bool Profiler::complete(Survey& survey, const HostGroup* group) {
+bool Profiler::complete(Survey& survey, const HostGroup* group, bool again) {
     const auto iterations = [&] { return affordable_iterations(app_, lengths_, survey.probes(), database_); };
-    if (survey.is_complete() && (group != nullptr || !iterations())) return false;
+    const auto tilings = [&] { return TilingSurvey(app_, keys_, survey, fusables_); };
+    if (survey.is_complete() && tilings().is_complete(database_) && (group != nullptr || !iterations()))
+        return false;
 
     const std::vector<KernelUse> uses = kernel_uses(survey.probes());
     const std::unique_ptr<Venue> venue =
@@ -59,6 +73,7 @@ bool Profiler::complete(Survey& survey, const HostGroup* group) {
                          : remote_venue(app_, uses, toolchain_, cluster_, *group,
                                         folder_around(options_.output), options_.progress);
     survey.measure(*venue, database_, options_.progress);
+    tilings().measure(*venue, database_, options_.progress, again);
     if (const std::optional<long> limit = iterations()) {
         options_.progress("profiling how many iterations the loops make");
         database_.store(run_loops(app_, lengths_, survey.probes(), *limit, *venue));
@@ -67,8 +82,7 @@ bool Profiler::complete(Survey& survey, const HostGroup* group) {
 }
 
 Costs Profiler::costs() {
-    apply_lengths(lengths_, database_, app_);
-    const Patterns patterns = list_patterns(app_, candidates_, cluster_);
+    const Patterns patterns = prepare();
     std::vector<std::optional<Survey>> surveys(kinds_.all.size());
     bool needs_this_machine = std::ranges::count(kinds_.of_group, 0) > 0;
     for (std::size_t kind = 1; kind < surveys.size(); kind++) {
@@ -83,14 +97,17 @@ Costs Profiler::costs() {
 
     apply_lengths(lengths_, database_, app_);
     std::vector<Probes> probes;
-    probes.reserve(surveys.size());
-    for (const std::optional<Survey>& survey : surveys) probes.push_back(survey.value().probes());
-    return cluster_costs(app_, patterns, cluster_, kinds_, probes, keys_, database_.from_runs());
+    std::vector<const Survey*> of_kind;
+    for (const std::optional<Survey>& survey : surveys)
+        probes.push_back(of_kind.emplace_back(&survey.value())->probes());
+    Costs costs = cluster_costs(app_, patterns, cluster_, kinds_, probes, keys_, database_.from_runs());
+    for (const Fusable& range : fusables_)
+        offer_tilings(app_, range, cluster_, kinds_, of_kind, database_, costs);
+    return costs;
 }
 
 void Profiler::measure(const std::vector<std::size_t>& groups, bool again) {
-    apply_lengths(lengths_, database_, app_);
-    const Patterns patterns = list_patterns(app_, candidates_, cluster_);
+    const Patterns patterns = prepare();
     std::set<std::size_t> done;
     for (const std::size_t group : groups) {
         const std::size_t kind = kinds_.of_group[group];
@@ -99,7 +116,7 @@ void Profiler::measure(const std::vector<std::size_t>& groups, bool again) {
         Survey survey =
             again ? Survey(app_, keys_, hosts, patterns, toolchain_.machine) : survey_of(kind, patterns);
         if (again) survey.supersede(patterns);
-        const bool measured = complete(survey, hosts.is_here ? nullptr : &cluster_.groups[group]);
+        const bool measured = complete(survey, hosts.is_here ? nullptr : &cluster_.groups[group], again);
         options_.progress(
             fmt::format("{}: {}", hosts.name, measured ? "measured" : "nothing was left to measure"));
     }

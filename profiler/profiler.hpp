@@ -4,6 +4,7 @@
 
 #include "model/candidates.hpp"
 #include "model/plan.hpp"
+#include "model/planning/fusable.hpp"
 #include "profiler/lengths.hpp"
 #include "profiler/survey.hpp"
 
@@ -39,9 +40,11 @@ public:
     [[nodiscard]] Json sheet(const Plan& plan) const;
 
 private:
+    /// The patterns, given what is known of loops and streams. It also finds the nodes that may be tiled.
+    Patterns prepare();
     [[nodiscard]] Survey survey_of(std::size_t kind, const Patterns& patterns);
     /// `group` is null for this machine. Tells whether anything was left to do.
-    bool complete(Survey& survey, const HostGroup* group);
+    bool complete(Survey& survey, const HostGroup* group, bool again = false);
 
     Application& app_;
     const Candidates& candidates_;
@@ -52,6 +55,7 @@ private:
     HostKinds kinds_;
     Keys keys_;
     std::vector<Length> lengths_;
+    std::vector<Fusable> fusables_;
     std::vector<std::string> unmeasured_;
 };
 

@@ -40,10 +40,10 @@ TEST(Database, RefusesAndSparesWhatIsNewerOrNotOurs) {
     const TestFolder folder({{"text", std::string(200, 'x')}});
     run_sql(folder / "foreign", "CREATE TABLE people (name)");
     ProfileDatabase(folder / "newer").store({});
-    run_sql(folder / "newer", "PRAGMA user_version = 3");
+    run_sql(folder / "newer", "PRAGMA user_version = 4");
     for (const auto& [name, cause] : {std::pair<std::string, std::string>{"text", "file is not a database"},
                                       {"foreign", "it belongs to another program"},
-                                      {"newer", "it has format 3, and this udopc knows none beyond 2"}}) {
+                                      {"newer", "it has format 4, and this udopc knows none beyond 3"}}) {
         const std::filesystem::path file = folder / name;
         const std::string before = read_file(file);
         EXPECT_EQ(folder.relative(refusal_of([&] { const ProfileDatabase database(file); })),

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "embedder/embedder.hpp"
 #include "embedder/stage.hpp"
 #include "model/planning/steps.hpp"
 #include "profiler/estimates.hpp"
@@ -138,10 +139,11 @@ Cast with_feeders(const Dataflow& flow, const Probes& probes, Cast cast) {
 }
 
 Timings rehearse(const Application& app, const Dataflow& flow, const Cast& cast, const Trial& trial,
-                 Venue& venue) {
+                 Venue& venue, const std::vector<Fusion>& fusions) {
     Program program{.flow = flow, .trial = trial};
     for (std::size_t node = 0; node < cast.size(); node++)
         program.stages.push_back(trial_stage(flow, node, cast[node]));
+    fuse(program, fusions);
     program.trial->iterations = in_whole_calls(trial.iterations, program.stages);
     const double limit = time_limit(app, cast);
     TrialResult result = venue.run(std::move(program), limit);

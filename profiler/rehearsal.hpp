@@ -14,7 +14,7 @@ Cast with_feeders(const Dataflow& flow, const Probes& probes, Cast cast);
 /// Runs `flow`, which has the application's nodes, on its first tokens. Throws DiagnosticError, naming the kernel,
 /// if one crashes, fails or hangs.
 Timings rehearse(const Application& app, const Dataflow& flow, const Cast& cast, const Trial& trial,
-                 Venue& venue);
+                 Venue& venue, const std::vector<Fusion>& fusions = {});
 
 /// Runs the cast's excerpts, and gives each node's samples. A kernel may well fail on made-up inputs: it then
 /// has none.

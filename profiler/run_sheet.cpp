@@ -59,6 +59,7 @@ Json stages_of(const Application& app, const Cluster& cluster, const Plan& plan,
                                          {"copies", cost.pattern.copies()},
                                          {"hosts", std::ssize(hosts)},
                                          {"row", to_json(row)},
+                                         {"tiling_ratio", cost.fused ? cost.fused->ratio : 1.0},
                                          {"files", files}});
     }
     return stages;

@@ -43,12 +43,36 @@ std::string date_of(std::chrono::system_clock::time_point time) {
     return fmt::format("{:%Y-%m-%d %H:%M:%S}", fmt::gmtime(std::chrono::system_clock::to_time_t(time)));
 }
 
+Json to_json(const StoredTiling& stored) {
+    const auto& [depth, tile] = stored.tiling;
+    return Json::Object{{"kernels", Json::Array(stored.kernels.begin(), stored.kernels.end())},
+                        {"depth", depth},
+                        {"tile", Json::Array(tile.begin(), tile.end())},
+                        {"ratio", stored.ratio}};
+}
+
+StoredTiling stored_tiling_from_json(const Json& json) {
+    StoredTiling stored{.tiling = {.depth = json.at("depth").integer()},
+                        .ratio = read_figure(json, "ratio").value_or(0)};
+    require(stored.tiling.depth > 0, json.at("depth"), "'depth' must be at least 1");
+    require(stored.ratio > 0, json.at("ratio"), "'ratio' must be more than 0");
+    for (const Json& kernel : json.at("kernels").array()) stored.kernels.push_back(kernel.string());
+    for (const Json& extent : json.at("tile").array()) {
+        require(stored.tiling.tile.rank() < max_split_rank, extent, "'tile' has too many extents");
+        require(extent.integer() >= 0 && extent.integer() <= unbounded, extent,
+                fmt::format("a tile's extent must be from 0 to {}", unbounded));
+        stored.tiling.tile.push_back(extent.integer());
+    }
+    return stored;
+}
+
 Json to_json(const StoredTime& time) {
     Json json = Json::Object{{"key", time.key},       {"udop", time.udop},       {"kernel", time.kernel},
                              {"shapes", time.shapes}, {"workers", time.workers}, {"hardware", time.hardware}};
     json.set("seconds", time.seconds ? Json(*time.seconds) : Json());
     if (time.startup) json.set("startup", *time.startup);
     if (time.length) json.set("length", *time.length);
+    if (time.tiling) json.set("tiling", to_json(*time.tiling));
     json.set("source", time.from_run ? "run" : "trial");
     json.set("measured", time.measured);
     return json;
@@ -67,6 +91,7 @@ StoredTime stored_time_from_json(const Json& json) {
                     .hardware = read_text(json, "hardware"),
                     .from_run = source == "run",
                     .measured = read_text(json, "measured")};
+    if (const Json* tiling = json.find("tiling")) time.tiling = stored_tiling_from_json(*tiling);
     require(!time.key.empty(), json.at("key"), "'key' is empty");
     require(time.workers > 0, json.at("workers"), "'workers' must be at least 1");
     require(time.from_run || source == "trial", json.at("source"), R"('source' must be "trial" or "run")");

@@ -7,8 +7,16 @@
 #include <vector>
 
 #include "base/json.hpp"
+#include "base/program.hpp"
 
 namespace udop {
+
+/// The fastest tiling that a search found for some nodes.
+struct StoredTiling {
+    std::vector<std::string> kernels;  ///< One for each node.
+    Tiling tiling;
+    double ratio = 1;  ///< As in FusedCost.
+};
 
 /// A row of the profile database. Only its key and its figures count; the rest is for people, and is empty in a
 /// row of format 1.
@@ -24,11 +32,16 @@ struct StoredTime {
     std::string shapes;
     std::string hardware;
     bool from_run = false;
-    std::string measured;  ///< As `date_of` writes it. Empty for now.
+    std::string measured;                ///< As `date_of` writes it. Empty for now.
+    std::optional<StoredTiling> tiling;  ///< With it, the seconds are those of all its nodes.
 };
 
 /// "2025-01-31 23:59:59", in UTC.
 std::string date_of(std::chrono::system_clock::time_point time);
+
+Json to_json(const StoredTiling& stored);
+/// Throws TextError.
+StoredTiling stored_tiling_from_json(const Json& json);
 
 Json to_json(const StoredTime& time);
 /// Throws TextError.

@@ -1,0 +1,193 @@
+#include "profiler/tiling_search.hpp"
+
+#include <bit>
+
+#include "model/planning/hardware.hpp"
+
+namespace udop {
+namespace {
+
+/// Goes along 1, 2, 3, 4, 6, 8, 12 …, where two rungs double a value.
+long climbed(long value, long rungs) {
+    const auto power_within = [](long limit) {
+        return static_cast<long>(std::bit_floor(static_cast<unsigned long>(limit)));
+    };
+    if (value == 1 && rungs > 0) return 2;
+    for (; rungs > 0; rungs--) {
+        const long power = power_within(value);
+        value = value < power * 3 / 2 ? power * 3 / 2 : power * 2;
+    }
+    for (; rungs < 0 && value > 1; rungs++) {
+        const long power = power_within(value - 1);
+        value = value > power * 3 / 2 ? power * 3 / 2 : power;
+    }
+    return value;
+}
+
+/// A direction in which to change a tiling: each number is -1, 0 or 1.
+struct Move {
+    long depth = 0;
+    Point tile;
+};
+
+/// What counts most comes first: the width of a column and the depth, which together decide what must stay in the cache.
+std::vector<Move> moves_from(const Tiling& tiling) {
+    const int rank = tiling.tile.rank(), width = std::min(1, rank - 1);
+    const auto along = [&](int axis, long direction, long depth = 0) {
+        Move move{depth, Point::filled(rank, 0)};
+        move.tile[axis] = direction;
+        return move;
+    };
+    std::vector<Move> moves{along(width, 1), along(width, -1)};
+    if (tiling.depth > 1)
+        moves.insert(moves.end(), {along(width, 0, 1), along(width, -1, 1), along(width, 0, -1)});
+    for (int axis = 0; axis < rank; axis++) {
+        if (axis == width) continue;
+        for (const long direction : {1, -1}) moves.push_back(along(axis, direction));
+        // The same volume in another shape.
+        for (const long direction : {1, -1})
+            moves.emplace_back(along(axis, direction)).tile[width] = -direction;
+    }
+    return moves;
+}
+
+double median_of(std::vector<double> values) {
+    std::ranges::sort(values);
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+struct Entrant {
+    std::size_t lineup = 0;
+    Tiling tiling;
+    double seconds = never;      ///< The least of its trials, since other programs only ever add to a time.
+    std::vector<double> ratios;  ///< To the untiled time, in each round of the final.
+};
+
+class Search {
+public:
+    Search(const TilingSpace& space, const TilingTimer& timer, double budget)
+        : space_(space), timer_(timer), budget_(budget) {}
+
+    FoundTiling run() {
+        const Tiling modelled = modelled_tiling(space_.range, space_.grid, space_.workers, space_.caches);
+        best_ = {0, modelled, time(0, modelled)};
+        tried_.push_back(best_);
+        for (std::size_t lineup = 1; lineup < space_.lineups; lineup++) challenge(lineup, modelled);
+        const std::optional<std::size_t> rival = rival_lineup();
+
+        // A loop's nodes may gain more from fusion alone, which has another kind of tile.
+        if (Fusable flat = space_.range; flat.size() > 1 && !is_pin(flat.pin)) {
+            flat.pin.depth = 1;
+            challenge(best_.lineup, modelled_tiling(flat, space_.grid, space_.workers, space_.caches));
+        }
+        for (const long rungs : {2, 1})
+            for (bool has_moved = true; has_moved;) has_moved = climb(rungs);
+        return decide(finalists(rival));
+    }
+
+private:
+    double time(std::size_t lineup, const std::optional<Tiling>& tiling) {
+        const TilingTime time = timer_(lineup, tiling);
+        spent_ += time.spent;
+        return time.seconds;
+    }
+
+    /// Tells whether that is new, and now the best.
+    bool challenge(std::size_t lineup, const Tiling& tiling) {
+        constexpr double part_of_budget = 0.7, real_gain = 0.985;
+        constexpr std::size_t most_trials = 28;
+        if (spent_ > budget_ * part_of_budget || tried_.size() >= most_trials) return false;
+        const auto is_same = [&](const Entrant& other) {
+            return other.lineup == lineup && other.tiling == tiling;
+        };
+        if (std::ranges::any_of(tried_, is_same)) return false;
+        tried_.push_back({lineup, tiling, time(lineup, tiling)});
+        if (tried_.back().seconds > best_.seconds * real_gain) return false;
+        best_ = tried_.back();
+        return true;
+    }
+
+    /// Follows each direction as long as that helps, and tells whether any did.
+    bool climb(long rungs) {
+        bool has_moved = false;
+        for (const Move& move : moves_from(best_.tiling))
+            while (challenge(best_.lineup, moved(best_.tiling, move, rungs))) has_moved = true;
+        return has_moved;
+    }
+
+    [[nodiscard]] Tiling moved(Tiling tiling, const Move& move, long rungs) const {
+        constexpr long shortest_row = 64;
+        const Fusable& range = space_.range;
+        if (!range.pin.depth && tiling.depth > 1)
+            tiling.depth = std::clamp(climbed(tiling.depth, move.depth * rungs), 2L, range.most_depth);
+        for (int axis = 0; axis < tiling.tile.rank() && !range.pin.tile; axis++) {
+            const long whole = space_.grid.extents[axis];
+            long& extent = tiling.tile[axis];
+            extent = climbed(extent == 0 ? whole : extent, move.tile[axis] * rungs);
+            if (axis == tiling.tile.rank() - 1) extent = std::max(extent, shortest_row);
+            if (extent >= whole) extent = 0;
+        }
+        return tiling;
+    }
+
+    /// The next best kernels, if noise may be all that they lost by.
+    [[nodiscard]] std::optional<std::size_t> rival_lineup() const {
+        constexpr double close = 1.15;
+        std::optional<std::size_t> rival;
+        double seconds = best_.seconds * close;
+        for (const Entrant& entrant : tried_) {
+            if (entrant.lineup == best_.lineup || entrant.seconds >= seconds) continue;
+            rival = entrant.lineup;
+            seconds = entrant.seconds;
+        }
+        return rival;
+    }
+
+    [[nodiscard]] std::vector<Entrant> finalists(std::optional<std::size_t> rival) const {
+        constexpr std::size_t most = 3;
+        std::vector<Entrant> entrants = tried_;
+        std::erase_if(entrants, [&](const Entrant& entrant) { return entrant.lineup != best_.lineup; });
+        std::ranges::stable_sort(entrants, {}, &Entrant::seconds);
+        entrants.resize(std::min(entrants.size(), rival ? most - 1 : most));
+        if (rival) entrants.push_back({*rival, entrants.front().tiling});
+        return entrants;
+    }
+
+    /// The trial that made a tiling the best may have been a lucky one, so the verdict rests on fresh ones. Tiling must
+    /// win both in the typical round and at the best of times.
+    FoundTiling decide(std::vector<Entrant> entrants) {
+        constexpr int least_rounds = 2, most_rounds = 4;
+        constexpr double beaten = 1.1;
+        double untiled = never;
+        for (int round = 0; round < most_rounds && (round < least_rounds || spent_ < budget_); round++) {
+            const double baseline = time(0, std::nullopt);
+            untiled = std::min(untiled, baseline);
+            if (spent_ > budget_) entrants.resize(1);
+            for (Entrant& entrant : entrants) {
+                const double seconds = time(entrant.lineup, entrant.tiling);
+                entrant.seconds = std::min(entrant.seconds, seconds);
+                entrant.ratios.push_back(seconds / baseline);
+            }
+            std::ranges::stable_sort(entrants, {}, &Entrant::seconds);
+            while (entrants.back().seconds > entrants.front().seconds * beaten) entrants.pop_back();
+        }
+        const Entrant& winner = entrants.front();
+        return {winner.lineup, winner.tiling, winner.seconds,
+                std::max(winner.seconds / untiled, median_of(winner.ratios))};
+    }
+
+    const TilingSpace& space_;
+    const TilingTimer& timer_;
+    double budget_;
+    double spent_ = 0;
+    std::vector<Entrant> tried_;
+    Entrant best_;
+};
+
+}  // namespace
+
+FoundTiling search_tiling(const TilingSpace& space, const TilingTimer& timer, double budget) {
+    return Search(space, timer, budget).run();
+}
+
+}  // namespace udop
