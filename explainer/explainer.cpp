@@ -4,7 +4,9 @@
 
 #include "explainer/exclusions.hpp"
 #include "explainer/limits.hpp"
+#include "explainer/tilings.hpp"
 #include "model/planning/derived.hpp"
+#include "model/planning/fused_costs.hpp"
 
 namespace udop {
 namespace {
@@ -23,7 +25,7 @@ public:
         : origins_(origins),
           placed_(placed),
           replan_(replan),
-          all_costs_(derive_costs(problem_, origins.cluster, origins.costs,
+          all_costs_(derive_costs(problem_, origins.cluster, without_offers(origins.costs),
                                   origins.greedy ? Hybrids::asked_for : Hybrids::promising)),
           trial_costs_(origins.costs) {
         for (int node = 0; node < problem_.node_count(); node++)
@@ -34,7 +36,8 @@ public:
     NodeExplanation explain(int node) {
         NodeExplanation explanation{.node = node,
                                     .sharers = sharers_of(node),
-                                    .exclusions = find_exclusions(origins_, node, all_costs_[node])};
+                                    .exclusions = find_exclusions(origins_, node, all_costs_[node]),
+                                    .tiling = explain_tiling(origins_, fusables_, node)};
         for (const Cost& cost : all_costs_[node])
             if (!stands_for(cost, origins_.plan.choices[node].pattern) &&
                 !memory_obstacle(problem_.flow.nodes[node], cost.pattern, origins_.cluster))
@@ -61,8 +64,11 @@ private:
         const int node = explanation.node;
         const bool was_listed = explanation.others.front().listed;
         trial_costs_[node] = explanation.others;
-        for (Cost& cost : trial_costs_[node])
+        for (Cost& cost : trial_costs_[node]) {
             cost.listed = true;  // So that the chosen one is not derived again.
+            const auto offered = std::ranges::find(origins_.costs[node], cost.pattern, &Cost::pattern);
+            if (offered != origins_.costs[node].end()) cost.fused = offered->fused;
+        }
         try {
             if (const std::optional<Plan> plan = replan_(trial_costs_)) {
                 RunnerUp runner_up{plan->choices[node], PlacedPlan(problem_, *plan).forecast};
@@ -82,6 +88,7 @@ private:
     const Replanner& replan_;
     Costs all_costs_;
     Costs trial_costs_;
+    std::vector<Fusable> fusables_ = find_fusables(origins_.app, origins_.costs);
     std::map<long, std::vector<int>> nodes_on_;  ///< By core.
 };
 

@@ -57,6 +57,7 @@ struct NodeExplanation {
     std::vector<Cost> others;  ///< The candidates that lost, the fastest first.
     std::optional<RunnerUp> runner_up;
     std::vector<Exclusion> exclusions;
+    std::string tiling;  ///< Which it has, or why none. Empty without SPLIT.
 };
 
 struct Explanation {

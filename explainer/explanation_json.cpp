@@ -54,6 +54,7 @@ Json node_json(const PlanOrigins& origins, const Hardware& hardware, const NodeE
         ruled_out.emplace_back(Json::Object{{"what", exclusion.what}, {"reason", exclusion.reason}});
     return Json::Object{{"chosen", cost_json(app, about.node, origins.plan.choices[about.node])},
                         {"where", place_text(hardware, origins.plan, about.node)},
+                        {"tiling", about.tiling.empty() ? Json() : Json(about.tiling)},
                         {"runner_up", runner_up},
                         {"others", others},
                         {"ruled_out", ruled_out}};

@@ -161,6 +161,7 @@ private:
         for (const int other : about.sharers) sharers.push_back(name_of(other));
         line("  where      {}{}", place_text(hardware_, origins_.plan, node),
              sharers.empty() ? "" : ", shared with " + list_text(sharers));
+        if (!about.tiling.empty()) line("  tiling     {}", about.tiling);
         if (const std::optional<RunnerUp>& runner_up = about.runner_up) {
             line("  runner-up  {}", cost_text(node, runner_up->cost));
             if (runner_up->forecast)

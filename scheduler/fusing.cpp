@@ -37,9 +37,7 @@ Cost joint_cost(const JointChoice& way, int node, const Cluster& cluster) {
 class Fuser {
 public:
     Fuser(const Application& app, const Costs& costs, const Cluster& cluster, SchedulerKind kind)
-        : app_(app), costs_(costs), cluster_(cluster), kind_(kind) {
-        for (std::vector<Cost>& of_node : costs_)
-            for (Cost& cost : of_node) cost.fused.reset();
+        : app_(app), costs_(without_offers(costs)), cluster_(cluster), kind_(kind) {
         for (const Fusable& range : find_fusables(app, costs)) {
             if (range.size() == 1)
                 costs_[range.first_node] = tiled_alone(app, costs, range, cluster);

@@ -115,6 +115,12 @@ std::vector<JointChoice> joint_choices(const Application& app, const Costs& cost
     return choices;
 }
 
+Costs without_offers(Costs costs) {
+    for (std::vector<Cost>& of_node : costs)
+        for (Cost& cost : of_node) cost.fused.reset();
+    return costs;
+}
+
 Cost untiled(Cost cost) {
     if (cost.fused) scale_seconds(cost, 1 / cost.fused->ratio);
     cost.fused.reset();
