@@ -1,0 +1,138 @@
+"""The `tiling` key, and the tilings that udopc chooses."""
+
+import json
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from harness import KERNELS, edge, hosts_of, node
+
+PLAN = ("--plan-only", "--costs", "costs.json")
+LOOP = {"count": 11, "carry": {"out": "in"}}
+DEEP = {"depth": 4, "tile": [2, 16]}
+
+
+def stencils(app, stages, side=50, sink=None):
+    """A source, these nodes in a row, and a sink."""
+    app.use("churn.c")
+    app.write("churn.h", (KERNELS / "churn.h").read_text())
+    nodes = {"noise": node("Noise", {"H": side, "W": side}), **stages, "sink": sink or app.writer("result")}
+    app.graph(nodes, [edge(f"{a}.out", f"{b}.in") for a, b in pairwise(nodes)])
+
+
+def churn(**keys):
+    return node("Churn", {"rounds": 1}, **keys)
+
+
+def told(app, *words):
+    done = app.udopc("explain", "graph.json", *app.hardware, "--db", "profile.db", "--json", *words)
+    assert done.returncode == 0, done.stderr
+    return {name: about["tiling"] for name, about in json.loads(done.stdout)["nodes"].items()}
+
+
+def subgraph(app, **keys):
+    app.write(
+        "step.json",
+        {
+            "include": ["churn.c"],
+            "inputs": {"in": ["a.in"]},
+            "outputs": {"out": "b.out"},
+            "nodes": {"a": churn(), "b": churn()},
+            "edges": [edge("a.out", "b.in")],
+        },
+    )
+    return {"graph": "step.json", **keys}
+
+
+@pytest.mark.parametrize(("hosts", "scheduler"), [(1, "auto"), (2, "auto"), (2, "greedy")])
+def test_a_pinned_loop_of_two_nodes_keeps_its_bits(app, hosts, scheduler):
+    stencils(app, {"step": subgraph(app, loop=LOOP, tiling=DEEP, parallel=2)})
+    app.run("--set", "step.tiling=none")
+    assert "tiling" not in app.last_plan["stages"]["step.a"]
+    expected = app.take("result")
+
+    app.cluster(hosts, 1 if (hosts, scheduler) == (2, "auto") else 3, transport="tcp")
+    app.run("--scheduler", scheduler)
+    first, second = (app.last_plan["stages"][name] for name in ("step.a", "step.b"))
+    assert first["tiling"] == second["tiling"] == {**DEEP, "nodes": ["step.a", "step.b"]}
+    assert first["workers"] == second["workers"]
+    assert scheduler == "greedy" or len(hosts_of(app.last_plan, "step.a")) == hosts
+    np.testing.assert_array_equal(app.take("result"), expected)
+
+
+def test_a_pin_takes_in_its_neighbours_but_for_one_that_declines(app):
+    stencils(app, {"a": churn(tiling="none"), "b": churn(), "c": churn()})
+    costs = [("noise", "noise", 1, 1), *((name, "churn_cpu", 1, 1) for name in "abc")]
+    pin = ("--set", 'c.tiling={"tile": [8, 0]}')
+    plan = app.plan(costs, *pin)
+    assert "tiling" not in plan["stages"]["a"]
+    assert plan["stages"]["b"]["tiling"] == {"depth": 1, "tile": [8, 0], "nodes": ["b", "c"]}
+    tilings = told(app, *PLAN, *pin)
+    assert tilings["a"] == """none, since node 'a' has "tiling": "none\""""
+    assert tilings["c"].startswith("tiles of H 8 x all W, fused with b, as pinned")
+    assert tilings["sink"] is None
+    assert "--costs gives no time" in told(app, *PLAN)["b"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"tiling": "deep"}, "'deep' is no tiling"),
+        ({"tiling": 4}, "expected a word or an object"),
+        ({"tiling": {"deep": 4}}, "unknown key 'deep'"),
+        ({"tiling": {"depth": 0}, "loop": LOOP}, "a.tiling"),
+        ({"tiling": {"depth": 65}, "loop": LOOP}, "64 at most"),
+        ({"tiling": {"tile": [4, -1]}}, "a.tiling"),
+        ({"tiling": {"tile": [4]}}, "has 2 split dimensions, but its tile has 1"),
+        ({"tiling": {"depth": 2}}, "cannot be tiled 2 iterations deep, since node 'a' is in no loop"),
+        ({"tiling": {"depth": 2}, "loop": {**LOOP, "until": "iteration > 3"}}, "tests its 'until'"),
+    ],
+)
+def test_a_bad_key_is_refused(app, keys, words):
+    stencils(app, {"a": churn(**keys)})
+    app.refuses("graph.json:", words)
+
+
+def test_a_pin_on_a_source_is_refused(app):
+    stencils(app, {"a": churn()})
+    done = app.try_compile("--set", 'noise.tiling={"depth": 1}')
+    assert done.returncode == 1
+    assert "noise cannot be tiled, since node 'noise' is a source" in done.stderr
+
+
+def test_a_grid_that_fits_the_cache_is_not_searched(app):
+    stencils(app, {"a": churn(loop=LOOP)})
+    assert "tilings" not in app.try_compile("--plan-only").stderr
+    assert "caches" in told(app)["a"]
+
+
+def test_a_search_is_stored_and_leads_a_later_plan(app):
+    stencils(app, {"a": churn(loop={**LOOP, "count": 2}, parallel=1)}, side=2048, sink=node("Forget"))
+    assert "profiling tilings of a" in app.try_compile("--plan-only").stderr
+    assert "profiling" not in app.try_compile("--plan-only").stderr
+
+    assert app.udopc("profile", "--db", "profile.db", "--export", "times.json").returncode == 0
+    times = json.loads((app.folder / "times.json").read_text())
+    (row,) = (row for row in times["times"] if "tiling" in row)
+
+    def plan_with(ratio, year):
+        row.update(measured=f"{year}-01-01 00:00:00")
+        row["tiling"].update(depth=2, tile=[8, 0], ratio=ratio)
+        app.write("times.json", times)
+        assert app.udopc("profile", "--db", "profile.db", "--import", "times.json").returncode == 0
+        return app.compile("--plan-only")["stages"]["a"]
+
+    untiled = plan_with(1.2, 2998)
+    assert "tiling" not in untiled
+    assert "would take 120% of the untiled time, measured" in told(app)["a"]
+    tiled = plan_with(0.5, 2999)
+    assert tiled["tiling"] == {"depth": 2, "tile": [8, 0], "nodes": ["a"]}
+    assert (tiled["seconds"], tiled["estimated"]) == (pytest.approx(untiled["seconds"] / 2), False)
+
+
+def test_what_cannot_be_timed_gets_the_models_tiling(app):
+    stencils(app, {"a": churn(loop=LOOP)}, side=16384, sink=node("Forget"))
+    app.cluster(4, 2)
+    stage = app.compile("--plan-only", "--debug")["stages"]["a"]
+    assert stage["tiling"]["depth"] > 1
+    assert stage["estimated"]
