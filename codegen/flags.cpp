@@ -51,10 +51,10 @@ Strings gencode_flags(const std::set<int>& architectures) {
 }
 
 /// gcc fuses complex products in vector loops whatever -ffp-contract says, so it must not have the
-/// instructions: neither FMA's, nor AVX-512's at any width. Intrinsics of 512 bits stay usable.
+/// instructions. Those of 512 bits cannot be taken away, which keep-exact.sh makes up for.
 Strings exact_flags(const BuildSettings& settings) {
     if (settings.architecture != "x86") return {"-ffp-contract=off"};
-    return {"-ffp-contract=off", "-mno-fma", "-mno-fma4", "-mno-avx512vl", "-mprefer-vector-width=256"};
+    return {"-ffp-contract=off", "-mno-fma", "-mno-fma4", "-mno-avx512vl"};
 }
 
 Words cpu_words(const Kernel& kernel, Language language) {

@@ -25,6 +25,7 @@ public:
     Generator(const Application& app, const std::vector<KernelUse>& uses, const BuildSettings& settings)
         : app_(app), uses_(uses), prefix_(settings.prefix), variants_(variants_of(app, uses)) {
         project.variables = build_variables(settings);
+        project.files.push_back({exactness_script, fill_template(prefix_, exactness_script)});
         add_runtime_sources("include");
         for (const Variant& variant : variants_.distinct) {
             const std::vector<Unit>& units = units_.emplace_back(units_of(variant, prefix_));

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "codegen/flags.hpp"
 
 namespace udop {
@@ -47,6 +49,7 @@ Rule kernel_rule(const Variant& variant, const std::vector<Unit>& units) {
     const Kernel& kernel = *variant.kernel;
     Rule rule{.target = variant.object(),
               .subject = fmt::format("kernel '{}'", kernel.name),
+              .inputs = {exactness_script},
               .folder = "build/" + variant.name};
     Words objects;
     for (const Unit& unit : units) {
@@ -54,6 +57,8 @@ Rule kernel_rule(const Variant& variant, const std::vector<Unit>& units) {
         const Words compiler = unit_words(variant, unit, rule.folder);
         objects.emplace_back(
             add_compilation(rule, compiler, unit.path, fmt::format("{}/{}", rule.folder, objects.size())));
+        if (std::ranges::count(compiler, Word::variable("EXACT_FLAGS")) > 0 && !unit.is_all_ours)
+            rule.commands.push_back(Words{"sh", exactness_script} + rule.commands.back());
     }
     if (kernel.language == Language::cuda && needs_device_link(kernel)) {
         const std::string linked = rule.folder + "/device.o";

@@ -9,6 +9,9 @@
 // The rules of a build, from a kernel's sources to a program.
 namespace udop {
 
+/// A template, and the file of the project that kernels' rules run.
+inline constexpr const char* exactness_script = "keep-exact.sh";
+
 /// The libraries that a program needs, besides those that its kernels name.
 struct Needs {
     bool mpi = false;

@@ -22,9 +22,9 @@ struct VectorMemory {
         return Masked ? Simd::load(at + dk, mask) : Simd::load(at + dk);
     }
 
-    // A non-temporal prefetch leaves the outer caches to the pressure.
+    // Not a non-temporal prefetch: in a tile, the next sweep wants the coefficient from the cache.
     Vector once(const float* at) const {
-        __builtin_prefetch(at + prefetch_distance, 0, 0);
+        __builtin_prefetch(at + prefetch_distance);
         return near(at, 0);
     }
 

@@ -41,16 +41,18 @@ BlockPtr assemble(const Token& token, const Order& order) {
         for (const Box& halo : subtract(order.box, piece.box)) fill(*piece.block, halo, token, order.port);
         return piece.block;
     }
-    BlockPtr block = allocate_block(order.memory, order.port.type, order.box,
-                                    packing_of(order.port, order.memory, is_cut(order.port)));
+    BlockPtr block =
+        allocate_block(order.memory, order.port.type, order.box,
+                       packing_of(order.port, order.memory, is_cut(order.port), order.row_start));
     const auto fill_part = [&](const Box& part) { fill(*block, part, token, order.port); };
     if (!order.box.empty()) order.spread ? order.spread(fill_part) : fill_part(order.box);
     return block;
 }
 
-Packing packing_of(const Port& port, const Memory& memory, bool may_pad) {
-    const Padding padding = memory.device() != nullptr ? Padding::rows : Padding::cache;
-    return {stacked_axes(port), may_pad ? padding : Padding::none};
+Packing packing_of(const Port& port, const Memory& memory, bool may_pad, long row_start) {
+    if (!may_pad) return {stacked_axes(port)};
+    if (memory.device() != nullptr) return {stacked_axes(port), Padding::rows};
+    return {stacked_axes(port), Padding::cache, row_start};
 }
 
 int stacked_axes(const Port& port) {

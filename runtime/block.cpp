@@ -110,7 +110,7 @@ BlockLayout lay_out_block(ElementType type, const Box& box, const Packing& packi
     const long line = static_cast<long>(Memory::alignment) / size;
     const bool pads =
         packing.padding != Padding::none && last >= 0 && shape[last] * size >= shortest_padded_row;
-    const long lead = pads ? (box.begin[last] % line + line) % line : 0;
+    const long lead = pads ? ((box.begin[last] - packing.aligned_index) % line + line) % line : 0;
     Point strides = Point::filled(shape.rank(), 1);
     long elements = 1;
     for (int axis = last; axis >= 0; axis--) {

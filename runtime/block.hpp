@@ -55,7 +55,7 @@ Point dense_strides(const Point& shape);
 
 enum class Padding {
     none,
-    rows,   ///< Where rows are long, index 0 of each would start a cache line.
+    rows,   ///< Where rows are long, a cache line starts at the same index in each.
     cache,  ///< Besides, no stride is such that neighbouring rows or planes fight over cache sets.
 };
 
@@ -63,6 +63,7 @@ struct Packing {
     /// So many leading axes index separate fields, which are staggered in the cache.
     int stacked_axes = 0;
     Padding padding = Padding::none;
+    long aligned_index = 0;
 };
 
 struct BlockLayout {

@@ -115,6 +115,11 @@ Box inside_rim(const Node& node, const Point& grid) {
     return inside;
 }
 
+long row_start(const Node& node, const Port& port) {
+    if (port.axes.empty() || port.axes.back().split_axis == none || port.axes.back().scale) return 0;
+    return rim_widths(node)[port.axes.back().split_axis];
+}
+
 Box project(const Box& split_box, const Port& port, const Point& shape) {
     Box box = Box::of_shape(shape);
     for (int index = 0; index < shape.rank(); index++) {

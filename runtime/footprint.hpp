@@ -43,6 +43,9 @@ Point rim_widths(const Node& node);
 /// The points of a grid that are no such rim.
 Box inside_rim(const Node& node, const Point& grid);
 
+/// The first index along the port's last axis that the node's kernel computes.
+long row_start(const Node& node, const Port& port);
+
 /// The points of a port that lie in a box of the split dimensions.
 Box project(const Box& split_box, const Port& port, const Point& shape);
 

@@ -57,11 +57,12 @@ int add_mixer(Rig& rig, Node node) {
 /// Up to three SPLIT nodes on one grid, with random halos, modes and edges, in a stream or as a loop's body.
 class RandomBody {
 public:
-    RandomBody(unsigned seed, bool loops) : random_(seed) {
-        const int rank = 1 + below(3);
+    RandomBody(unsigned seed, bool loops, const Point& grid = {}) : random_(seed) {
+        const int rank = grid.rank() > 0 ? grid.rank() : 1 + below(3);
         for (int axis = 0; axis < rank; axis++) {
             names_.emplace_back(1, static_cast<char>('A' + axis));
-            blank_.dimensions.push_back({names_.back(), 1 + below(rank == 1 ? 60 : 28 / rank)});
+            blank_.dimensions.push_back(
+                {names_.back(), grid.rank() > 0 ? grid[axis] : 1 + below(rank == 1 ? 60 : 28 / rank)});
             blank_.split.push_back(axis);
             modes_.push_back(static_cast<Boundary>(below(5)));
         }
@@ -203,6 +204,19 @@ struct WatchedLoop {
 
     Rig rig;
 };
+
+TEST(Fusion, LongPaddedRowsKeepEveryBit) {
+    for (unsigned seed = 0; seed < 8; seed++) {
+        RandomBody body(seed, true, seed % 2 == 0 ? Point{9000} : Point{5, 2100});
+        if (time_tiling_obstacle(body.rig.program.flow, body.loop)) continue;
+        const auto expected = body.run();
+        for (const long depth : {1, 3}) {
+            body.fuse(depth);
+            body.rig.program.fusions[0].tiling.tile = seed % 2 == 0 ? Point{2560} : Point{2, 1024};
+            ASSERT_EQ(body.run(), expected) << "seed " << seed << ", depth " << depth;
+        }
+    }
+}
 
 TEST(Fusion, SkewedTilesComputeEachPointOnceAndMixIterations) {
     std::mutex mutex;

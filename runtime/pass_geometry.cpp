@@ -1,7 +1,5 @@
 #include "runtime/pass_geometry.hpp"
 
-#include "runtime/footprint.hpp"
-
 namespace udop {
 
 PassGeometry::PassGeometry(const Dataflow& flow, Pass pass,

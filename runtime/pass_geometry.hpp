@@ -5,6 +5,7 @@
 
 #include "base/pass.hpp"
 #include "runtime/firing.hpp"
+#include "runtime/footprint.hpp"
 
 namespace udop {
 
@@ -32,6 +33,8 @@ public:
         return pass_.levels[level].iteration == pass_.levels.back().iteration;
     }
     [[nodiscard]] const Point& grid() const { return grid_; }
+    /// The corner of the points that the first level computes. Arrays' rows are aligned there, and so are tiles.
+    [[nodiscard]] Point tile_origin() const { return rim_widths(node(0)); }
     [[nodiscard]] bool wraps(int split_axis) const { return pass_.wraps[split_axis]; }
     /// For a reduction, only its port and shape mean anything.
     [[nodiscard]] const Product& product(LevelPort output) const {

@@ -18,6 +18,19 @@ TEST(Memory, ABufferComesBackWithItsTagOnlyForWhoeverAsksForIt) {
     EXPECT_EQ(memory.acquire(1 << 16, tag)->tag(), untagged);
 }
 
+TEST(Memory, PaddedRowsAreAlignedWhereKernelsStartAndShareNoCacheSets) {
+    Memory memory;
+    const Box box{{0, 0, -3}, {2, 4, 1021}};
+    const BlockPtr block = allocate_block(memory, ElementType::float32, box, {0, Padding::cache, 1});
+    std::set<std::uintptr_t> page_offsets;
+    for_each_point({{0, 0, 1}, {2, 2, 2}}, [&](const Point& start) {
+        const auto address = reinterpret_cast<std::uintptr_t>(block->address(start));
+        EXPECT_EQ(address % Memory::alignment, 0U);
+        page_offsets.insert(address % 4096);
+    });
+    EXPECT_EQ(page_offsets.size(), 4U);
+}
+
 TEST(Memory, LargeFieldsAreAlignedButNotAlike) {
     Memory memory;
     const BlockPtr stacked =

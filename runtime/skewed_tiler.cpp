@@ -10,9 +10,8 @@
 namespace udop {
 namespace {
 
-/// Long rows are cut only at multiples of this, which keeps vectors aligned.
 Point grain_of(const Point& tile) {
-    constexpr long row_grain = 16, shortest_long_row = 256;
+    constexpr long shortest_long_row = 16 * row_grain;
     Point grain = Point::filled(tile.rank(), 1);
     if (tile[tile.rank() - 1] >= shortest_long_row) grain[tile.rank() - 1] = row_grain;
     return grain;
@@ -76,9 +75,11 @@ private:
 
     void cut_into_cells(const Box& covered) {
         const Point grain = grain_of(pass_.tile);
+        const Point aligned = geometry_.tile_origin();
         long columns = 1;
         for (int axis = 0; axis < covered.rank(); axis++) {
-            origin_.push_back(divide_down(covered.begin[axis], grain[axis]) * grain[axis]);
+            origin_.push_back(aligned[axis] +
+                              divide_down(covered.begin[axis] - aligned[axis], grain[axis]) * grain[axis]);
             const long extent = std::max(covered.end[axis] - origin_[axis], 1L);
             long count = pass_.tile[axis] == 0 ? 1 : divide_up(extent, pass_.tile[axis]);
             // Along the first axis that has several columns, each worker gets as many.

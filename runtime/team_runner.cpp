@@ -61,7 +61,11 @@ BlockPtr TeamRunner::assemble_input(int input, const Firing& firing) const {
     const Box box =
         read_box(site_.program(), {node_index_, input}, team_.shares, token.shape, firing.extents);
     const Port& port = node_.inputs[input];
-    Order order{.port = port, .box = box, .memory = memory_, .consumer = consumer_};
+    Order order{.port = port,
+                .box = box,
+                .memory = memory_,
+                .row_start = row_start(node_, port),
+                .consumer = consumer_};
     constexpr std::size_t fewest_bytes_to_spread = std::size_t{1} << 20;
     if (team_.gpu != none || !is_cut(port) || box.volume() * size_of(port.type) < fewest_bytes_to_spread)
         return assemble(token, order);
@@ -141,16 +145,20 @@ void TeamRunner::shape_outputs(const Firing& firing) {
 }
 
 // A reader without strides would have to copy a padded array, which only a loop that carries it repays.
-bool TeamRunner::may_pad(int output) const {
+Packing TeamRunner::packing_for_readers(int output) const {
+    const Port& port = node_.outputs[output];
     bool is_carried = false, has_dense_reader = false;
+    long start = row_start(node_, port);
     for (const int index : site_.layout.links_from(node_index_)) {
         const Link& link = site_.flow().links[index];
         if (link.from.port != output) continue;
-        const bool takes_strides = is_cut(site_.flow().nodes[link.to.node].inputs[link.to.port]);
+        const Node& reader = site_.flow().nodes[link.to.node];
+        const bool takes_strides = is_cut(reader.inputs[link.to.port]);
         is_carried |= link.carry && takes_strides;
         has_dense_reader |= !takes_strides;
+        if (start == 0) start = row_start(reader, reader.inputs[link.to.port]);
     }
-    return is_cut(node_.outputs[output]) && (is_carried || !has_dense_reader);
+    return packing_of(port, memory_, is_cut(port) && (is_carried || !has_dense_reader), start);
 }
 
 void TeamRunner::start_reductions(Member& member) const {
@@ -163,8 +171,8 @@ void TeamRunner::start_reductions(Member& member) const {
 void TeamRunner::reshape_output(int output, const Point& shape) {
     const Port& port = node_.outputs[output];
     const Box written = written_box(site_.program(), {node_index_, output}, team_.shares, shape);
-    Output& reshaped = outputs_[output].emplace(Output{shape, written, with_margin(output, written, shape),
-                                                       packing_of(port, memory_, may_pad(output))});
+    Output& reshaped = outputs_[output].emplace(
+        Output{shape, written, with_margin(output, written, shape), packing_for_readers(output)});
     if (!port.reduction) return;
 
     reshaped.block = allocate_block(memory_, port.type, written);

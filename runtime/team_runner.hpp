@@ -50,6 +50,7 @@ public:
     /// In place of `bind_outputs`, for a firing that a Tiler computes: it only starts the reductions.
     void begin_fused(const Firing& firing);
     [[nodiscard]] const Box& written(int output) const { return outputs_[output]->written; }
+    [[nodiscard]] const Packing& packing(int output) const { return outputs_[output]->packing; }
     /// The box that holds this team's part of an output, its consumers' halos, and what else is `needed`.
     [[nodiscard]] Box room_for_output(int output, const std::optional<Box>& needed) const;
     [[nodiscard]] BlockPtr allocate_output(int output, const std::optional<Box>& needed = {}) const;
@@ -68,7 +69,7 @@ private:
     void spread(const Box& box, const Port& port, const std::function<void(const Box&)>& work) const;
     void shape_outputs(const Firing& firing);
     void reshape_output(int output, const Point& shape);
-    [[nodiscard]] bool may_pad(int output) const;
+    [[nodiscard]] Packing packing_for_readers(int output) const;
     void start_reductions(Member& member) const;
     [[nodiscard]] Box with_margin(int output, const Box& written, const Point& shape) const;
     void copy_rims(const Firing& firing, const Box& share, const Box& interior);

@@ -7,6 +7,9 @@
 
 namespace udop {
 
+/// Long rows are cut only at multiples of this, which keeps vectors aligned.
+inline constexpr long row_grain = 16;
+
 /// Takes one team through one pass, a tile at a time.
 class Tiler {
 public:
