@@ -44,6 +44,21 @@ def test_himeno_on_the_local_clusters(app, cluster, workers, hosts):
     assert len(hosts_of(app.last_plan, "jacobi")) == hosts
 
 
+def test_a_seed_gives_random_coefficients_that_no_plan_changes(app):
+    def coefficients(seed, workers):
+        settings = ["n=16", "sweeps=1", f"source.seed={seed}", f"source.parallel={workers}"]
+        app.compile("--set=jacobi.kernel=jacobi_c", *(f"--set={word}" for word in settings), graph=HIMENO)
+        probed, _ = app.probe("source.a", "source.b", "source.c", "source.bnd", "source.wrk")
+        return np.concatenate([array.reshape(-1, 16 * 16 * 32) for array in probed.values()])
+
+    app.cluster(1, 2)
+    drawn = coefficients(1, workers=1)
+    np.testing.assert_array_equal(coefficients(1, workers=2), drawn)
+    # Only a[3] follows from others.
+    independent = np.delete(np.concatenate([drawn, coefficients(2, workers=1)]), [3, 15], axis=0)
+    assert np.abs(np.corrcoef(independent) - np.eye(22)).max() < 0.1
+
+
 def test_himeno_is_planned_for_ricc(app):
     app.hardware = ["--hw", PROJECT / "clusters/ricc.json"]
     costs = [("source", "source_cpp", 64, 0.01), ("jacobi", "jacobi_c", 64, 1.0), ("sink", "sink_c", 1, 1e-5)]
