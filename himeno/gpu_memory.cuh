@@ -3,6 +3,11 @@
 // loads, which leave the cache to the pressure.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
+
+#include "fields.hpp"
+
 namespace himeno {
 
 struct OnePoint {
@@ -16,6 +21,7 @@ struct OnePoint {
 };
 
 struct Quad : float4 {
+    Quad() = default;
     __device__ Quad(float4 values) : float4(values) {}
     __device__ Quad(float x, float y, float z, float w) : float4{x, y, z, w} {}
 };
@@ -61,5 +67,16 @@ private:
 
     int begin_, end_;
 };
+
+template <class T, int Rank>
+bool has_aligned_rows(const View<T, Rank>& view) {
+    return reinterpret_cast<std::uintptr_t>(view.origin) % sizeof(float4) == 0 &&
+           std::all_of(view.stride, view.stride + Rank - 1, [](long stride) { return stride % 4 == 0; });
+}
+
+inline bool have_aligned_rows(const Fields<const float>& fields, const View<float, 3>& next) {
+    const auto all = [](const auto&... views) { return (has_aligned_rows(views) && ...); };
+    return all(fields.p, fields.a, fields.b, fields.c, fields.bnd, fields.wrk, next);
+}
 
 }  // namespace himeno

@@ -1,16 +1,15 @@
-// The sweep is bound by memory bandwidth. Each block relaxes tiles of a plane, and leaves its share of the
-// residual in a slot of its own. One more block adds up the slots, so every run has the same bits.
+// The sweep is bound by memory bandwidth. Each block relaxes tiles of a plane.
 #include <algorithm>
-#include <cstdint>
 
 #include "gpu_memory.cuh"
+#include "gpu_sum.cuh"
 #include "stencil.hpp"
 
 namespace {
 
-constexpr int warp = 32;
+using himeno::warp;
+
 constexpr int relax_threads = 256;
-constexpr int adding_threads = 1024;
 constexpr long max_blocks = 1 << 18;
 
 // A tile is what a block relaxes at once: two rows, or more where the rows are short.
@@ -29,23 +28,6 @@ Tiles cover(const himeno::Box& box, int points_per_thread) {
     const unsigned down = (box.j_end - box.j_begin + rows - 1) / rows;
     return {first_column, row_threads, across, down,
             across * down * static_cast<unsigned>(box.i_end - box.i_begin)};
-}
-
-__device__ double warp_sum(double value) {
-    for (int distance = warp / 2; distance > 0; distance /= 2)
-        value += __shfl_down_sync(~0U, value, distance);
-    return value;
-}
-
-// Thread 0 gets the sum over the block.
-template <int Threads>
-__device__ double block_sum(double value) {
-    __shared__ double of_warp[Threads / warp];
-    value = warp_sum(value);
-    if (threadIdx.x % warp == 0) of_warp[threadIdx.x / warp] = value;
-    __syncthreads();
-    if (threadIdx.x >= warp) return 0;
-    return warp_sum(threadIdx.x < Threads / warp ? of_warp[threadIdx.x] : 0.0);
 }
 
 // Two blocks to a multiprocessor leave a thread the registers to issue all its loads before it waits.
@@ -67,16 +49,8 @@ __global__ void __launch_bounds__(relax_threads, 2)
         const Memory memory(box.k_begin - k, box.k_end - k);
         squares += memory.sum_of_squares(himeno::Cursor(fields, next, i, j, k).relax(memory, omega, 0));
     }
-    const double sum = block_sum<relax_threads>(squares);
+    const double sum = himeno::block_sum<relax_threads>(squares);
     if (threadIdx.x == 0) block_sums[blockIdx.x] = sum;
-}
-
-__global__ void __launch_bounds__(adding_threads) add_up(const double* block_sums, int count, double* gosa) {
-    double mine = 0;
-#pragma unroll 16
-    for (int n = threadIdx.x; n < count; n += adding_threads) mine += block_sums[n];
-    const double sum = block_sum<adding_threads>(mine);
-    if (threadIdx.x == 0) *gosa += sum;
 }
 
 template <class Memory>
@@ -85,18 +59,7 @@ void sweep(const himeno::Fields<const float>& fields, const udop::View<float, 3>
     const Tiles tiles = cover(box, Memory::width);
     const int blocks = std::min<long>(tiles.count, max_blocks);
     relax_tiles<Memory><<<blocks, relax_threads, 0, stream>>>(fields, next, omega, box, tiles, block_sums);
-    add_up<<<1, adding_threads, 0, stream>>>(block_sums, blocks, gosa);
-}
-
-template <class T, int Rank>
-bool has_aligned_rows(const udop::View<T, Rank>& view) {
-    return reinterpret_cast<std::uintptr_t>(view.origin) % sizeof(float4) == 0 &&
-           std::all_of(view.stride, view.stride + Rank - 1, [](long stride) { return stride % 4 == 0; });
-}
-
-template <class... Views>
-bool have_aligned_rows(const Views&... views) {
-    return (has_aligned_rows(views) && ...);
+    himeno::add_up<<<1, himeno::adding_threads, 0, stream>>>(block_sums, blocks, gosa);
 }
 
 }  // namespace
@@ -114,7 +77,7 @@ void jacobi_cuda(udop::View<const float, 3> p, udop::View<const float, 4> a, udo
     const himeno::Fields<const float> fields{p, a, b, c, bnd, wrk};
     const himeno::Box box{I_begin, I_end, J_begin, J_end, K_begin, K_end};
     const auto launch =
-        have_aligned_rows(p, a, b, c, bnd, wrk, next) ? sweep<himeno::FourPoints> : sweep<himeno::OnePoint>;
+        himeno::have_aligned_rows(fields, next) ? sweep<himeno::FourPoints> : sweep<himeno::OnePoint>;
     launch(fields, next, omega, box, static_cast<double*>(state), gosa, stream);
 }
 

@@ -4,6 +4,27 @@
 
 namespace himeno {
 
+template <class Value>
+struct Coefficients {
+    Value a0, a1, a2, a3, b0, b1, b2, c0, c1, c2, bnd, wrk;
+};
+
+// p(di, dj, dk) is the pressure at that distance from the point.
+// The order of operations is that of jacobi.c, so the bits are the same.
+template <class Value, class Pressure>
+HIMENO_DEVICE Value residual_at(const Coefficients<Value>& coefficients, const Pressure& p) {
+    const auto& [a0, a1, a2, a3, b0, b1, b2, c0, c1, c2, bnd, wrk] = coefficients;
+    // clang-format off
+    const Value sum = a0 * p(1, 0, 0) + a1 * p(0, 1, 0) + a2 * p(0, 0, 1)
+                    + b0 * (p(1, 1, 0) - p(1, -1, 0) - p(-1, 1, 0) + p(-1, -1, 0))
+                    + b1 * (p(0, 1, 1) - p(0, -1, 1) - p(0, 1, -1) + p(0, -1, -1))
+                    + b2 * (p(1, 0, 1) - p(-1, 0, 1) - p(1, 0, -1) + p(-1, 0, -1))
+                    + c0 * p(-1, 0, 0) + c1 * p(0, -1, 0) + c2 * p(0, 0, -1)
+                    + wrk;
+    // clang-format on
+    return (sum * a3 - p(0, 0, 0)) * bnd;
+}
+
 // One place in every array of a sweep. The vector and CUDA kernels differ in how they move it over a box,
 // and in the Memory that it reads and writes with:
 //
@@ -26,7 +47,6 @@ public:
           next_(&next(i, j, k)) {}
 
     // Writes the next pressure k points further along the row, and returns the residual there.
-    // The order of operations is that of jacobi.c, so the bits are the same.
     template <class Memory>
     HIMENO_DEVICE auto relax(const Memory& memory, float omega, long k) const {
         // The coefficients come from furthest away, so all of them are asked for before any is needed.
@@ -34,24 +54,16 @@ public:
             return memory.once(first + n * stride + k);
         };
         const long da = fields_.a.stride[0], db = fields_.b.stride[0], dc = fields_.c.stride[0];
-        const auto a0 = read(a_, da, 0), a1 = read(a_, da, 1), a2 = read(a_, da, 2), a3 = read(a_, da, 3);
-        const auto b0 = read(b_, db, 0), b1 = read(b_, db, 1), b2 = read(b_, db, 2);
-        const auto c0 = read(c_, dc, 0), c1 = read(c_, dc, 1), c2 = read(c_, dc, 2);
-        const auto bnd = memory.once(bnd_ + k), wrk = memory.once(wrk_ + k);
+        const Coefficients<decltype(memory.once(a_))> coefficients{
+            read(a_, da, 0), read(a_, da, 1), read(a_, da, 2),       read(a_, da, 3),
+            read(b_, db, 0), read(b_, db, 1), read(b_, db, 2),       read(c_, dc, 0),
+            read(c_, dc, 1), read(c_, dc, 2), memory.once(bnd_ + k), memory.once(wrk_ + k)};
 
         const auto p = [&](long di, long dj, long dk) {
             return memory.near(p_ + di * fields_.p.stride[0] + dj * fields_.p.stride[1] + k, dk);
         };
         const auto centre = p(0, 0, 0);
-        // clang-format off
-        const auto sum = a0 * p(1, 0, 0) + a1 * p(0, 1, 0) + a2 * p(0, 0, 1)
-                       + b0 * (p(1, 1, 0) - p(1, -1, 0) - p(-1, 1, 0) + p(-1, -1, 0))
-                       + b1 * (p(0, 1, 1) - p(0, -1, 1) - p(0, 1, -1) + p(0, -1, -1))
-                       + b2 * (p(1, 0, 1) - p(-1, 0, 1) - p(1, 0, -1) + p(-1, 0, -1))
-                       + c0 * p(-1, 0, 0) + c1 * p(0, -1, 0) + c2 * p(0, 0, -1)
-                       + wrk;
-        // clang-format on
-        const auto residual = (sum * a3 - centre) * bnd;
+        const auto residual = residual_at(coefficients, p);
         memory.store(next_ + k, centre + omega * residual);
         return residual;
     }

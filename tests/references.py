@@ -33,7 +33,7 @@ def himeno_sweep(p, a, b, c, bnd, wrk):
     return following, (step**2).sum()
 
 
-def check_random_himeno(app, shape=(37, 41, 70), **keys):
+def check_random_himeno(app, shape=(37, 41, 70), sweeps=7, **keys):
     """The standard problem has b = 0 and a = c = 1, which hides lost diagonals and swapped arrays."""
     rng = np.random.default_rng(1)
     fields = {
@@ -45,7 +45,7 @@ def check_random_himeno(app, shape=(37, 41, 70), **keys):
     app.graph(
         {
             **{name: app.reader(name, array) for name, array in fields.items()},
-            "jacobi": node("HimenoJacobi", loop={"count": 7, "carry": {"next": "p"}}, **keys),
+            "jacobi": node("HimenoJacobi", loop={"count": sweeps, "carry": {"next": "p"}}, **keys),
             "result": app.writer("result"),
             "gosa": app.writer("gosa"),
         },
@@ -57,7 +57,7 @@ def check_random_himeno(app, shape=(37, 41, 70), **keys):
     )
     app.run()
     exact = {name: array.astype(np.float64) for name, array in fields.items()}
-    for _ in range(7):
+    for _ in range(sweeps):
         exact["p"], gosa = himeno_sweep(**exact)
     result = app.take("result")
     np.testing.assert_allclose(result, exact["p"], atol=2e-5)

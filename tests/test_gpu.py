@@ -33,6 +33,13 @@ def use_gpus(app, hosts, cores=1):
     app.cluster(hosts, cores, gpus=[{"model": "shared card", "memory": "2GiB"}])
 
 
+def check_sanitized(app, hosts):
+    for tool in ("memcheck", "racecheck"):
+        done = app.launch(env={"UDOP_WRAPPER": f"compute-sanitizer --tool {tool} --error-exitcode 9"})
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert done.stdout.count("SUMMARY: 0") == hosts
+
+
 def test_the_scheduler_picks_cuda_for_himeno(app):
     printed = app.run("--set", "n=128", "--set", "sweeps=800", graph=PROJECT / "himeno/himeno.json")
     assert app.last_plan["stages"]["jacobi"]["target"] == "cuda"
@@ -83,10 +90,7 @@ def test_probes_read_from_the_gpu(app, hosts, parts):
 def test_compute_sanitizer_is_clean(app, hosts, parts, shape):
     use_gpus(app, hosts)
     check_random_himeno(app, shape, kernel="jacobi_cuda", parallel=parts)
-    for tool in ("memcheck", "racecheck"):
-        done = app.launch(env={"UDOP_WRAPPER": f"compute-sanitizer --tool {tool} --error-exitcode 9"})
-        assert done.returncode == 0, done.stdout + done.stderr
-        assert done.stdout.count("SUMMARY: 0") == hosts
+    check_sanitized(app, hosts)
 
 
 def solve_on_gpus(app, solver, parts):
@@ -172,7 +176,7 @@ def check_verified_on_gpu(done):
 def test_verify_passes_himeno(app):
     done = app.udopc("verify", PROJECT / "himeno/himeno.json", "--set", "n=64")
     check_verified_on_gpu(done)
-    assert re.search(r"^checked jacobi: .*jacobi_cuda", done.stderr, re.M)
+    assert re.search(r"^checked jacobi: .*jacobi_cuda_steps", done.stderr, re.M)
 
 
 @pytest.mark.parametrize("solver", ITERATIONS)
