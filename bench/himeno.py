@@ -39,7 +39,13 @@ class Problem:
 
 
 CPU_PROBLEMS = [Problem("M", 128, 200), Problem("L", 256, 40)]
-GPU_PROBLEMS = [Problem("L", 256, 800, gosa=6.208e-4), Problem("XL", 512, 200)]
+GPU_PROBLEMS = [
+    Problem("S", 64, 8000),
+    Problem("M", 128, 800, gosa=8.395e-4),
+    Problem("L", 256, 800, gosa=6.208e-4),
+    Problem("XL", 512, 200),
+]
+SINGLE_SWEEP = "jacobi_cuda"
 LAYOUTS = {"threads": {"count": 1, "cores": WORKERS}, "MPI hosts": {"count": WORKERS, "cores": 1}}
 
 
@@ -70,8 +76,8 @@ def printed(name: str, text: str) -> float:
     return float(match[1])
 
 
-def check_gosa(problem: Problem, found: float, expected: float | None) -> None:
-    if not found > 0 or (expected is not None and not math.isclose(found, expected, rel_tol=1e-3)):
+def check_gosa(problem: Problem, found: float, expected: float | None, tolerance: float = 1e-3) -> None:
+    if not found > 0 or (expected is not None and not math.isclose(found, expected, rel_tol=tolerance)):
         sys.exit(f"wrong result at size {problem.size}: gosa = {found:e}, expected {expected or 'above 0'}")
 
 
@@ -152,16 +158,25 @@ def bench_cpu(folder: Path, rounds: int) -> None:
 
 
 def bench_gpu(folder: Path, rounds: int) -> None:
-    print(f"GFLOPS on this machine as found, medians of {rounds} runs")
+    print(f"GFLOPS on this machine as found, beside {SINGLE_SWEEP}, medians of {rounds} turns")
+    print(f"{'size':<6}{'data':<11}{'kernel':<19}{'UDOP':>7}{'single':>7}{'ratio':>7}  least and most")
     for problem in GPU_PROBLEMS:
-        application = Application(folder / "out", problem)
-        results = [application.run() for _ in range(rounds)]
-        for result in results:
-            check_gosa(problem, result.gosa, problem.gosa)
-        gflops = median(result.gflops for result in results)
-        print(
-            f"{problem.size:<6}{application.kernel:<16}{gflops:7.0f}  gosa = {results[0].gosa:e}", flush=True
-        )
+        for data, seed in {"standard": 0, "random": 1}.items():
+            options = [f"--set=source.seed={seed}"]
+            chosen = Application(folder / "out", problem, options)
+            single = Application(folder / "single", problem, [*options, f"--set=jacobi.kernel={SINGLE_SWEEP}"])
+            turns = [(chosen.run(), single.run()) for _ in range(rounds)]
+            for ours, theirs in turns:
+                check_gosa(problem, theirs.gosa, problem.gosa if seed == 0 else None)
+                # The fields have the same bits, so only the order of the sum and the printing differ.
+                check_gosa(problem, ours.gosa, theirs.gosa, tolerance=2e-6)
+            ratios = [ours.gflops / theirs.gflops for ours, theirs in turns]
+            speeds = "".join(f"{median(turn[side].gflops for turn in turns):7.0f}" for side in (0, 1))
+            print(
+                f"{problem.size:<6}{data:<11}{chosen.kernel:<19}{speeds}{median(ratios):7.2f}"
+                f"  {min(ratios):.2f} {max(ratios):.2f}",
+                flush=True,
+            )
 
 
 def has_gpu() -> bool:
