@@ -14,6 +14,7 @@ from generator import random_graph
 from harness import edge, node
 from interpreter import Interpreter
 from operators import MODE_PAIRS, OPERATORS
+from tiled import random_tiled_graph
 
 KERNELS = Path(__file__).parent / "kernels"
 SEEDS = range(*map(int, os.environ.get("UDOP_SEEDS", "0:40").split(":")))
@@ -55,7 +56,7 @@ def plan_at_random(app, documents, rng):
     costs, cores_needed = [], 0
     for name, entry in flat_nodes(documents):
         udop = entry["udop"]
-        if udop not in SERIAL and udop in OPERATORS and rng.random() < 0.6:
+        if udop not in SERIAL and udop in OPERATORS and "parallel" not in entry and rng.random() < 0.6:
             has_two_axes = udop not in COPIED | {"Offset"}
             entry["parallel"] = rng.choice(WIDTHS + PARTS * has_two_axes)
         pinned = entry.get("parallel", 1)
@@ -81,7 +82,7 @@ def check_against_reference(app, documents, options, probed=False):
     app.write("stencils.udop", stencil_definitions())
     for file, document in documents.items():
         app.write(file, {"include": [str(KERNELS), "stencils.udop"], **document})
-    app.compile(*options)
+    plan = app.compile(*options)
     if probed:
         flow = json.loads((app.out / "program.json").read_text())["flow"]
         app.probe(
@@ -92,6 +93,7 @@ def check_against_reference(app, documents, options, probed=False):
         assert done.returncode == 0, done.stderr
     for file, lines in expected.items():
         assert (app.folder / file).read_text().splitlines() == lines, file
+    return plan
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -99,6 +101,16 @@ def test_a_random_graph_under_a_random_plan(app, seed):
     documents = random_graph(seed)
     options = plan_at_random(app, documents, random.Random(f"plan {seed}"))
     check_against_reference(app, documents, options, probed=seed % 3 == 0)
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_a_random_graph_tiled_and_fused(app, seed):
+    documents = random_tiled_graph(seed)
+    options = plan_at_random(app, documents, random.Random(f"tiled plan {seed}"))
+    stages = check_against_reference(app, documents, options, probed=seed % 3 == 0)["stages"]
+    for name, entry in flat_nodes(documents):
+        if "tiling" in entry:
+            assert stages[name]["tiling"].items() >= entry["tiling"].items(), name
 
 
 def window(size):
