@@ -16,12 +16,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 UDOPC = os.environ.get("UDOPC") or ROOT / "build/bin/udopc"
 WORKERS = 2
 ARRAYS = 14
-GIB = 1 << 30
 
 Command = Sequence[str | Path]
 
@@ -37,8 +37,12 @@ class Problem:
     def array_bytes(self) -> int:
         return ARRAYS * self.n * self.n * 2 * self.n * 4
 
+    @property
+    def sweep_flops(self) -> int:
+        return 34 * (self.n - 2) ** 2 * (2 * self.n - 2)
 
-CPU_PROBLEMS = [Problem("M", 128, 200), Problem("L", 256, 40)]
+
+CPU_PROBLEMS = [Problem("S", 64, 2000), Problem("M", 128, 400), Problem("L", 256, 200)]
 GPU_PROBLEMS = [
     Problem("S", 64, 8000),
     Problem("M", 128, 800, gosa=8.395e-4),
@@ -81,6 +85,11 @@ def check_gosa(problem: Problem, found: float, expected: float | None, tolerance
         sys.exit(f"wrong result at size {problem.size}: gosa = {found:e}, expected {expected or 'above 0'}")
 
 
+def describe_tiling(stage: dict[str, Any]) -> str:
+    tiling = stage.get("tiling")
+    return f"{tiling['depth']} deep, {' x '.join(map(str, tiling['tile']))}" if tiling else "untiled"
+
+
 class Application:
     """Himeno, compiled by udopc for one problem and cluster."""
 
@@ -99,7 +108,9 @@ class Application:
                 *options,
             ]
         )
-        self.kernel: str = json.loads((out / "plan.json").read_text())["stages"]["jacobi"]["kernel"]
+        stage = json.loads((out / "plan.json").read_text())["stages"]["jacobi"]
+        self.kernel: str = stage["kernel"]
+        self.tiling = describe_tiling(stage)
 
     def run(self, prefix: Command = ()) -> Result:
         text, peak_bytes = execute([*prefix, self.out / "launch.sh"])
@@ -123,37 +134,50 @@ class Yardstick:
         return Result(printed("gosa", text), printed("GFLOPS", text), peak_bytes)
 
 
-def compile_for_cpu(folder: Path, problem: Problem, hosts: dict[str, int]) -> Application:
+def compile_for_cpu(
+    folder: Path, name: str, problem: Problem, hosts: dict[str, int], *settings: str
+) -> Application:
     cluster = folder / "cluster.json"
     cluster.write_text(json.dumps({"version": 1, "hosts": [{"names": "localhost", **hosts}]}))
-    return Application(folder / "out", problem, ["--hw", cluster, "--set", f"jacobi.parallel={WORKERS}"])
+    options = [f"--set={each}" for each in (f"jacobi.parallel={hosts['count'] * hosts['cores']}", *settings)]
+    return Application(folder / name, problem, ["--hw", cluster, *options])
 
 
 def bench_cpu(folder: Path, rounds: int) -> None:
     yardstick = Yardstick(folder, "fused")
     # Fused multiply-adds move gosa by 0.2% at size L, so results are checked against a build without them.
     reference = Yardstick(folder, "unfused", "-ffp-contract=off")
-    print(f"GFLOPS on {WORKERS} cores, medians of {rounds} turns")
-    print(f"{'size':<6}{'as':<11}{'kernel':<16}{'UDOP':>7}{'MPI C':>7}{'ratio':>7}  least and most")
+    print(f"GFLOPS on {WORKERS} cores, medians of {rounds} turns. Memory: the largest process over the {ARRAYS} arrays' size")
+    print(
+        f"{'size':<6}{'as':<18}{'kernel':<15}{'tiling':<22}{'UDOP':>6}{'MPI C':>7}{'ratio':>7}{'least':>7}{'most':>7}"
+        f"{'memory':>8}"
+    )
+    threads, random = LAYOUTS["threads"], "source.seed=1"
     for problem in CPU_PROBLEMS:
         gosa = reference.run(problem).gosa
-        peaks = {}
-        for layout, hosts in LAYOUTS.items():
-            application = compile_for_cpu(folder, problem, hosts)
-            turns = [(application.run(), yardstick.run(problem)) for _ in range(rounds)]
+        cases = {name: (compile_for_cpu(folder, name, problem, hosts), gosa) for name, hosts in LAYOUTS.items()}
+        if problem is CPU_PROBLEMS[-1]:
+            plain = compile_for_cpu(folder, "plain", problem, threads, random, "jacobi.tiling=none").run()
+            cases["threads, random"] = compile_for_cpu(folder, "random", problem, threads, random), plain.gosa
+            cases["threads, untiled"] = compile_for_cpu(folder, "plain", problem, threads, "jacobi.tiling=none"), gosa
+        turns = [
+            ({name: application.run() for name, (application, _) in cases.items()}, yardstick.run(problem))
+            for _ in range(rounds)
+        ]
+        for name, (application, expected) in cases.items():
             for ours, _ in turns:
-                check_gosa(problem, ours.gosa, gosa)
-            ratios = [ours.gflops / theirs.gflops for ours, theirs in turns]
-            speeds = "".join(f"{median(turn[side].gflops for turn in turns):7.1f}" for side in (0, 1))
-            print(
-                f"{problem.size:<6}{layout:<11}{application.kernel:<16}{speeds}{median(ratios):7.2f}"
-                f"  {min(ratios):.2f} {max(ratios):.2f}",
-                flush=True,
-            )
-            peaks[layout] = max(ours.peak_bytes for ours, _ in turns)
+                check_gosa(problem, ours[name].gosa, expected)
+            report_cpu(problem, name, application, [(ours[name], theirs) for ours, theirs in turns])
+
+
+def report_cpu(problem: Problem, name: str, application: Application, turns: list[tuple[Result, Result]]) -> None:
+    ratios = [ours.gflops / theirs.gflops for ours, theirs in turns]
+    speeds = "".join(f"{median(turn[side].gflops for turn in turns):7.1f}" for side in (0, 1))
+    memory = max(ours.peak_bytes for ours, _ in turns) / problem.array_bytes
     print(
-        f"Peak memory at {problem.size} as threads: {peaks['threads'] / GIB:.2f} GiB, "
-        f"{peaks['threads'] / problem.array_bytes:.2f} times the {ARRAYS} arrays"
+        f"{problem.size:<6}{name:<18}{application.kernel:<15}{application.tiling:<21}{speeds}"
+        f"{median(ratios):7.2f}{min(ratios):7.2f}{max(ratios):7.2f}{memory:8.2f}",
+        flush=True,
     )
 
 

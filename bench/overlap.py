@@ -20,7 +20,6 @@ NODES = ("node1", "node2")
 ON_HEAD: tuple[str | Path, ...] = (TEST_HOSTS, "run", "head")
 PROBLEM = Problem("L", 256, 40)
 HALO_BYTES = PROBLEM.n * 2 * PROBLEM.n * 4
-SWEEP_FLOPS = 34 * (PROBLEM.n - 2) ** 2 * (2 * PROBLEM.n - 2)
 
 Sweep = Callable[[], float]
 
@@ -44,7 +43,7 @@ def udop_sweep(folder: Path, transport: str, gosa: float) -> Sweep:
     def run() -> float:
         result = application.run(ON_HEAD)
         check_gosa(PROBLEM, result.gosa, gosa)
-        return SWEEP_FLOPS / result.gflops / 1e9
+        return PROBLEM.sweep_flops / result.gflops / 1e9
 
     return run
 
@@ -52,7 +51,7 @@ def udop_sweep(folder: Path, transport: str, gosa: float) -> Sweep:
 def control_sweep(yardstick: Yardstick) -> Sweep:
     mpirun = ["mpirun", "--bind-to", "none", "-H", ",".join(NODES), "-n", "2"]
     command = [*ON_HEAD, *mpirun, yardstick.program, str(PROBLEM.n), str(PROBLEM.sweeps)]
-    return lambda: SWEEP_FLOPS / printed("GFLOPS", execute(command)[0]) / 1e9
+    return lambda: PROBLEM.sweep_flops / printed("GFLOPS", execute(command)[0]) / 1e9
 
 
 def compare(name: str, sweep: Sweep, rounds: int) -> None:
