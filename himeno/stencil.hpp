@@ -9,6 +9,10 @@ struct Coefficients {
     Value a0, a1, a2, a3, b0, b1, b2, c0, c1, c2, bnd, wrk;
 };
 
+// Deduced, since gcc warns where a vector type is named as a template argument.
+template <class Value, class... Others>
+Coefficients(Value, Others...) -> Coefficients<Value>;
+
 // p(di, dj, dk) is the pressure at that distance from the point.
 // The order of operations is that of jacobi.c, so the bits are the same.
 template <class Value, class Pressure>
@@ -54,10 +58,10 @@ public:
             return memory.once(first + n * stride + k);
         };
         const long da = fields_.a.stride[0], db = fields_.b.stride[0], dc = fields_.c.stride[0];
-        const Coefficients<decltype(memory.once(a_))> coefficients{
-            read(a_, da, 0), read(a_, da, 1), read(a_, da, 2),       read(a_, da, 3),
-            read(b_, db, 0), read(b_, db, 1), read(b_, db, 2),       read(c_, dc, 0),
-            read(c_, dc, 1), read(c_, dc, 2), memory.once(bnd_ + k), memory.once(wrk_ + k)};
+        const Coefficients coefficients{read(a_, da, 0), read(a_, da, 1),       read(a_, da, 2),
+                                        read(a_, da, 3), read(b_, db, 0),       read(b_, db, 1),
+                                        read(b_, db, 2), read(c_, dc, 0),       read(c_, dc, 1),
+                                        read(c_, dc, 2), memory.once(bnd_ + k), memory.once(wrk_ + k)};
 
         const auto p = [&](long di, long dj, long dk) {
             return memory.near(p_ + di * fields_.p.stride[0] + dj * fields_.p.stride[1] + k, dk);
