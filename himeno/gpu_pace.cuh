@@ -21,7 +21,7 @@ public:
     }
 
     // Holds the first warp, and through its barriers the block, while it is more than a step ahead of the
-    // average. The vote shows the compiler that warps stay whole, which keeps their common values out of registers.
+    // average. The vote keeps the warp whole: a thread that waits alone can stay apart from it in later steps.
     __device__ void end_step() {
 #pragma unroll 1
         for (int polls = 0; __any_sync(~0U, is_ahead()); polls++) {
