@@ -112,8 +112,9 @@ class Application:
         self.kernel: str = stage["kernel"]
         self.tiling = describe_tiling(stage)
 
-    def run(self, prefix: Command = ()) -> Result:
-        text, peak_bytes = execute([*prefix, self.out / "launch.sh"])
+    def run(self, prefix: Command = (), seed: int = 0) -> Result:
+        settings = ["--set", f"source.seed={seed}"] if seed else []
+        text, peak_bytes = execute([*prefix, self.out / "launch.sh", *settings])
         report = json.loads((self.out / "report.json").read_text())
         return Result(printed("gosa", text), report["stages"]["jacobi"]["gflops"], peak_bytes)
 
@@ -185,11 +186,10 @@ def bench_gpu(folder: Path, rounds: int) -> None:
     print(f"GFLOPS on this machine as found, beside {SINGLE_SWEEP}, medians of {rounds} turns")
     print(f"{'size':<6}{'data':<11}{'kernel':<19}{'UDOP':>7}{'single':>7}{'ratio':>7}  least and most")
     for problem in GPU_PROBLEMS:
+        chosen = Application(folder / "out", problem)
+        single = Application(folder / "single", problem, ["--set", f"jacobi.kernel={SINGLE_SWEEP}"])
         for data, seed in {"standard": 0, "random": 1}.items():
-            options = [f"--set=source.seed={seed}"]
-            chosen = Application(folder / "out", problem, options)
-            single = Application(folder / "single", problem, [*options, f"--set=jacobi.kernel={SINGLE_SWEEP}"])
-            turns = [(chosen.run(), single.run()) for _ in range(rounds)]
+            turns = [(chosen.run(seed=seed), single.run(seed=seed)) for _ in range(rounds)]
             for ours, theirs in turns:
                 check_gosa(problem, theirs.gosa, problem.gosa if seed == 0 else None)
                 # The fields have the same bits, so only the order of the sum and the printing differ.
