@@ -37,16 +37,6 @@ std::optional<Finding> recall(const Application& app, const Fusable& range, cons
     return std::nullopt;
 }
 
-/// Skewed tiles are shared out by columns.
-bool keeps_busy(const Tiling& tiling, const Grid& part, long workers) {
-    if (tiling.depth == 1 || part.extents.rank() == 1) return true;
-    long columns = 1;
-    for (int axis = 1; axis < part.extents.rank(); axis++)
-        if (tiling.tile[axis] > 0)
-            columns *= (part.extents[axis] + tiling.tile[axis] - 1) / tiling.tile[axis];
-    return columns >= workers;
-}
-
 class Offerer {
 public:
     Offerer(const Application& app, const Fusable& range, const Cluster& cluster, const Caches& caches,

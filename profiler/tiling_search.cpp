@@ -1,6 +1,7 @@
 #include "profiler/tiling_search.hpp"
 
 #include <bit>
+#include <utility>
 
 #include "model/planning/hardware.hpp"
 
@@ -56,11 +57,14 @@ double median_of(std::vector<double> values) {
     return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
+/// A trial that takes so many times as long as another of its like was held up by other programs.
+constexpr double disturbed = 1.2;
+
 struct Entrant {
     std::size_t lineup = 0;
     Tiling tiling;
     double seconds = never;      ///< The least of its trials, since other programs only ever add to a time.
-    std::vector<double> ratios;  ///< To the untiled time, in each round of the final.
+    std::vector<double> rounds;  ///< Its seconds in each round of the final.
 };
 
 class Search {
@@ -70,6 +74,7 @@ public:
 
     FoundTiling run() {
         const Tiling modelled = modelled_tiling(space_.range, space_.grid, space_.workers, space_.caches);
+        untiled_ = time(0, std::nullopt);
         best_ = {0, modelled, time(0, modelled)};
         tried_.push_back(best_);
         for (std::size_t lineup = 1; lineup < space_.lineups; lineup++) challenge(lineup, modelled);
@@ -81,7 +86,7 @@ public:
             challenge(best_.lineup, modelled_tiling(flat, space_.grid, space_.workers, space_.caches));
         }
         for (const long rungs : {2, 1})
-            for (bool has_moved = true; has_moved;) has_moved = climb(rungs);
+            while (climb(rungs) || std::exchange(has_withdrawn_, false)) continue;
         return decide(finalists(rival));
     }
 
@@ -89,33 +94,47 @@ private:
     double time(std::size_t lineup, const std::optional<Tiling>& tiling) {
         const TilingTime time = timer_(lineup, tiling);
         spent_ += time.spent;
+        trials_++;
         return time.seconds;
     }
 
     /// Tells whether that is new, and now the best.
     bool challenge(std::size_t lineup, const Tiling& tiling) {
-        constexpr double part_of_budget = 0.7, real_gain = 0.985;
-        constexpr std::size_t most_trials = 28;
-        if (spent_ > budget_ * part_of_budget || tried_.size() >= most_trials) return false;
+        constexpr double part_of_budget = 0.75, real_gain = 0.985;
+        constexpr int most_trials = 36;
+        if (spent_ > budget_ * part_of_budget || trials_ >= most_trials) return false;
         const auto is_same = [&](const Entrant& other) {
             return other.lineup == lineup && other.tiling == tiling;
         };
         if (std::ranges::any_of(tried_, is_same)) return false;
-        tried_.push_back({lineup, tiling, time(lineup, tiling)});
-        if (tried_.back().seconds > best_.seconds * real_gain) return false;
-        best_ = tried_.back();
+        const Entrant entrant = tried_.emplace_back(Entrant{lineup, tiling, time(lineup, tiling)});
+        if (lineup == best_.lineup) check_for_disturbance(entrant.seconds);
+        if (entrant.seconds > best_.seconds * real_gain) return false;
+        best_ = entrant;
         return true;
+    }
+
+    /// Two slow trials in a row may be the machine's fault. If the best is now slow too, they are to be made again.
+    void check_for_disturbance(double seconds) {
+        slow_trials_ = seconds > best_.seconds * disturbed ? slow_trials_ + 1 : 0;
+        if (slow_trials_ < 2) return;
+        if (time(best_.lineup, best_.tiling) > best_.seconds * disturbed) {
+            tried_.resize(tried_.size() - slow_trials_);
+            has_withdrawn_ = true;
+        }
+        slow_trials_ = 0;
     }
 
     /// Follows each direction as long as that helps, and tells whether any did.
     bool climb(long rungs) {
         bool has_moved = false;
         for (const Move& move : moves_from(best_.tiling))
-            while (challenge(best_.lineup, moved(best_.tiling, move, rungs))) has_moved = true;
+            while (challenge(best_.lineup, moved(move, rungs))) has_moved = true;
         return has_moved;
     }
 
-    [[nodiscard]] Tiling moved(Tiling tiling, const Move& move, long rungs) const {
+    [[nodiscard]] Tiling moved(const Move& move, long rungs) const {
+        Tiling tiling = best_.tiling;
         constexpr long shortest_row = 64;
         const Fusable& range = space_.range;
         if (!range.pin.depth && tiling.depth > 1)
@@ -127,7 +146,8 @@ private:
             if (axis == tiling.tile.rank() - 1) extent = std::max(extent, shortest_row);
             if (extent >= whole) extent = 0;
         }
-        return tiling;
+        // Leaving workers idle is fastest only while other programs have their cores.
+        return range.pin.tile || keeps_busy(tiling, space_.grid, space_.workers) ? tiling : best_.tiling;
     }
 
     /// The next best kernels, if noise may be all that they lost by.
@@ -153,33 +173,41 @@ private:
         return entrants;
     }
 
-    /// The trial that made a tiling the best may have been a lucky one, so the verdict rests on fresh ones. Tiling must
-    /// win both in the typical round and at the best of times.
+    /// The trial that made a tiling the best may have been a lucky one, so the verdict rests on fresh ones.
     FoundTiling decide(std::vector<Entrant> entrants) {
         constexpr int least_rounds = 2, most_rounds = 4;
         constexpr double beaten = 1.1;
-        double untiled = never;
+        std::vector<double> baselines;
         for (int round = 0; round < most_rounds && (round < least_rounds || spent_ < budget_); round++) {
-            const double baseline = time(0, std::nullopt);
-            untiled = std::min(untiled, baseline);
+            untiled_ = std::min(untiled_, baselines.emplace_back(time(0, std::nullopt)));
             if (spent_ > budget_) entrants.resize(1);
-            for (Entrant& entrant : entrants) {
-                const double seconds = time(entrant.lineup, entrant.tiling);
-                entrant.seconds = std::min(entrant.seconds, seconds);
-                entrant.ratios.push_back(seconds / baseline);
-            }
+            for (Entrant& entrant : entrants)
+                entrant.seconds = std::min(entrant.seconds,
+                                           entrant.rounds.emplace_back(time(entrant.lineup, entrant.tiling)));
             std::ranges::stable_sort(entrants, {}, &Entrant::seconds);
             while (entrants.back().seconds > entrants.front().seconds * beaten) entrants.pop_back();
         }
         const Entrant& winner = entrants.front();
-        return {winner.lineup, winner.tiling, winner.seconds,
-                std::max(winner.seconds / untiled, median_of(winner.ratios))};
+        return {winner.lineup, winner.tiling, winner.seconds, ratio_of(winner, baselines)};
+    }
+
+    /// Tiling must win both at the best of times and in the typical one of the rounds that were left in peace.
+    [[nodiscard]] double ratio_of(const Entrant& entrant, const std::vector<double>& baselines) const {
+        std::vector<double> ratios;
+        for (std::size_t round = 0; round < baselines.size(); round++)
+            if (baselines[round] <= untiled_ * disturbed)
+                ratios.push_back(entrant.rounds[round] / baselines[round]);
+        return std::max(entrant.seconds / untiled_, ratios.empty() ? 0 : median_of(ratios));
     }
 
     const TilingSpace& space_;
     const TilingTimer& timer_;
     double budget_;
     double spent_ = 0;
+    int trials_ = 0;
+    int slow_trials_ = 0;  ///< The last ones, in a row.
+    bool has_withdrawn_ = false;
+    double untiled_ = never;  ///< The least of its trials.
     std::vector<Entrant> tried_;
     Entrant best_;
 };

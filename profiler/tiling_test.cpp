@@ -59,7 +59,7 @@ TEST(TilingSearch, KeepsToItsBudget) {
         return trials;
     };
     EXPECT_LE(trials_of(1), 25);
-    EXPECT_EQ(trials_of(100), 5);
+    EXPECT_EQ(trials_of(100), 6);
 }
 
 TEST(TilingSearch, IsNotMisledByTrialsThatOtherProgramsSlow) {
@@ -78,6 +78,27 @@ TEST(TilingSearch, IsNotMisledByTrialsThatOtherProgramsSlow) {
     }
     EXPECT_LE(false_gains, 1);
     EXPECT_EQ(missed_gains, 0);
+}
+
+TEST(TilingSearch, TriesAgainWhatItTriedInABusySpell) {
+    int trials = 0;
+    const auto timer = [&](std::size_t lineup, const std::optional<Tiling>& tiling) {
+        const bool is_busy = ++trials > 4 && trials <= 10;
+        return TilingTime{valley(lineup, tiling) * (is_busy ? 3 : 1), 0.1};
+    };
+    EXPECT_EQ(search_tiling(volume(), timer, 20).tiling, (Tiling{8, {1, 8, 0}}));
+}
+
+TEST(TilingSearch, LeavesNoWorkerIdle) {
+    const auto wider_is_faster = [](std::size_t, const std::optional<Tiling>& tiling) {
+        const auto extent = [&](int axis) {
+            return tiling && tiling->tile[axis] > 0 ? tiling->tile[axis] : 1024;
+        };
+        return TilingTime{1 / static_cast<double>(extent(1) * extent(2)), 0.1};
+    };
+    const Tiling found = search_tiling(volume(), wider_is_faster, 20).tiling;
+    EXPECT_GT(found.tile[1], 64);
+    EXPECT_TRUE(keeps_busy(found, volume().grid, 2));
 }
 
 TEST(TilingModel, ExpectsAGainOnlyAtTheSpeedOfMemory) {

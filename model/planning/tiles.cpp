@@ -147,6 +147,15 @@ Tiling modelled_tiling(const Fusable& fusable, const Grid& grid, long workers, c
     return {depth, tile};
 }
 
+bool keeps_busy(const Tiling& tiling, const Grid& grid, long workers) {
+    if (tiling.depth == 1 || grid.extents.rank() == 1) return true;
+    long columns = 1;
+    for (int axis = 1; axis < grid.extents.rank(); axis++)
+        if (tiling.tile[axis] > 0)
+            columns *= (grid.extents[axis] + tiling.tile[axis] - 1) / tiling.tile[axis];
+    return columns >= workers;
+}
+
 long shortest_row(const Grid& grid) {
     constexpr long points = 512;
     return std::max(points, 2 * grid.reach[grid.reach.rank() - 1]);

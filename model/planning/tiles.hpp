@@ -33,6 +33,9 @@ bool fits_own_caches(const Grid& grid, long workers, const Caches& caches);
 /// A tiling that keeps to the pin, and whose arrays stay in the caches of so many workers on one host.
 Tiling modelled_tiling(const Fusable& fusable, const Grid& grid, long workers, const Caches& caches);
 
+/// Whether each of a host's workers gets something to do. Skewed tiles are shared out by columns.
+bool keeps_busy(const Tiling& tiling, const Grid& grid, long workers);
+
 /// The fewest points of a row that are worth a kernel's call.
 long shortest_row(const Grid& grid);
 
