@@ -90,7 +90,7 @@ TEST(Fusing, GoesLessDeepWhereHostsWouldComputeTooMuchTwice) {
     const Cluster cluster = test_cluster(4, 1);
     const Costs costs = with_offer(graph.costs(cluster, solver_rows({4})), {1, 2, {16, {1, 16, 0}}}, 0.4);
     const Schedule schedule = fusing(graph.app, costs, cluster);
-    EXPECT_THAT(schedule.fusions, ElementsAre(deep_solver));
+    EXPECT_THAT(schedule.fusions, ElementsAre(Fusion{1, 2, {7, {1, 16, 0}}}));
     EXPECT_TRUE(schedule.choices[1].estimated);
 }
 

@@ -34,7 +34,7 @@ public:
             cost.fused = {.fusion = {range_.first_node, range_.end_node, tiling}, .estimated = true};
         }
         const FusedCost fused =
-            range_.pin.depth ? *cost.fused : with_small_margins(*cost.fused, grid_, part.extents);
+            range_.pin.depth ? *cost.fused : at_best_depth(*cost.fused, grid_, part.extents);
         cost.fused = fused;
         cost.estimated |= fused.estimated;
         scale_seconds(cost, fused.ratio);

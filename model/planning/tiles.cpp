@@ -170,24 +170,32 @@ long pass_margin(const Dataflow& flow, const Fusion& fusion, int node, int split
 }
 
 double recomputed(const Grid& grid, const Point& part, long depth) {
-    // The margin shrinks to nothing over a pass, so on average half of it is there, on both sides.
-    Point grown = part;
-    for (int axis = 0; axis < part.rank(); axis++)
-        if (part[axis] < grid.extents[axis]) grown[axis] += (depth - 1) * grid.reach[axis];
-    return points_of(grown) / points_of(part) - 1;
+    double growth = 1;
+    for (int axis = 0; axis < part.rank(); axis++) {
+        if (part[axis] >= grid.extents[axis]) continue;
+        // The margin shrinks to nothing over a pass, so on average half of it is there, towards each neighbour.
+        const double neighbours = 2 * part[axis] + 1 >= grid.extents[axis] ? 1 : 2;
+        growth *= 1 + neighbours * static_cast<double>((depth - 1) * grid.reach[axis]) / 2 /
+                          static_cast<double>(std::max(part[axis], 1L));
+    }
+    return growth - 1;
 }
 
-FusedCost with_small_margins(FusedCost fused, const Grid& grid, const Point& part) {
-    constexpr double small_part = 0.1;
-    long& depth = fused.fusion.tiling.depth;
-    const auto traffic = [&] { return 1 / static_cast<double>(depth); };
-    if (recomputed(grid, part, depth) <= small_part) return fused;
+FusedCost at_best_depth(const FusedCost& fused, const Grid& grid, const Point& part) {
+    constexpr double real_gain = 0.98;
     // What tiling saves is the traffic of all iterations but one.
-    const double saving = std::max(1 - fused.ratio, 0.0) / (1 - traffic());
-    while (recomputed(grid, part, depth) > small_part) depth--;
-    fused.ratio = 1 - saving * (1 - traffic());
-    fused.estimated = true;
-    return fused;
+    const auto saved = [](long depth) { return 1 - 1 / static_cast<double>(depth); };
+    const auto time_of = [&](const FusedCost& some) {
+        return some.ratio * (1 + recomputed(grid, part, some.fusion.tiling.depth));
+    };
+    FusedCost best = fused;
+    for (long depth = 2; depth < fused.fusion.tiling.depth; depth++) {
+        FusedCost shallower{fused.fusion,
+                            1 - (1 - fused.ratio) * saved(depth) / saved(fused.fusion.tiling.depth), true};
+        shallower.fusion.tiling.depth = depth;
+        if (time_of(shallower) < time_of(best)) best = shallower;
+    }
+    return fused.ratio < 1 && time_of(best) < time_of(fused) * real_gain ? best : fused;
 }
 
 long fewest_cores(const Cluster& cluster) {

@@ -45,8 +45,8 @@ long pass_margin(const Dataflow& flow, const Fusion& fusion, int node, int split
 /// The points that a host computes for its neighbours' sake, as a fraction of those of its own `part`.
 double recomputed(const Grid& grid, const Point& part, long depth);
 
-/// The same fusion where a host has only that part, no deeper than keeps that fraction small.
-FusedCost with_small_margins(FusedCost fused, const Grid& grid, const Point& part);
+/// The same fusion where a host has only that part: less deep, if that saves more computing than it adds traffic.
+FusedCost at_best_depth(const FusedCost& fused, const Grid& grid, const Point& part);
 
 /// The fewest cores that a host of the cluster has.
 long fewest_cores(const Cluster& cluster);
