@@ -52,6 +52,13 @@ TEST(Database, RefusesAndSparesWhatIsNewerOrNotOurs) {
     }
 }
 
+TEST(Database, BringsFormat2UpToDate) {
+    const TestFolder folder;
+    ProfileDatabase(folder / "times.db").store({{"a", "blur", 2, 0.5}});
+    run_sql(folder / "times.db", "ALTER TABLE times DROP tiling; PRAGMA user_version = 2");
+    EXPECT_EQ(ProfileDatabase(folder / "times.db").find("a").value().seconds, 0.5);
+}
+
 TEST(Database, MayBeCreatedAndFilledByManyAtOnce) {
     const TestFolder folder;
     constexpr int writers = 6;

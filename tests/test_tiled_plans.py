@@ -129,6 +129,13 @@ def test_a_search_is_stored_and_leads_a_later_plan(app):
     assert tiled["tiling"] == {"depth": 2, "tile": [8, 0], "nodes": ["a"]}
     assert (tiled["seconds"], tiled["estimated"]) == (pytest.approx(untiled["seconds"] / 2), False)
 
+    app.run()
+    report = app.report()
+    report["stages"]["a"].update(seconds=8.0, calc_seconds=8.0)
+    (app.out / "report.json").write_text(json.dumps(report))
+    after_a_run = app.compile("--plan-only")["stages"]["a"]
+    assert (after_a_run["tiling"], after_a_run["seconds"]) == (tiled["tiling"], pytest.approx(8, rel=0.01))
+
 
 def test_what_cannot_be_timed_gets_the_models_tiling(app):
     stencils(app, {"a": churn(loop=LOOP)}, side=16384, sink=node("Forget"))
