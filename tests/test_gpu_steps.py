@@ -48,7 +48,9 @@ def test_more_tiles_than_multiprocessors(app):
 @pytest.mark.parametrize("hosts", [1, 2])
 def test_a_call_makes_three_sweeps(app, hosts):
     use_gpus(app, hosts)
-    app.compile(f"--set=jacobi.kernel={KERNEL}", f"--set=jacobi.parallel={hosts}", "--set=sweeps=8", graph=HIMENO)
+    app.compile(
+        f"--set=jacobi.kernel={KERNEL}", f"--set=jacobi.parallel={hosts}", "--set=sweeps=8", graph=HIMENO
+    )
     done = app.launch("--trace")
     assert done.returncode == 0, done.stderr
     events = json.loads((app.out / "trace.json").read_text())["traceEvents"]
