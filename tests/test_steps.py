@@ -7,7 +7,7 @@ import pytest
 from harness import KERNELS, edge, hosts_of, node
 
 SHAPE = (13, 22)
-PADS = {"periodic": "wrap", "clamp": "edge", "zero": "constant", "border": "constant"}
+PADS = {"periodic": "wrap", "clamp": "edge", "mirror": "reflect", "zero": "constant", "border": "constant"}
 CARRY = {"next_u": "u", "next_v": "v"}
 KERNEL_FILES = {"pair_c": "pair.c", "pair_f": "pair.f90"}
 FIELDS = dict(
@@ -63,6 +63,7 @@ def check(app, mode, *counts):
         ("pair_c", "periodic", 3, [3, 2]),
         ("pair_c", "border", 2, [2, 2]),
         ("pair_c", "clamp", 2, [1, 4]),
+        ("pair_c", "mirror", 2, [2, 2]),
         ("pair_c", "zero", 4, [8, 1]),  # Each share is thinner than the halo that it needs.
         ("pair_f", "periodic", 2, [2, 2]),
         ("pair_f", "border", 3, [3, 2]),

@@ -9,7 +9,7 @@ typedef struct {
 typedef struct {
     Field u, v, weight;
     long height, width, iteration;
-    int has_border, is_clamped, is_zero;
+    int has_border, is_clamped, is_mirrored, is_zero;
 } Start;
 
 static int32_t at(Field field, long y, long x) { return field.data[y * field.stride + x]; }
@@ -29,6 +29,7 @@ static int32_t u_after(const Start* start, long steps, long y, long x) {
     const long row = clamp(y, start->height), column = clamp(x, start->width);
     if (start->is_zero && (row != y || column != x)) return 0;
     if (start->is_clamped) y = row, x = column;
+    if (start->is_mirrored) y = 2 * row - y, x = 2 * column - x;
     const long before = steps - 1;
     const long near = u_after(start, before, y - 1, x) + 2L * u_after(start, before, y, x - 1) +
                       3L * u_after(start, before, y + 1, x + 1);
@@ -57,6 +58,7 @@ int pair_c(const int32_t* u, const long* u_stride, const int32_t* v, const long*
                          .iteration = iteration,
                          .has_border = strcmp(edge, "border") == 0,
                          .is_clamped = strcmp(edge, "clamp") == 0,
+                         .is_mirrored = strcmp(edge, "mirror") == 0,
                          .is_zero = strcmp(edge, "zero") == 0};
     for (long y = H_begin; y < H_end; y++) {
         for (long x = W_begin; x < W_end; x++) {
