@@ -100,6 +100,7 @@ drain. A second signal ends the run at once. The status is then 128 plus the sig
   UDOP_WRAPPER           A command to run each host's program under, such as valgrind.
   UDOP_MPIRUN            The mpirun to use, in place of the one that came with the programs' MPI.
   UDOP_SILENCE_SECONDS   How long a host may be silent before it counts as cut off. By default 30.
+  UDOP_REPLAY            0 has GPUs launch every kernel of a loop, and replay none as a CUDA graph.
 )";
     std::string changeable;
     for (const Setting& setting : settings)

@@ -45,7 +45,9 @@ BlockPtr assemble(const Token& token, const Order& order) {
         allocate_block(order.memory, order.port.type, order.box,
                        packing_of(order.port, order.memory, is_cut(order.port), order.row_start));
     const auto fill_part = [&](const Box& part) { fill(*block, part, token, order.port); };
+    block->set_idle(block->buffer().has_no_earlier_work());
     if (!order.box.empty()) order.spread ? order.spread(fill_part) : fill_part(order.box);
+    block->set_idle(false);
     return block;
 }
 

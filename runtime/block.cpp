@@ -157,6 +157,12 @@ void copy_box(const Block& from, Block& to, const Box& box, const Point& offset)
     Device* const copier = target != nullptr ? target : source;
     if (source != nullptr && source != copier) source->synchronize();
 
+    const bool involves_host = (source == nullptr) != (target == nullptr);
+    const bool overtakes = involves_host && (source != nullptr ? from : to).is_idle();
+    const auto direction = source != nullptr ? Device::Direction::to_host : Device::Direction::to_device;
+    if (const Block& on_host = source != nullptr ? to : from; involves_host && on_host.has_buffer())
+        on_host.buffer().expect_transfer(box.volume() * size_of(to.type()), *copier);
+
     const CopyLoops loops = plan_copy(from, to, box);
     std::byte* const first_to = to.address(box.begin);
     const std::byte* const first_from = from.address(translate(box, offset).begin);
@@ -170,9 +176,10 @@ void copy_box(const Block& from, Block& to, const Box& box, const Point& offset)
             copy.to += at[loop] * loops.to_pitches[loop];
             copy.from += at[loop] * loops.from_pitches[loop];
         }
-        copier != nullptr ? copier->copy(copy) : copy_on_host(copy);
+        if (copier == nullptr) return copy_on_host(copy);
+        overtakes ? copier->transfer(copy, direction) : copier->copy(copy);
     });
-    if (source != target) copier->synchronize();
+    if (source != target && !overtakes) copier->synchronize();
 }
 
 void copy_box(const Block& from, Block& to, const Box& box) {

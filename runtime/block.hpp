@@ -39,6 +39,11 @@ public:
     /// Makes it as a new one is, for an only owner who is about to overwrite it.
     void forget_contents();
 
+    /// Says that no work queued on its device touches the points that will be copied between it and the host.
+    void set_idle(bool is_idle) { is_idle_.store(is_idle, std::memory_order_relaxed); }
+    [[nodiscard]] bool is_idle() const { return is_idle_.load(std::memory_order_relaxed); }
+    [[nodiscard]] bool has_buffer() const { return buffer_ != nullptr; }
+
 private:
     BufferPtr buffer_;
     Memory& memory_;
@@ -47,6 +52,7 @@ private:
     Box box_;
     Point strides_;
     std::atomic<std::uint64_t> margin_owner_ = 0;
+    std::atomic<bool> is_idle_ = false;
 };
 
 using BlockPtr = std::shared_ptr<Block>;
@@ -85,7 +91,8 @@ BlockPtr filled_block(Memory& host_memory, ElementType type, const Box& box, con
 void copy_on_host(const StridedCopy& copy);
 
 /// Copies the points `box + offset` of `from` to the points `box` of `to`, between any two memories.
-/// Within one device the copy is queued; otherwise it is complete on return.
+/// Within one device the copy is queued; otherwise it is complete on return. Between the host and an idle
+/// block it overtakes the device's queue.
 void copy_box(const Block& from, Block& to, const Box& box, const Point& offset);
 void copy_box(const Block& from, Block& to, const Box& box);
 

@@ -76,8 +76,18 @@ private:
                                  : fused_ ? fused_->fire({firing})
                                           : nodes_.begin()->second.fire({firing});
         kind = co_await work;
+        if (!site_.program().trial) upload_next_tokens();
         for (auto& entry : nodes_) entry.second.wait_for_devices();
         co_return kind;
+    }
+
+    // The GPU is busy with this firing meanwhile.
+    void upload_next_tokens() {
+        for (Inlet& inlet : inlets_) {
+            const PortRef to = inlet.link().to;
+            LocalStage& local = nodes_.at(to.node).local();
+            if (local.is_on_gpus() && inlet.peek()) local.upload_early(to.port, inlet.peek());
+        }
     }
 
     Task<> emit(Token::Kind kind) {

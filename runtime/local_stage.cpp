@@ -66,6 +66,32 @@ void LocalStage::prepare_inputs(Firing& firing) {
     for (TeamRunner& team : teams_) team.bind_inputs(firing);
 }
 
+bool LocalStage::is_on_gpus() const {
+    const auto has_device = [](const TeamRunner& team) { return team.memory().device() != nullptr; };
+    return !teams_.empty() && std::ranges::all_of(teams_, has_device);
+}
+
+void LocalStage::upload_early(int index, const InputPtr& input) {
+    // The plan leaves no room for this token, but some of each memory unused.
+    constexpr std::size_t share_of_memory = 64;
+    const Port& port = node_.inputs[index];
+    const std::size_t bytes = Box::of_shape(input->token.shape).volume() * size_of(port.type);
+    const auto has_room = [&](const TeamRunner& team) {
+        return bytes <= team.memory().device()->capacity() / share_of_memory;
+    };
+    if (input->token.kind != Token::Kind::data || has_open_scale(node_, port) ||
+        !std::ranges::all_of(teams_, has_room))
+        return;
+
+    const Firing firing{.inputs = std::vector(node_.inputs.size(), input)};
+    try {
+        for (const TeamRunner& team : teams_) input->blocks.push_back(team.assemble_input(index, firing));
+        input->token.pieces.clear();
+    } catch (const Error&) {
+        input->blocks.clear();  // Its own firing will try again, and be the one to fail.
+    }
+}
+
 Token::Kind LocalStage::choose_shape(Firing& firing) {
     TeamRunner::Member& first = teams_.front().members().front();
     Token::Kind kind = Token::Kind::data;

@@ -22,6 +22,10 @@ public:
 
     /// Replaces the firing's initial tokens by real ones, and assembles the inputs that are not yet.
     void prepare_inputs(Firing& firing);
+    /// Whether it has teams, and all are on GPUs.
+    [[nodiscard]] bool is_on_gpus() const;
+    /// Assembles an input of a later firing, if the GPUs have room to spare for it.
+    void upload_early(int index, const InputPtr& input);
     /// Has the first worker, which must be on this host, set the firing's open extents.
     Token::Kind choose_shape(Firing& firing);
     /// Adds this host's pieces to the outputs, but for reductions. It may change the firing's label.

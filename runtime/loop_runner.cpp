@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/replay.hpp"
 #include "runtime/stopwatch.hpp"
 
 namespace udop {
@@ -32,7 +33,12 @@ bool evaluate_until(const Loop& loop, const std::vector<Value>& variables, long 
 }  // namespace
 
 LoopRunner::LoopRunner(const Site& site, Crew& crew, NodeRunners& nodes, int loop, int lane)
-    : site_(site), crew_(crew), nodes_(nodes), index_(loop), loop_(site.flow().loops[loop]) {
+    : site_(site),
+      crew_(crew),
+      nodes_(nodes),
+      index_(loop),
+      loop_(site.flow().loops[loop]),
+      replay_memory_(Replay::memory_for(site, nodes, loop, lane)) {
     add_steps(lane);
     add_transfers(lane);
 }
@@ -71,11 +77,13 @@ void LoopRunner::add_transfers(int lane) {
 Task<Token::Kind> LoopRunner::run(long firing, const Snapshot& snapshot) {
     Token::Kind kind = Token::Kind::data;
     for (long iteration = 0;; iteration++) {
+        if (may_replay_from(iteration)) kind = co_await fast_forward(firing, iteration);
+        if (kind != Token::Kind::data) break;
         const Moment moment{firing, iteration, steps_from(iteration)};
         kind = co_await iterate(moment);
         iteration += moment.steps - 1;
         tell_feeds(&Feed::end_iteration);
-        loop_.parent == none ? crew_.odometer().end_iteration(iteration) : crew_.odometer().step();
+        show_progress(iteration);
         if (kind != Token::Kind::data) break;
         const bool last = co_await is_last(firing, iteration);
         if (last) break;
@@ -101,6 +109,45 @@ long LoopRunner::steps_from(long iteration) const {
     if (const std::optional<Trial>& trial = site_.program().trial)
         steps = std::min(steps, trial->iterations - iteration);
     return std::max(steps, 1L);
+}
+
+// A plain pass has all its steps, and is followed by neither a snapshot nor the loop's end.
+long LoopRunner::plain_passes_from(long iteration) const {
+    long left = setting(loop_.count) - iteration;
+    if (loop_.every != none) left = std::min(left, setting(loop_.every) - iteration % setting(loop_.every));
+    return (left - 1) / most_steps_;
+}
+
+bool LoopRunner::may_replay_from(long iteration) const {
+    // The first passes fetch the inputs and load the kernels. Another program on the GPU may spoil an attempt.
+    constexpr long warming_passes = 2, most_attempts = 3;
+    return replay_memory_ != nullptr && failed_replays_ < most_attempts &&
+           iteration >= warming_passes * most_steps_ && plain_passes_from(iteration) >= Replay::fewest_passes;
+}
+
+Task<Token::Kind> LoopRunner::fast_forward(long firing, long& iteration) {
+    Replay replay(*replay_memory_, nodes_, loop_, most_steps_);
+    while (replay.is_recording()) {
+        const Token::Kind kind = co_await iterate({firing, iteration, most_steps_});
+        tell_feeds(&Feed::end_iteration);
+        if (kind != Token::Kind::data) co_return kind;
+        iteration += most_steps_;
+        co_await move_tokens(carries_, firing, iteration - 1);
+        replay.end_pass();
+    }
+    failed_replays_ = replay.is_ready() ? 0 : failed_replays_ + 1;
+    while (replay.is_ready()) {
+        const long passes = replay.play(plain_passes_from(iteration));
+        if (passes == 0) break;
+        iteration += passes * most_steps_;
+        show_progress(iteration - 1);
+        co_await Core::current().take_turns();
+    }
+    co_return Token::Kind::data;
+}
+
+void LoopRunner::show_progress(long iteration) {
+    loop_.parent == none ? crew_.odometer().end_iteration(iteration) : crew_.odometer().step();
 }
 
 Task<Token::Kind> LoopRunner::iterate(Moment moment) {

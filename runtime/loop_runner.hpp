@@ -33,6 +33,11 @@ private:
     void add_steps(int lane);
     void add_transfers(int lane);
     [[nodiscard]] long steps_from(long iteration) const;
+    [[nodiscard]] long plain_passes_from(long iteration) const;
+    [[nodiscard]] bool may_replay_from(long iteration) const;
+    /// Makes as many of the plain passes as a Replay can, and adds them to `iteration`.
+    Task<Token::Kind> fast_forward(long firing, long& iteration);
+    void show_progress(long iteration);
     Task<Token::Kind> iterate(Moment moment);
     Task<> move_tokens(const std::vector<Ferry*>& ferries, long firing, long iteration);
     [[nodiscard]] bool is_due(const Ferry& ferry) const;
@@ -51,6 +56,8 @@ private:
     std::deque<Ferry> ferries_;
     std::vector<Ferry*> carries_;
     long most_steps_ = 1;  // The iterations that its body can make at once.
+    Memory* const replay_memory_;
+    int failed_replays_ = 0;  // In a row.
     bool warned_ = false;
 };
 

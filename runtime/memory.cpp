@@ -21,7 +21,11 @@ namespace udop {
 namespace {
 
 constexpr std::size_t smallest_pooled = 4096;
+constexpr std::size_t smallest_pinned = 256 << 10;
+constexpr std::size_t small_page = 4096;
 constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+thread_local Memory::Reserve* this_threads_reserve = nullptr;
 
 constexpr std::size_t round_up(std::size_t bytes, std::size_t unit) {
     return (bytes + unit - 1) / unit * unit;
@@ -52,7 +56,9 @@ std::byte* map_huge_pages(std::size_t bytes) {
 }
 
 std::byte* allocate_aligned(std::size_t bytes) {
-    return static_cast<std::byte*>(std::aligned_alloc(Memory::alignment, bytes));
+    // What may be pinned shares no page.
+    const std::size_t unit = bytes >= smallest_pinned ? small_page : Memory::alignment;
+    return static_cast<std::byte*>(std::aligned_alloc(unit, round_up(bytes, unit)));
 }
 
 /// Has the sanitizer, if there is one, report any access to the allocation outside the part in use.
@@ -67,6 +73,32 @@ void fence(std::byte* base, std::size_t size, std::size_t used_from, std::size_t
 ContentTag fresh_tag() {
     static std::atomic<ContentTag> last = untagged;
     return last.fetch_add(1, std::memory_order_relaxed) + 1;
+}
+
+bool Memory::Buffer::has_no_earlier_work() const {
+    return memory_.device_ && memory_.device_->has_passed(allocation_.last_use);
+}
+
+// Pinning costs about as much as one slow copy, which an array that moves only once would not repay.
+void Memory::Buffer::expect_transfer(std::size_t bytes, Device& device) const {
+    if (allocation_.bytes < smallest_pinned) return;
+    const std::scoped_lock lock(memory_.mutex_);
+    Traffic& traffic = memory_.traffic_[allocation_.base];
+    traffic.bytes += bytes;
+    if (!traffic.pin && 2 * traffic.bytes >= 3 * allocation_.bytes)
+        traffic.pin =
+            device.pin(allocation_.base, round_up(allocation_.stagger + allocation_.bytes, small_page));
+}
+
+Memory::Reserve::Reserve(Memory& memory) : memory_(memory) { this_threads_reserve = this; }
+
+Memory::Reserve::~Reserve() {
+    close();
+    for (const Allocation& allocation : kept_) memory_.recycle(allocation);
+}
+
+void Memory::Reserve::close() {
+    if (this_threads_reserve == this) this_threads_reserve = nullptr;
 }
 
 Memory::~Memory() { shrink_pool_to(0); }
@@ -86,18 +118,32 @@ BufferPtr Memory::acquire(std::size_t bytes, ContentTag wanted) {
 
 bool Memory::is_pooled(std::size_t bytes) const { return device_ || bytes >= smallest_pooled; }
 
+Memory::Reserve* Memory::open_reserve() const {
+    Reserve* const reserve = this_threads_reserve;
+    return reserve != nullptr && &reserve->memory_ == this ? reserve : nullptr;
+}
+
+std::optional<Memory::Allocation> Memory::take(std::vector<Allocation>& free, std::size_t bytes,
+                                               ContentTag wanted) {
+    const auto fits = [&](const Allocation& other) { return other.bytes == bytes; };
+    const auto is_wanted = [&](const Allocation& other) { return fits(other) && other.tag == wanted; };
+    auto found = std::find_if(free.rbegin(), free.rend(), is_wanted);
+    if (found == free.rend()) found = std::find_if(free.rbegin(), free.rend(), fits);
+    if (found == free.rend()) return std::nullopt;
+    Allocation allocation = *found;
+    free.erase(std::next(found).base());
+    if (allocation.tag != wanted) allocation.tag = untagged;
+    return allocation;
+}
+
 Memory::Allocation Memory::take_or_allocate(std::size_t bytes, ContentTag wanted) {
+    if (Reserve* reserve = open_reserve())
+        if (const std::optional<Allocation> kept = take(reserve->kept_, bytes, wanted)) return *kept;
+
     const std::scoped_lock lock(mutex_);
-    const auto fits = [&](const Allocation& free) { return free.bytes == bytes; };
-    const auto is_wanted = [&](const Allocation& free) { return fits(free) && free.tag == wanted; };
-    auto found = std::find_if(pool_.rbegin(), pool_.rend(), is_wanted);
-    if (found == pool_.rend()) found = std::find_if(pool_.rbegin(), pool_.rend(), fits);
-    if (found != pool_.rend()) {
-        Allocation allocation = *found;
-        pool_.erase(std::next(found).base());
+    if (const std::optional<Allocation> pooled = take(pool_, bytes, wanted)) {
         pooled_bytes_ -= bytes;
-        if (allocation.tag != wanted) allocation.tag = untagged;
-        return allocation;
+        return *pooled;
     }
 
     // Missing a size that was evicted shows that the pool is too small for the program's steady state.
@@ -117,6 +163,7 @@ Memory::Allocation Memory::allocate(std::size_t bytes) {
 }
 
 void Memory::release(const Allocation& allocation) {
+    if (allocation.bytes >= smallest_pinned) traffic_.erase(allocation.base);
     if (device_) {
         device_->release(allocation.base);
     } else if (allocation.bytes >= huge_page) {
@@ -128,8 +175,10 @@ void Memory::release(const Allocation& allocation) {
     }
 }
 
-void Memory::recycle(const Allocation& allocation) {
+void Memory::recycle(Allocation allocation) {
     if (!is_pooled(allocation.bytes)) return release(allocation);
+    if (device_) allocation.last_use = device_->mark();
+    if (Reserve* reserve = open_reserve()) return reserve->kept_.push_back(allocation);
     const std::scoped_lock lock(mutex_);
     pool_.push_back(allocation);
     pooled_bytes_ += allocation.bytes;

@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -23,6 +25,7 @@ class Memory {
         std::size_t stagger = 0;
         std::size_t bytes = 0;
         ContentTag tag = untagged;
+        Device::Mark last_use = 0;  ///< Of its last owner, whose work may still be queued.
     };
 
 public:
@@ -40,9 +43,32 @@ public:
         [[nodiscard]] ContentTag tag() const { return allocation_.tag; }
         void set_tag(ContentTag tag) { allocation_.tag = tag; }
 
+        /// Whether it is on a device that has done all the work of its earlier owners.
+        [[nodiscard]] bool has_no_earlier_work() const;
+        /// Before a copy between it and a device. Once it has been through more than one full copy, it is pinned.
+        void expect_transfer(std::size_t bytes, Device& device) const;
+
     private:
         Memory& memory_;
         Allocation allocation_;
+    };
+
+    /// Takes the buffers that the thread which made it lets go of, and until `close` gives them back to that thread.
+    /// They return to the pool only when it ends, so recorded work may go on using them.
+    class Reserve {
+    public:
+        explicit Reserve(Memory& memory);
+        Reserve(const Reserve&) = delete;
+        Reserve& operator=(const Reserve&) = delete;
+        ~Reserve();
+
+        void close();
+
+    private:
+        friend class Memory;
+
+        Memory& memory_;
+        std::vector<Allocation> kept_;
     };
 
     explicit Memory(std::unique_ptr<Device> device = nullptr) : device_(std::move(device)) {}
@@ -57,11 +83,19 @@ public:
     std::shared_ptr<Buffer> acquire(std::size_t bytes, ContentTag wanted = untagged);
 
 private:
+    struct Traffic {
+        std::size_t bytes = 0;
+        std::optional<std::shared_ptr<void>> pin;  ///< Once it has been tried.
+    };
+
+    static std::optional<Allocation> take(std::vector<Allocation>& free, std::size_t bytes,
+                                          ContentTag wanted);
+    [[nodiscard]] Reserve* open_reserve() const;
     [[nodiscard]] bool is_pooled(std::size_t bytes) const;
     Allocation take_or_allocate(std::size_t bytes, ContentTag wanted);
     Allocation allocate(std::size_t bytes);
     void release(const Allocation& allocation);
-    void recycle(const Allocation& allocation);
+    void recycle(Allocation allocation);
     void shrink_pool_to(std::size_t bytes);
 
     std::unique_ptr<Device> device_;
@@ -71,6 +105,7 @@ private:
     std::size_t pool_limit_ = std::size_t{64} << 20;
     std::set<std::size_t> evicted_sizes_;
     std::size_t allocations_ = 0;
+    std::map<const std::byte*, Traffic> traffic_;  // By base.
 };
 
 using BufferPtr = std::shared_ptr<Memory::Buffer>;

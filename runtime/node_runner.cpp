@@ -264,7 +264,16 @@ void NodeRunner::wait_for_devices() {
     } catch (const Error& error) {
         throw failure_in(node_, firing_, error.what());
     }
+    for (const Token& output : outputs_)
+        for (const Piece& piece : output.pieces) piece.block->set_idle(true);
     charge(stopwatch.seconds());
+}
+
+void NodeRunner::count_replayed(long iterations, double seconds) {
+    timing_.iterations += iterations;
+    timing_.flops += flops_ * static_cast<double>(iterations);
+    replayed_seconds_ += seconds;
+    charge(seconds);
 }
 
 void NodeRunner::end_firing() {
@@ -277,7 +286,7 @@ void NodeRunner::end_firing() {
 
 StageTiming NodeRunner::timing() const {
     StageTiming timing = timing_;
-    timing.calc_seconds = local_.calc_seconds();
+    timing.calc_seconds = local_.calc_seconds() + replayed_seconds_;
     // Time on a GPU may have been waited for by a neighbour.
     timing.seconds = std::max(timing.seconds, timing.calc_seconds);
     return timing;

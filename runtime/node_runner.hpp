@@ -51,6 +51,10 @@ public:
 
     /// Waits for what is queued on GPUs, so that a fault there is laid at this node's door.
     void wait_for_devices();
+    /// The error for a fault in the last firing, or in work that repeats it.
+    [[nodiscard]] Error failure(std::string_view cause) const { return failure_in(node_, firing_, cause); }
+    /// Counts iterations that a GPU made from a recording.
+    void count_replayed(long iterations, double seconds);
     /// Counts the gang's firing, and lets go of the tokens.
     void end_firing();
     /// Adds time spent on this node's behalf, such as on its halos.
@@ -86,6 +90,7 @@ private:
     std::vector<bool> settled_;
     std::optional<Token::Kind> last_kind_;
     bool fired_ = false;
+    double replayed_seconds_ = 0;
     StageTiming timing_;
 };
 

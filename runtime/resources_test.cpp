@@ -1,7 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <future>
+
 #include "base/error_testing.hpp"
 #include "runtime/affinity.hpp"
+#include "runtime/assemble.hpp"
 #include "runtime/block.hpp"
 #include "runtime/locality.hpp"
 #include "runtime/team.hpp"
@@ -29,6 +32,59 @@ TEST(Memory, PaddedRowsAreAlignedWhereKernelsStartAndShareNoCacheSets) {
         page_offsets.insert(address % 4096);
     });
     EXPECT_EQ(page_offsets.size(), 4U);
+}
+
+TEST(Memory, AReserveKeepsItsBuffersFromOthersUntilItEnds) {
+    Memory memory;
+    const auto address = [&] { return memory.acquire(1 << 16)->data(); };
+    std::optional<Memory::Reserve> reserve(memory);
+    const std::byte* const kept = address();
+    EXPECT_NE(std::async(std::launch::async, address).get(), kept);
+    EXPECT_EQ(address(), kept);
+    reserve->close();
+    EXPECT_NE(address(), kept);
+    reserve.reset();
+    EXPECT_EQ(address(), kept);
+}
+
+/// Does no work, but notes how it was asked to copy.
+class NotingDevice final : public Device {
+public:
+    explicit NotingDevice(std::string& notes) : notes_(notes) {}
+
+    std::byte* allocate(std::size_t bytes) override { return new std::byte[bytes]; }
+    void release(std::byte* memory) noexcept override { delete[] memory; }
+    void copy(const StridedCopy& /*copy*/) override { notes_ += "queue "; }
+    void zero(std::byte* /*memory*/, std::size_t /*bytes*/) override { queued_++; }
+    void launch(const Enqueue& /*enqueue*/, Timed /*timed*/) override { queued_++; }
+    void synchronize() override { passed_ = queued_; }
+
+    [[nodiscard]] Mark mark() const override { return queued_; }
+    [[nodiscard]] bool has_passed(Mark mark) const override { return mark <= passed_; }
+    void transfer(const StridedCopy& /*copy*/, Direction /*direction*/) override { notes_ += "overtake "; }
+    std::shared_ptr<void> pin(std::byte* pages, std::size_t /*bytes*/) override {
+        notes_ += "pin ";
+        return {pages, [&notes = notes_](void*) { notes += "unpin "; }};
+    }
+
+private:
+    std::string& notes_;
+    Mark queued_ = 0;
+    Mark passed_ = 0;
+};
+
+TEST(Memory, AnUploadOvertakesOnlyIntoAQuietBufferAndTheSecondIsPinned) {
+    std::string notes;
+    {
+        Memory host, gpu(std::make_unique<NotingDevice>(notes));
+        const Port port{.name = "in", .axes = {Axis()}};
+        const Token token = Token::whole(allocate_block(host, port.type, Box::of_shape({1 << 18})));
+        const auto upload = [&] { return assemble(token, {port, Box::of_shape(token.shape), gpu}); };
+        upload()->memory().device()->launch({}, {});
+        upload();
+        upload();
+    }
+    EXPECT_EQ(notes, "overtake pin queue overtake unpin ");
 }
 
 TEST(Memory, LargeFieldsAreAlignedButNotAlike) {

@@ -35,8 +35,9 @@ Connection::Connection(const Site& site, int link, int from_lane, int to_lane, S
     capacity_ = std::max(edge.capacity, 1L) + (goes_to_all_lanes(edge) ? consumer.lanes() - 1 : 0);
 
     const std::vector<int>& consumers = consumer.lane_hosts[to_lane];
-    const std::vector<int> heralds =
-        choose_heralds(site.layout.gang_of(edge.from.node).lane_hosts[from_lane], consumers);
+    const std::vector<int>& producers = site.layout.gang_of(edge.from.node).lane_hosts[from_lane];
+    const std::vector<int> heralds = choose_heralds(producers, consumers);
+    has_one_sender_ = producers.size() == 1;
     for (std::size_t index = 0; index < consumers.size(); index++) {
         if (side == Side::producer && heralds[index] == site.host) heralds_.push_back(consumers[index]);
         if (side == Side::consumer && consumers[index] == site.host) heralds_.push_back(heralds[index]);
@@ -82,6 +83,10 @@ Task<Token> Connection::receive() {
     co_return token;
 }
 
+std::optional<Token> Connection::try_receive() {
+    return has_one_sender_ ? pipe_with(heralds_.front()).try_take() : std::nullopt;
+}
+
 Outlet::Outlet(const Site& site, int link, int lane)
     : link_(site.flow().links[link]),
       next_index_(lane),
@@ -116,7 +121,9 @@ Task<InputPtr> Inlet::receive() {
     if (constant_) co_return constant_;
     const long index = link_.constant ? 0 : std::exchange(next_index_, next_index_ + lanes_);
     InputPtr input;
-    if (delivered_) {
+    if (peeked_) {
+        input = std::exchange(peeked_, nullptr);
+    } else if (delivered_) {
         input = co_await receive_delayed(index);
     } else {
         Token token = co_await producer_of(index).receive();
@@ -127,6 +134,13 @@ Task<InputPtr> Inlet::receive() {
         close();
     }
     co_return input;
+}
+
+const InputPtr& Inlet::peek() {
+    if (peeked_ || goes_to_all_lanes(link_)) return peeked_;
+    if (std::optional<Token> token = producer_of(next_index_).try_receive())
+        peeked_ = make_input(std::move(*token));
+    return peeked_;
 }
 
 Task<InputPtr> Inlet::receive_delayed(long index) {
@@ -143,6 +157,7 @@ Task<InputPtr> Inlet::receive_delayed(long index) {
 
 void Inlet::close() {
     if (std::exchange(closed_, true)) return;
+    peeked_.reset();
     site_.post.close(link_index_, lane_);
     if (site_.layout.gang_of(link_.to.node).lane_hosts[lane_].front() != site_.host) return;
     for (const int gang : site_.demand.watchers(link_index_)) {

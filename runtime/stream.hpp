@@ -21,6 +21,8 @@ public:
 
     Task<> send(const Token& token);
     Task<Token> receive();
+    /// The next token, if it has come and only one host sends.
+    std::optional<Token> try_receive();
 
 private:
     Pipe& pipe_with(int host);
@@ -30,6 +32,7 @@ private:
     PipeId id_;
     Side side_;
     long capacity_;
+    bool has_one_sender_;
     std::vector<int> heralds_;  // This host's herald, or the hosts whose herald it is.
     std::map<int, Pipe*> pipes_;
 };
@@ -56,6 +59,8 @@ public:
     [[nodiscard]] const Link& link() const { return link_; }
     /// This lane's next token, gap or end, after any delay, or the constant again.
     Task<InputPtr> receive();
+    /// What `receive` will give, if that is at hand now. Null for a delayed or constant link.
+    const InputPtr& peek();
     /// Drops whatever still comes, and tells the sources that watch this link.
     void close();
 
@@ -71,6 +76,7 @@ private:
     long next_index_;
     long lanes_;
     InputPtr constant_;
+    InputPtr peeked_;
     std::optional<DelayLine> delivered_;
     long taken_ = 0;
     bool closed_ = false;
