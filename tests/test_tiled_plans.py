@@ -30,6 +30,16 @@ def told(app, *words):
     return {name: about["tiling"] for name, about in json.loads(done.stdout)["nodes"].items()}
 
 
+def rewrite_row(app, year, is_wanted, **changes):
+    """Changes one row of the database, by an import of a later date."""
+    assert app.udopc("profile", "--db", "profile.db", "--export", "times.json").returncode == 0
+    times = json.loads((app.folder / "times.json").read_text())
+    (row,) = filter(is_wanted, times["times"])
+    row.update(measured=f"{year}-01-01 00:00:00", **changes)
+    app.write("times.json", times)
+    assert app.udopc("profile", "--db", "profile.db", "--import", "times.json").returncode == 0
+
+
 def subgraph(app, **keys):
     app.write(
         "step.json",
@@ -108,18 +118,14 @@ def test_a_grid_that_fits_the_cache_is_not_searched(app):
 
 def test_a_search_is_stored_and_leads_a_later_plan(app):
     stencils(app, {"a": churn(loop={**LOOP, "count": 2}, parallel=1)}, side=2048, sink=node("Forget"))
+    app.compile("--plan-only", "--set", "a.tiling=none")
+    rewrite_row(app, 2997, lambda row: row["udop"] == "Churn", seconds=0.004)  # However busy the machine was.
     assert "profiling tilings of a" in app.try_compile("--plan-only").stderr
     assert "profiling" not in app.try_compile("--plan-only").stderr
 
-    assert app.udopc("profile", "--db", "profile.db", "--export", "times.json").returncode == 0
-    times = json.loads((app.folder / "times.json").read_text())
-    (row,) = (row for row in times["times"] if "tiling" in row)
-
     def plan_with(ratio, year):
-        row.update(measured=f"{year}-01-01 00:00:00")
-        row["tiling"].update(depth=2, tile=[8, 0], ratio=ratio)
-        app.write("times.json", times)
-        assert app.udopc("profile", "--db", "profile.db", "--import", "times.json").returncode == 0
+        found = {"kernels": ["churn_cpu"], "depth": 2, "tile": [8, 0], "ratio": ratio}
+        rewrite_row(app, year, lambda row: "tiling" in row, tiling=found)
         return app.compile("--plan-only")["stages"]["a"]
 
     untiled = plan_with(1.2, 2998)
@@ -138,8 +144,22 @@ def test_a_search_is_stored_and_leads_a_later_plan(app):
 
 
 def test_what_cannot_be_timed_gets_the_models_tiling(app):
-    stencils(app, {"a": churn(loop=LOOP)}, side=16384, sink=node("Forget"))
+    stencils(app, {"a": churn(loop=LOOP)}, side=32768, sink=node("Forget"))
     app.cluster(4, 2)
     stage = app.compile("--plan-only", "--debug")["stages"]["a"]
     assert stage["tiling"]["depth"] > 1
     assert stage["estimated"]
+
+
+def test_the_forecast_knows_that_steps_need_fewer_exchanges(app):
+    stencils(app, {"a": churn(loop={**LOOP, "count": 100}, parallel=2)}, sink=node("Forget"))
+    app.write("cluster.json", {"network": {"latency": "1 s"}, "hosts": [{"count": 2, "names": "localhost", "cores": 1}]})
+    app.hardware = ["--hw", "cluster.json"]
+    costs = [("noise", "noise", 1, 0.1), ("a", "churn_cpu", 2, 0.1), ("sink", "forget", 1, 0.1)]
+    with_steps = (KERNELS / "churn.c").read_text().replace("void churn_cpu(", "/// STEPS 4\nvoid churn_cpu(long steps, ")
+    single = app.plan(costs)
+    app.write("churn.c", with_steps)
+    stepping = app.plan(costs)
+    assert ("steps" not in single["stages"]["a"], stepping["stages"]["a"]["steps"]) == (True, 4)
+    assert single["latency"] - stepping["latency"] == pytest.approx(75, abs=1)
+    assert "a call makes up to 4 iterations" in told(app, *PLAN)["a"]
