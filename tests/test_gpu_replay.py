@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from harness import KERNELS, edge, hosts_of, node
 from references import use_window, window_sweeps
-from test_gpu import pytestmark, use_gpus  # noqa: F401
+from test_gpu import HIMENO, pytestmark, use_gpus  # noqa: F401
 
 RINGS = np.random.default_rng(8).integers(0, 2**32, (4, 1001), np.uint32)
 CARRY = {"next": "u"}
@@ -74,6 +74,14 @@ def test_replay_can_be_switched_off_and_a_trace_has_every_call(app):
     assert check(app, expected, env={"UDOP_REPLAY": "0"}) == check(app, expected, "--trace") == [751]
 
 
+def test_himeno_gives_the_same_bits_when_replayed(app):
+    use_gpus(app, 1)
+    for kernel in ("jacobi_cuda", "jacobi_cuda_steps"):
+        app.compile("--set=n=32", "--set=sweeps=1000", f"--set=jacobi.kernel={kernel}", graph=HIMENO)
+        replayed, plain = app.launch(), app.launch(env={"UDOP_REPLAY": "0"})
+        assert "gosa = " in plain.stdout and replayed.stdout == plain.stdout, replayed.stderr
+
+
 def test_a_kernel_that_takes_the_iteration_is_called_for_each(app):
     use_gpus(app, 1)
     chain(app, RINGS[:1], ring=ring(kernel="drifting_ring_cuda"))
@@ -91,7 +99,9 @@ def test_a_subgraph_is_replayed_between_its_snapshots(app):
         inputs={"u": ["a.u"]},
         outputs={"next": "c.next", "total": "c.total"},
     )
-    chain(app, RINGS[:2], body={"graph": "thrice.json", "loop": {"count": 1001, "every": 400, "carry": CARRY}})
+    chain(
+        app, RINGS[:2], body={"graph": "thrice.json", "loop": {"count": 1001, "every": 400, "carry": CARRY}}
+    )
     app.compile()
     expected = np.array([after(start, 3 * count) for start in RINGS[:2] for count in (400, 800, 1001)])
     assert max(check(app, expected)) < 700

@@ -16,14 +16,14 @@ public:
     /// Does the work on the stream, and times it.
     using Runner = std::function<void(const Enqueue&)>;
 
-    explicit GraphRecorder(cudaStream_t stream) : stream_(stream) { of_this_thread_ = this; }
+    explicit GraphRecorder(cudaStream_t stream) : stream_(stream) { of_this_thread = this; }
     GraphRecorder(const GraphRecorder&) = delete;
     GraphRecorder& operator=(const GraphRecorder&) = delete;
-    ~GraphRecorder() override { of_this_thread_ = nullptr; }
+    ~GraphRecorder() override { of_this_thread = nullptr; }
 
     /// The calling thread's, if it is recording that stream.
     static GraphRecorder* of(cudaStream_t stream) {
-        return of_this_thread_ != nullptr && of_this_thread_->stream_ == stream ? of_this_thread_ : nullptr;
+        return of_this_thread != nullptr && of_this_thread->stream_ == stream ? of_this_thread : nullptr;
     }
 
     /// No other thread may use the stream meanwhile.
@@ -154,7 +154,7 @@ private:
         return false;
     }
 
-    static inline thread_local GraphRecorder* of_this_thread_ = nullptr;
+    static inline thread_local GraphRecorder* of_this_thread = nullptr;
 
     cudaStream_t stream_;
     std::vector<Pass> passes_ = std::vector<Pass>(1);  // The last is under way.
