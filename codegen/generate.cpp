@@ -13,6 +13,7 @@
 #include "codegen/makefile.hpp"
 #include "codegen/roles.hpp"
 #include "codegen/rules.hpp"
+#include "codegen/straight_code.hpp"
 #include "codegen/text.hpp"
 
 namespace udop {
@@ -78,10 +79,10 @@ public:
     }
 
     void add_program(const std::string& name, const std::string& comment,
-                     const std::vector<std::size_t>& uses) {
+                     const std::vector<std::size_t>& uses, const std::vector<StraightRun>& runs = {}) {
         const Needs needs = needs_of(uses);
         const std::string source = "roles/" + name + ".cpp";
-        project.files.push_back({source, main_source(comment, uses, needs)});
+        project.files.push_back({source, main_source(comment, uses, runs, needs)});
         project.rules.push_back(main_rule(name, source));
         std::vector<std::string> objects{project.rules.back().target};
         for (const std::size_t use : uses) objects.push_back(copies_[use]);
@@ -117,7 +118,10 @@ private:
     }
 
     [[nodiscard]] std::string main_source(const std::string& comment, const std::vector<std::size_t>& uses,
-                                          const Needs& needs) const {
+                                          const std::vector<StraightRun>& runs, const Needs& needs) const {
+        const StraightCode straight = straight_code(app_.flow, runs, [&](int node) {
+            return symbol(std::ranges::find(uses_, node, &KernelUse::node) - uses_.begin());
+        });
         std::string declarations;
         std::string kernels;
         for (const std::size_t use : uses) {
@@ -131,6 +135,9 @@ private:
                               {"MAIN", main_.name},
                               {"DECLARATIONS", declarations},
                               {"KERNELS", kernels},
+                              {"RUN_INCLUSION", straight.inclusion},
+                              {"RUN_FUNCTIONS", straight.functions},
+                              {"RUNS", straight.argument},
                               {"TRANSPORT", needs.mpi ? "udop::open_mpi_transport" : "nullptr"},
                               {"GPU", needs.gpu ? "udop::open_cuda_device" : "nullptr"}});
     }
@@ -200,11 +207,15 @@ Project generate_application(const Application& app, const Plan& plan, const Bui
     generator.prepare_programs(program.hosts.size() > 1 && plan.access.transport == TransportKind::mpi);
     generator.add_prebuilt("bin/control", "udop-control");
     const std::vector<Role> roles = roles_of(program);
+    const std::vector<StraightRun> all_runs = straight_runs(program);
     for (const Role& role : roles) {
         std::vector<std::size_t> held;
         for (const int node : role.nodes)
             held.insert(held.end(), uses_of_node[node].begin(), uses_of_node[node].end());
-        generator.add_program(role.name, describe(role, program), held);
+        std::vector<StraightRun> runs;
+        for (const StraightRun& run : all_runs)
+            if (std::ranges::binary_search(role.hosts, run.worker.host)) runs.push_back(run);
+        generator.add_program(role.name, describe(role, program), held, runs);
     }
 
     Project project = std::move(generator.project);

@@ -29,7 +29,7 @@ struct Limit {
 /// A node on the critical path of one token.
 struct PathStep {
     Load load;
-    double travel_seconds = 0;  ///< Of its input over the network, before that.
+    double travel_seconds = 0;  ///< Of its input from another host or core, before that.
     bool waits_for_core =
         false;  ///< It follows the step before since they share a core, and not for its data.
 };

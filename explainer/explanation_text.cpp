@@ -119,8 +119,8 @@ private:
                 hidden_seconds += seconds;
                 continue;
             }
-            if (step.travel_seconds > 0)
-                write_row("over the network to " + step.load.name, step.travel_seconds, forecast_.latency);
+            if (step.travel_seconds > forecast_.latency / 1e4)
+                write_row("on the way to " + step.load.name, step.travel_seconds, forecast_.latency);
             write_row(
                 step.load.name, step.load.seconds, forecast_.latency,
                 transfer_note(step.load) + (step.waits_for_core ? ", after waiting for its cores" : ""));

@@ -190,7 +190,12 @@ void add_cycle(const PlacedPlan& plan, std::vector<Limit>& limits) {
             limit.name = "the cycle through the delay on " + link_text(problem.flow, link);
         for (int node = arcs[link].from; node < problem.nodes[arcs[link].from].end_of_gang; node++)
             limit.loads.push_back(scaled(plan.passage(node), 1 / delay));
-        limit.loads.push_back({link_text(problem.flow, link), plan.traffic.travel[link] / delay});
+        const double travel = plan.traffic.travel[link] / delay;
+        if (plan.traffic.transports[link].network) {
+            limit.loads.push_back({link_text(problem.flow, link), travel});
+        } else {
+            limit.loads.back().seconds += travel;  // The way to another core is not worth a line.
+        }
     }
     limits.push_back(std::move(limit));
 }

@@ -60,9 +60,9 @@ Costs cluster_costs(const Application& app, const Patterns& patterns, const Clus
             const auto found = run_of_key.find(keys.run_key(kind, node, pattern));
             if (found == run_of_key.end()) continue;
             const StoredTime& row = *found->second;
-            real[index] = {seconds_per_token(app.origins[node], pattern, row.seconds.value_or(0),
-                                             row.startup.value_or(0)),
-                           row.measured};
+            real[index] = {
+                seconds_per_token(app, node, pattern, row.seconds.value_or(0), row.startup.value_or(0)),
+                row.measured};
         }
         return real;
     };

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "base/straight_runs.hpp"
+#include "model/planning/hand_overs.hpp"
 #include "model/planning/sizes.hpp"
 
 namespace udop {
@@ -15,6 +17,7 @@ struct Speed {
 
 constexpr Speed core_speed{0.5e-6, 8e9, 8e9};
 constexpr Speed gpu_speed{10e-6, 400e9, 2e12};
+constexpr Speed straight_speed{5e-9, core_speed.bytes_per_second, core_speed.flops_per_second};
 
 /// One iteration's time on some number of cores or GPUs.
 struct Basis {
@@ -132,7 +135,9 @@ Basis basis_for(const Dataflow& flow, const Node& node, const Pattern& pattern,
 }  // namespace
 
 double modelled_seconds(const Dataflow& flow, const Node& node, Target target) {
-    const Speed& speed = target == Target::cpu ? core_speed : gpu_speed;
+    const Speed& speed = target != Target::cpu        ? gpu_speed
+                         : suits_straight_calls(node) ? straight_speed
+                                                      : core_speed;
     double bytes = 0;
     for (const std::vector<Port>* ports : {&node.inputs, &node.outputs})
         for (const Port& port : *ports) bytes += likely_bytes(port, node);
@@ -151,9 +156,12 @@ double modelled_startup(const Node& node, const Pattern& pattern) {
     return bytes * (node.loop == none ? 1 : 2) / mapping_speed;
 }
 
-double seconds_per_token(const NodeOrigin& origin, const Pattern& pattern, double seconds, double startup) {
+double seconds_per_token(const Application& app, int node, const Pattern& pattern, double seconds,
+                         double startup) {
+    const NodeOrigin& origin = app.origins[node];
     // Handing outputs on and finding the next node to fire, which no sample includes. A loop has no queues.
-    const double between_firings = origin.iterations > 1 ? 0.2e-6 : 1e-6;
+    double between_firings = origin.iterations > 1 ? 0.2e-6 : 1e-6;
+    if (suits_straight_calls(app.flow.nodes[node]) && allows_straight_calls(pattern)) between_firings = 1e-9;
     const double spread = origin.tokens > 0 ? startup / static_cast<double>(*origin.tokens) : 0;
     return (seconds + between_firings) * origin.iterations / static_cast<double>(pattern.copies()) + spread;
 }
@@ -166,7 +174,7 @@ std::vector<Cost> costs_from(const Application& app, int node, const std::vector
         const Basis basis = basis_for(app.flow, subject, pattern, probes, cores);
         const double startup = basis.startup.value_or(modelled_startup(subject, pattern));
         costs.push_back({.pattern = pattern,
-                         .seconds = seconds_per_token(app.origins[node], pattern, basis.seconds, startup),
+                         .seconds = seconds_per_token(app, node, pattern, basis.seconds, startup),
                          .estimated = !basis.measured || pattern.copies() > 1});
     }
     return costs;

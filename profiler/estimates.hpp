@@ -11,7 +11,8 @@ double modelled_seconds(const Dataflow& flow, const Node& node, Target target);
 double modelled_startup(const Node& node, const Pattern& pattern);
 
 /// The pattern's seconds for each token, from those of one iteration on one copy and its startup.
-double seconds_per_token(const NodeOrigin& origin, const Pattern& pattern, double seconds, double startup);
+double seconds_per_token(const Application& app, int node, const Pattern& pattern, double seconds,
+                         double startup);
 
 /// The cost of each of a node's patterns on hosts with so many cores: its probe's time, or one that follows from
 /// its kernel's other probes, or else the model's. Traffic between hosts is left to the scheduler.

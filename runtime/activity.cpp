@@ -25,6 +25,6 @@ ActivityScope::ActivityScope(const char* node, const char* phase, long firing) {
     activity.node.store(node, std::memory_order_release);
 }
 
-ActivityScope::~ActivityScope() { Activity::of_this_thread().node.store(nullptr, std::memory_order_relaxed); }
+ActivityScope::~ActivityScope() { Activity::of_this_thread().leave(); }
 
 }  // namespace udop

@@ -11,14 +11,6 @@ constexpr int spins_between_yields = 64;
 
 thread_local Core* current_core = nullptr;
 
-void relax_processor() {
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    asm volatile("yield");
-#endif
-}
-
 void perform(Job& job) {
     try {
         job.work();
@@ -59,10 +51,6 @@ Tally Core::resumptions() {
 void Core::interrupt() {
     interrupted_.store(true, relaxed);
     wake();
-}
-
-bool Core::must_take_turns() const {
-    return job_count_.load(relaxed) > 0 || coroutine_count_.load(relaxed) > 0 || interrupted_.load(relaxed);
 }
 
 template <class Condition>

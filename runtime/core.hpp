@@ -14,6 +14,15 @@ namespace udop {
 
 class Core;
 
+/// One turn of a loop that spins.
+inline void relax_processor() {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    asm volatile("yield");
+#endif
+}
+
 /// One worker's part of a firing. It never waits for anything, so a core may run it in the middle of
 /// waiting for jobs of its own, and nodes that share cores cannot deadlock.
 struct Job {
@@ -59,6 +68,11 @@ public:
     /// Runs each job on its core, and returns when all are done. Rethrows the first one's failure.
     void run_all(std::span<Job> jobs);
 
+    [[nodiscard]] bool must_take_turns() const {
+        constexpr auto relaxed = std::memory_order_relaxed;
+        return job_count_.load(relaxed) > 0 || coroutine_count_.load(relaxed) > 0 ||
+               interrupted_.load(relaxed);
+    }
     /// `co_await core.take_turns()` lets whatever else is ready on this core run first.
     [[nodiscard]] auto take_turns() {
         struct Turn : std::suspend_always {
@@ -73,7 +87,6 @@ public:
 
 private:
     void post(Job& job);
-    [[nodiscard]] bool must_take_turns() const;
     bool run_job();
     bool resume_coroutine();
     template <class Condition>

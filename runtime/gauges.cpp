@@ -60,7 +60,10 @@ std::vector<Count> expect_firings(const Layout& layout, const DemandGraph& deman
 
 }  // namespace
 
-Odometer& Gauges::add(int gang, int lane) { return gauges_.emplace_back(gang, lane).odometer; }
+Odometer& Gauges::add(int gang, int lane) {
+    gauges_.emplace_back(gang, lane, odometers_.emplace_back());
+    return odometers_.back();
+}
 
 Pulse Gauges::pulse() {
     Pulse pulse;

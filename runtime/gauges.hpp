@@ -53,6 +53,8 @@ public:
         : layout_(layout), demand_(demand), host_(host) {}
 
     Odometer& add(int gang, int lane);
+    /// For a gang of one lane that keeps step with another.
+    void share(int gang, const Odometer& odometer) { gauges_.emplace_back(gang, 0, odometer); }
 
     Pulse pulse();
     /// A loop that all calls of the last so many seconds have found at work on one token.
@@ -60,9 +62,10 @@ public:
 
 private:
     struct Gauge {
-        Gauge(int gang_index, int lane_index) : gang(gang_index), lane(lane_index) {}
+        Gauge(int gang_index, int lane_index, const Odometer& source)
+            : odometer(source), gang(gang_index), lane(lane_index) {}
 
-        Odometer odometer;
+        const Odometer& odometer;
         int gang;
         int lane;
         Stopwatch since_idle;  // Restarted until the first token comes.
@@ -75,6 +78,7 @@ private:
     const Layout& layout_;
     const DemandGraph& demand_;
     int host_;
+    std::deque<Odometer> odometers_;
     std::deque<Gauge> gauges_;
     std::vector<std::optional<double>> expected_firings_;  // By gang. Empty until the first meter.
 };

@@ -1,6 +1,7 @@
 #include "runtime/host.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <sstream>
 
 #include "base/error.hpp"
@@ -11,6 +12,7 @@
 #include "runtime/npy_kernels.hpp"
 #include "runtime/rate_changer.hpp"
 #include "runtime/stall_watch.hpp"
+#include "runtime/straight_actor.hpp"
 #include "runtime/waits.hpp"
 
 namespace udop {
@@ -91,7 +93,7 @@ public:
 
 private:
     struct Assignment {
-        const GangLayout& gang;
+        std::vector<int> nodes;
         int lane;
         std::unique_ptr<Actor> actor;
     };
@@ -140,17 +142,39 @@ private:
     }
 
     void add_actors() {
-        for (int index = 0; index < std::ssize(layout_.gangs()); index++) {
-            const GangLayout& gang = layout_.gangs()[index];
-            for (int lane = 0; lane < gang.lanes(); lane++) {
-                if (std::ranges::count(gang.lane_hosts[lane], number_) == 0) continue;
-                const bool has_kernel = !changes_rate(site_.flow().nodes[gang.first_node]);
-                actors_.push_back(
-                    {gang, lane,
-                     has_kernel ? make_gang(site_, index, lane) : make_rate_changer(site_, gang.first_node)});
-                executor_.spawn(layout_.steering_core(gang, lane, number_), actors_.back().actor->run());
-            }
+        const std::vector<StraightRun> runs = runs_called_straight(site_);
+        std::vector<bool> is_straight(kernels_.size());
+        std::map<int, std::vector<StraightRun>> runs_of_core;
+        for (const StraightRun& run : runs) {
+            for (const int node : run.nodes) is_straight[node] = true;
+            if (run.worker.host == number_) runs_of_core[run.worker.core].push_back(run);
         }
+        wiring_.emplace(site_, runs);
+        for (const auto& [core, own_runs] : runs_of_core) {
+            std::vector<int> nodes;
+            for (const StraightRun& run : own_runs)
+                nodes.insert(nodes.end(), run.nodes.begin(), run.nodes.end());
+            start({nodes, 0, make_straight_actor(site_, *wiring_, own_runs, services_.runs)}, core);
+        }
+        for (int index = 0; index < std::ssize(layout_.gangs()); index++)
+            if (!is_straight[layout_.gangs()[index].first_node]) add_gang(index);
+    }
+
+    void add_gang(int index) {
+        const GangLayout& gang = layout_.gangs()[index];
+        const bool has_kernel = !changes_rate(site_.flow().nodes[gang.first_node]);
+        std::vector<int> nodes(gang.end_node - gang.first_node);
+        std::iota(nodes.begin(), nodes.end(), gang.first_node);
+        for (int lane = 0; lane < gang.lanes(); lane++) {
+            if (std::ranges::count(gang.lane_hosts[lane], number_) == 0) continue;
+            start({nodes, lane,
+                   has_kernel ? make_gang(site_, index, lane) : make_rate_changer(site_, gang.first_node)},
+                  layout_.steering_core(gang, lane, number_));
+        }
+    }
+
+    void start(Assignment assignment, int core) {
+        executor_.spawn(core, actors_.emplace_back(std::move(assignment)).actor->run());
     }
 
     // A trial leaves gaps and cuts loops short, so its stall says nothing about the real run.
@@ -171,15 +195,15 @@ private:
     [[nodiscard]] Timings own_timings() const {
         Timings timings{.bytes_between_hosts = post_.bytes_sent()};
         for (const Node& node : site_.flow().nodes) timings.stages.push_back({.node = node.name});
-        for (const auto& [gang, lane, actor] : actors_) {
-            int node = gang.first_node;
+        for (const auto& [nodes, lane, actor] : actors_) {
+            auto next_node = nodes.begin();
             for (StageTiming& part : actor->timings()) {
+                const int node = *next_node++;
                 const std::vector<int> hosts = hosts_of(layout_.teams(node, lane));
                 // Every host of the gang has counted the same firings.
                 if (hosts.front() != number_)
                     part = {.seconds = part.seconds, .calc_seconds = part.calc_seconds};
                 if (std::ranges::count(hosts, number_) > 0) merge(timings.stages[node], part);
-                node++;
             }
         }
         return timings;
@@ -222,6 +246,7 @@ private:
     Taps taps_;
     Gauges gauges_;
     Site site_;
+    std::optional<Wiring> wiring_;
     std::vector<Assignment> actors_;
     std::vector<std::function<void(bool interrupted)>> publishers_;
     bool interrupted_ = false;

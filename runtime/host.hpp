@@ -4,12 +4,14 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "base/program.hpp"
 #include "base/timings.hpp"
 #include "runtime/device.hpp"
+#include "runtime/host_main.hpp"
 #include "runtime/kernel_code.hpp"
 #include "runtime/site.hpp"
 #include "runtime/transport.hpp"
@@ -39,6 +41,8 @@ struct HostServices {
     std::string run_name;
     /// Told of each draft that a killed process would leave behind.
     std::function<void(const std::filesystem::path&)> on_draft;
+    /// Generated code for straight runs. One that has none is called through a loop.
+    std::span<const LinkedRun> runs;
 };
 
 /// Runs this host's part of the program, and returns when every host has finished. `kernels` has an entry for

@@ -131,7 +131,7 @@ void report_failure(int descriptor, const std::exception_ptr& failure) {
 }
 
 void run(const Arguments& arguments, std::initializer_list<LinkedKernel> kernels, const Backends& backends,
-         int messages, Liaison* liaison) {
+         std::span<const LinkedRun> runs, int messages, Liaison* liaison) {
     const Program program = load_program(arguments, liaison);
     // Whole lines keep the hosts' output apart.
     if (program.hosts.size() > 1 || std::getenv("UDOP_LINE_BUFFERED") != nullptr)
@@ -144,7 +144,8 @@ void run(const Arguments& arguments, std::initializer_list<LinkedKernel> kernels
         .warn = [messages](const std::string& message) { say(messages, "warning", message); },
         .on_thread_start = add_signal_stack,
         .on_failure = [=](const std::exception_ptr& failure) { fail(messages, liaison, failure); },
-        .probe_folder = arguments.probe_folder};
+        .probe_folder = arguments.probe_folder,
+        .runs = runs};
     for (const std::string& name : arguments.probes)
         services.probes.push_back(find_output(program.flow, name));
     if (backends.open_gpu != nullptr)
@@ -162,7 +163,8 @@ void run(const Arguments& arguments, std::initializer_list<LinkedKernel> kernels
 
 }  // namespace
 
-int host_main(int argc, char** argv, std::initializer_list<LinkedKernel> kernels, Backends backends) {
+int host_main(int argc, char** argv, std::initializer_list<LinkedKernel> kernels, Backends backends,
+              std::initializer_list<LinkedRun> runs) {
     const std::optional<Arguments> arguments = parse_arguments(std::span(argv, argc).subspan(1));
     if (!arguments) {
         say(STDERR_FILENO, "error", "this is one host's part of an application; start it with launch.sh");
@@ -175,7 +177,7 @@ int host_main(int argc, char** argv, std::initializer_list<LinkedKernel> kernels
     std::optional<Liaison> liaison;
     try {
         if (arguments->control) liaison.emplace(*arguments->control);
-        run(*arguments, kernels, backends, messages, liaison ? &*liaison : nullptr);
+        run(*arguments, kernels, backends, runs, messages, liaison ? &*liaison : nullptr);
         return EXIT_SUCCESS;
     } catch (const std::exception&) {
         fail(messages, liaison ? &*liaison : nullptr, std::current_exception());

@@ -4,17 +4,24 @@
 
 #include "udop/call.h"
 
-// The one header that a generated program includes. It is kept light, so that those compile at once.
+// The header that every generated program includes. It is kept light, so that those compile at once.
 namespace udop {
 
 class Transport;
 class Device;
+class Relay;
 
 /// One node's own copy of one kernel.
 struct LinkedKernel {
     const char* node;
     const char* kernel;
     const udop_kernel* entry_points;
+};
+
+/// Generated code that calls the kernels of a straight run, one after another; see base/straight_runs.hpp.
+struct LinkedRun {
+    const char* name;
+    bool (*fire)(const Relay&);
 };
 
 /// The parts of the runtime that need a library. A program links those that its plan uses.
@@ -35,6 +42,7 @@ Device* open_cuda_device(int index);
 /// Host 0 writes all hosts' Timings to `--timings`. Errors and warnings are appended to `--messages`, by
 /// default standard error. On a crash, SIGINT or SIGTERM, it says which nodes were in their kernels.
 /// With `--control` it obeys base/host_protocol.hpp on that socket.
-int host_main(int argc, char** argv, std::initializer_list<LinkedKernel> kernels, Backends backends = {});
+int host_main(int argc, char** argv, std::initializer_list<LinkedKernel> kernels, Backends backends = {},
+              std::initializer_list<LinkedRun> runs = {});
 
 }  // namespace udop

@@ -62,13 +62,18 @@ void KernelCaller::set_output(int output, const Block& block, const Point& shape
     outputs_[output] = array_of(block, shape);
 }
 
-Token::Kind KernelCaller::choose_shape(const Firing& firing) { return call_for(firing, code_.shape, {}); }
+Token::Kind KernelCaller::choose_shape(const Firing& firing) {
+    return kind_of(call_for(firing, code_.shape, {}));
+}
 
 Token::Kind KernelCaller::fire(const Firing& firing, const Box& box) {
-    const Token::Kind kind = call_for(firing, code_.fire, box);
-    if (kind == Token::Kind::gap && !node_.split.empty())
+    return outcome_of(call_for(firing, code_.fire, box));
+}
+
+Token::Kind KernelCaller::outcome_of(int status) const {
+    if (status == UDOP_SKIP && !node_.split.empty())
         throw Error("kernel " + kernel_name_ + " returned UDOP_SKIP, which a SPLIT kernel may not");
-    return kind;
+    return kind_of(status);
 }
 
 std::string KernelCaller::label() const { return text_in(label_); }
@@ -85,6 +90,7 @@ void KernelCaller::call_once_at_a_time(const KernelCode::Function& function, con
     udop_call arguments = common_arguments(no_box);
     try {
         const int status = call(function, arguments, nullptr);
+        throw_any_message(status);
         if (status != 0) throw Error("it returned " + std::to_string(status));
         if (device_ != nullptr) device_->synchronize();
     } catch (const Error& error) {
@@ -93,8 +99,7 @@ void KernelCaller::call_once_at_a_time(const KernelCode::Function& function, con
     }
 }
 
-Token::Kind KernelCaller::call_for(const Firing& firing, const KernelCode::Function& function,
-                                   const Box& box) {
+int KernelCaller::call_for(const Firing& firing, const KernelCode::Function& function, const Box& box) {
     const ActivityScope activity(node_.name.c_str(), "firing", firing.index);
     extents_ = firing.extents;
     label_[firing.label.copy(label_.data(), label_.size() - 1)] = '\0';
@@ -103,12 +108,20 @@ Token::Kind KernelCaller::call_for(const Firing& firing, const KernelCode::Funct
     arguments.iteration = firing.iteration;
     arguments.steps = firing.steps;
 
-    const int status = call(function, arguments, timer_for(firing));
+    return call(function, arguments, timer_for(firing));
+}
+
+Token::Kind KernelCaller::kind_of(int status) const {
     if (status == 0) return Token::Kind::data;
     if (status == UDOP_SKIP) return Token::Kind::gap;
     if (status == UDOP_END && node_.inputs.empty()) return Token::Kind::end;
+    throw_any_message(status);
     throw Error("kernel " + kernel_name_ + " returned " + std::to_string(status) +
                 (status == UDOP_END ? " (UDOP_END), which only a source may" : ""));
+}
+
+void KernelCaller::throw_any_message(int status) const {
+    if (status < 0 && message_[0] != '\0') throw Error(text_in(message_));
 }
 
 Device::Timed KernelCaller::timer_for(const Firing& firing) {
@@ -135,7 +148,6 @@ int KernelCaller::call(const KernelCode::Function& function, udop_call& argument
         status = function(&arguments);
         if (timed) timed(stopwatch.start(), stopwatch.seconds());
     }
-    if (status < 0 && message_[0] != '\0') throw Error(text_in(message_));
     return status;
 }
 
@@ -150,6 +162,10 @@ udop_call KernelCaller::common_arguments(const Box& box) {
             .state = &state_,
             .message = message_.data(),
             .steps = 1};
+}
+
+Error lack_of_kernel(const Node& node, const Stage& stage) {
+    return Error("this program lacks kernel " + stage.kernel + " of node '" + node.name + "'");
 }
 
 }  // namespace udop

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/program.hpp"
 #include "runtime/firing.hpp"
 #include "runtime/kernel_code.hpp"
@@ -34,12 +35,17 @@ public:
     /// On a GPU, this is up to date after the device's `synchronize`.
     [[nodiscard]] double seconds() const { return seconds_; }
 
+    /// For one who makes the calls itself: their arguments, and what a status means. It throws Error for a failure.
+    [[nodiscard]] udop_call common_arguments(const Box& box);
+    [[nodiscard]] Token::Kind outcome_of(int status) const;
+
 private:
     void call_once_at_a_time(const KernelCode::Function& function, const char* phase);
-    Token::Kind call_for(const Firing& firing, const KernelCode::Function& function, const Box& box);
+    [[nodiscard]] Token::Kind kind_of(int status) const;
+    void throw_any_message(int status) const;
+    int call_for(const Firing& firing, const KernelCode::Function& function, const Box& box);
     int call(const KernelCode::Function& function, udop_call& arguments, Device::Timed timed);
     [[nodiscard]] Device::Timed timer_for(const Firing& firing);
-    [[nodiscard]] udop_call common_arguments(const Box& box);
 
     int index_;
     const Node& node_;
@@ -57,5 +63,8 @@ private:
     void* state_ = nullptr;
     double seconds_ = 0;
 };
+
+/// For a node whose code is not in the program.
+Error lack_of_kernel(const Node& node, const Stage& stage);
 
 }  // namespace udop

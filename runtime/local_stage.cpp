@@ -24,8 +24,7 @@ LocalStage::LocalStage(const Site& site, int node, int lane)
     for (const Team& team : site.layout.teams(node, lane))
         if (team.host == site.host)
             teams_.emplace_back(site, node, lane, team, static_cast<int>(teams_.size()));
-    if (!teams_.empty() && !site.kernels[node].fire)
-        throw Error("this program lacks kernel " + stage_.kernel + " of node '" + node_.name + "'");
+    if (!teams_.empty() && !site.kernels[node].fire) throw lack_of_kernel(node_, stage_);
     firing_jobs_ = jobs_for(
         [this](TeamRunner& team, TeamRunner::Member& member) { team.compute(member, *firing_, shipment_); });
 }

@@ -1,6 +1,5 @@
 #include "runtime/pipe.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace udop {
@@ -31,31 +30,16 @@ Pipe::Pipe(const PipeId& id, int this_host, Courier& courier)
 
 void Pipe::set_capacity(long tokens) {
     const std::scoped_lock lock(mutex_);
-    if (capacity_ > 0) return;  // The other end has set it.
-    capacity_ = tokens;
-    window_ = capacity_ + credit_batch() - 1;
-}
-
-// Credits cross hosts in batches. The window is larger by what a batch may hold back.
-long Pipe::credit_batch() const {
-    return writes_here_ && reads_here_ ? 1 : std::clamp(capacity_ / 2, 1L, 256L);
+    if (allowance_) return;  // The other end has set it.
+    window_ = allowance_.emplace(tokens, !writes_here_ || !reads_here_).window();
 }
 
 long Pipe::earn_room(const Token& token) {
-    constexpr long most_tokens = 256, most_bytes = 256 << 10, queues_in_a_round = 16;
-    constexpr double round_seconds = 1;
-    if (capacity_ >= most_tokens || ++taken_in_round_ < queues_in_a_round * capacity_) return 0;
-    taken_in_round_ = 0;
-    const long bytes = token.pieces.empty()
-                           ? 0
-                           : Box::of_shape(token.shape).volume() *
-                                 static_cast<long>(size_of(token.pieces.front().block->type()));
-    const bool is_gap = token.kind != Token::Kind::data;  // It says nothing of the others' size.
-    const long wanted = std::min({2 * capacity_, most_tokens, most_bytes / std::max(bytes, 1L)});
-    if (std::exchange(round_, {}).seconds() > round_seconds || is_gap || wanted <= capacity_) return 0;
-    const long before = capacity_ + credit_batch();
-    capacity_ = wanted;
-    return capacity_ + credit_batch() - before;
+    // A gap says nothing of the others' size.
+    if (!allowance_ || !allowance_->count_token() || token.kind != Token::Kind::data) return 0;
+    if (token.pieces.empty()) return allowance_->review(0);
+    const auto element_bytes = static_cast<long>(size_of(token.pieces.front().block->type()));
+    return allowance_->review(Box::of_shape(token.shape).volume() * element_bytes);
 }
 
 void Pipe::put(Token token) {
@@ -74,6 +58,7 @@ void Pipe::deliver(Token token) {
     std::unique_lock lock(mutex_);
     if (closed_) return acknowledge(1, lock);
     queue_.push_back(std::move(token));
+    seems_empty_.store(false, std::memory_order_relaxed);
     reader_.resume();
 }
 
@@ -82,6 +67,7 @@ std::optional<Token> Pipe::try_take() {
     if (queue_.empty()) return std::nullopt;
     Token token = std::move(queue_.front());
     queue_.pop_front();
+    seems_empty_.store(queue_.empty(), std::memory_order_relaxed);
     acknowledge(1 + earn_room(token), lock);
     return token;
 }
@@ -113,7 +99,7 @@ void Pipe::credit(long tokens) {
 void Pipe::acknowledge(long tokens, std::unique_lock<std::mutex>& lock) {
     if (id_.from.host == none) return;
     unacknowledged_ += tokens;
-    if (unacknowledged_ < credit_batch()) return;
+    if (unacknowledged_ < (allowance_ ? allowance_->credit_batch() : 1)) return;
     const long credits = std::exchange(unacknowledged_, 0);
     lock.unlock();
     writes_here_ ? credit(credits) : courier_.send_credit(id_, credits);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <compare>
 #include <coroutine>
 #include <deque>
@@ -7,8 +8,8 @@
 #include <optional>
 
 #include "base/dataflow.hpp"
+#include "runtime/allowance.hpp"
 #include "runtime/core.hpp"
-#include "runtime/stopwatch.hpp"
 #include "runtime/token.hpp"
 
 namespace udop {
@@ -38,8 +39,7 @@ public:
 };
 
 /// A bounded queue from one coroutine to another. Where they are on different hosts, each host has a Pipe
-/// for its end, and the reader returns a credit for each token that it takes. A reader that gets through small tokens
-/// quickly returns more, and so lengthens the queue. Before a slow one it stays short, so that a drain is too.
+/// for its end, and the reader returns a credit for each token that it takes. It returns more as its Allowance grows.
 class Pipe {
 public:
     Pipe(const PipeId& id, int this_host, Courier& courier);
@@ -54,6 +54,8 @@ public:
     /// `co_await pipe.next()` gives the next token.
     [[nodiscard]] auto next() { return Next{this}; }
     std::optional<Token> try_take();
+    /// A glance, without the lock.
+    [[nodiscard]] bool seems_empty() const { return seems_empty_.load(std::memory_order_relaxed); }
     /// The reader has ended: what is queued and what comes later is dropped, so that no writer waits.
     void close();
 
@@ -85,7 +87,6 @@ private:
 
     /// Gives the further credits that the reader has earned by taking this token.
     long earn_room(const Token& token);
-    [[nodiscard]] long credit_batch() const;
     void acknowledge(long tokens, std::unique_lock<std::mutex>& lock);
 
     const PipeId id_;
@@ -95,10 +96,9 @@ private:
 
     std::mutex mutex_;
     std::deque<Token> queue_;
+    std::atomic<bool> seems_empty_ = true;
     long window_ = unbounded;
-    long capacity_ = 0;  // Until it is set. Then as far as the reader has let it grow.
-    long taken_in_round_ = 0;
-    Stopwatch round_;
+    std::optional<Allowance> allowance_;  // Once the capacity is set.
     long in_flight_ = 0;
     long unacknowledged_ = 0;
     bool closed_ = false;

@@ -47,19 +47,26 @@ void Post::close(int channel, int lane) {
     }
 }
 
+void Post::attach(const PipeId& id, Terminal& terminal, bool needs_dispatch) {
+    terminals_.emplace(id, &terminal);
+    if (needs_dispatch) dispatchers_.push_back(&terminal);
+}
+
 std::vector<Post::Wait> Post::waits() {
     const std::scoped_lock lock(pipes_mutex_);
     std::vector<Wait> waits;
-    for (auto& [id, pipe] : pipes_) {
-        if (pipe.reader_waits()) waits.push_back({id, false});
-        if (pipe.writer_waits()) waits.push_back({id, true});
-    }
+    const auto look_at = [&](const PipeId& id, auto& end) {
+        if (end.reader_waits()) waits.push_back({id, false});
+        if (end.writer_waits()) waits.push_back({id, true});
+    };
+    for (auto& [id, pipe] : pipes_) look_at(id, pipe);
+    for (const auto& [id, terminal] : terminals_) look_at(id, *terminal);
     return waits;
 }
 
 void Post::start(std::function<void(const std::exception_ptr&)> on_failure) {
     on_failure_ = std::move(on_failure);
-    if (transport_ != nullptr)
+    if (transport_ != nullptr || !dispatchers_.empty())
         progress_ = std::jthread([this](const std::stop_token& stop) { keep_polling(stop); });
 }
 
@@ -70,6 +77,7 @@ void Post::keep_polling(const std::stop_token& stop) {
     Nap quiet{0};
     long events_seen = 0;
     while (!stop.stop_requested()) {
+        dispatch_batches();
         poll();
         std::unique_lock lock(nap_mutex_);
         const long sleeps = sleeps_;
@@ -80,6 +88,13 @@ void Post::keep_polling(const std::stop_token& stop) {
         core_fell_asleep_.wait_for(lock, stop, nap, [&] { return sleeps_ != sleeps; });
         quiet += nap;
     }
+}
+
+// A core hands its batches over itself, unless it has gone into a long kernel with one begun.
+void Post::dispatch_batches() try {
+    for (Terminal* terminal : dispatchers_) terminal->dispatch();
+} catch (...) {
+    on_failure_(std::current_exception());
 }
 
 void Post::note_sleep(bool begins) {
@@ -110,16 +125,27 @@ void Post::poll() {
 void Post::deliver_arrivals() {
     while (true) {
         std::unique_lock lock(transport_mutex_);
+        outbox_.flush();
         const std::optional<Message> message = transport_->receive(memory_);
         transfers_under_way_.store(transport_->busy(), std::memory_order_relaxed);
         if (!message) return;
         lock.unlock();
+        deliver(*message);
+    }
+}
 
-        Letter letter = decode(*message);
+void Post::deliver(const Message& message) {
+    for (std::size_t offset = 0; offset < message.bytes;) {
+        const std::size_t start = offset;
+        Letter letter = decode(message, offset);
         if (letter.credits == 0)
-            trace(TraceSpan::Kind::receive, letter.pipe.channel, letter.pipe.from.host, message->bytes);
-        Pipe& addressee = find_or_make(letter.pipe);
-        letter.credits > 0 ? addressee.credit(letter.credits) : addressee.deliver(std::move(letter.token));
+            trace(TraceSpan::Kind::receive, letter.pipe.channel, letter.pipe.from.host, offset - start);
+        const auto hand_to = [&](auto& addressee) {
+            letter.credits > 0 ? addressee.credit(letter.credits)
+                               : addressee.deliver(std::move(letter.token));
+        };
+        const auto terminal = terminals_.find(letter.pipe);
+        terminal != terminals_.end() ? hand_to(*terminal->second) : hand_to(find_or_make(letter.pipe));
         if (letter.pipe.channel != census_channel) messages_delivered_++;
     }
 }
@@ -134,20 +160,27 @@ void Post::trace(TraceSpan::Kind kind, int channel, int peer, std::size_t bytes)
 void Post::send_token(const PipeId& pipe, const Token& token) {
     Message message = encode(pipe, 0, token, memory_);
     trace(TraceSpan::Kind::send, pipe.channel, pipe.to.host, message.bytes);
-    send(pipe.channel, pipe.to.host, std::move(message));
+    count(pipe.channel, message);
+    // A loop waits for its data, and a terminal's token is a batch already.
+    const bool may_wait = pipe.channel >= 0 && pipe.channel < std::ssize(flow_.links) &&
+                          flow_.links[pipe.channel].loop == none && token.kind != Token::Kind::end &&
+                          !terminals_.contains(pipe);
+    const std::scoped_lock lock(transport_mutex_);
+    may_wait ? outbox_.send_soon(pipe.to.host, pipe.channel, std::move(message))
+             : outbox_.send(pipe.to.host, std::move(message));
 }
 
 void Post::send_credit(const PipeId& pipe, long tokens) {
-    send(pipe.channel, pipe.from.host, encode(pipe, tokens, {}, memory_));
+    Message message = encode(pipe, tokens, {}, memory_);
+    count(pipe.channel, message);
+    const std::scoped_lock lock(transport_mutex_);
+    outbox_.send(pipe.from.host, std::move(message));
 }
 
-void Post::send(int channel, int to_host, Message message) {
-    if (channel != census_channel) {
-        bytes_sent_ += static_cast<long>(message.bytes);
-        messages_sent_++;
-    }
-    const std::scoped_lock lock(transport_mutex_);
-    transport_->send(to_host, std::move(message));
+void Post::count(int channel, const Message& message) {
+    if (channel == census_channel) return;
+    bytes_sent_ += static_cast<long>(message.bytes);
+    messages_sent_++;
 }
 
 }  // namespace udop

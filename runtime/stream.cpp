@@ -159,10 +159,14 @@ void Inlet::close() {
     if (std::exchange(closed_, true)) return;
     peeked_.reset();
     site_.post.close(link_index_, lane_);
-    if (site_.layout.gang_of(link_.to.node).lane_hosts[lane_].front() != site_.host) return;
-    for (const int gang : site_.demand.watchers(link_index_)) {
-        for (int lane = 0; lane < site_.layout.gangs()[gang].lanes(); lane++)
-            site_.post.pipe(notices_to(site_.layout, gang, lane)).put({.shape = {link_index_}});
+    if (site_.layout.gang_of(link_.to.node).lane_hosts[lane_].front() == site_.host)
+        announce_closing(site_, link_index_);
+}
+
+void announce_closing(const Site& site, int link) {
+    for (const int gang : site.demand.watchers(link)) {
+        for (int lane = 0; lane < site.layout.gangs()[gang].lanes(); lane++)
+            site.post.pipe(notices_to(site.layout, gang, lane)).put({.shape = {link}});
     }
 }
 
@@ -174,7 +178,7 @@ DemandWatch::DemandWatch(const Site& site, int gang, int lane)
       closed_links_(site.flow().links.size()),
       wanted_(site.demand.is_wanted(gang, closed_links_)) {}
 
-bool DemandWatch::is_wanted() {
+bool DemandWatch::read_notices() {
     while (const std::optional<Token> notice = notices_.try_take()) {
         const long link = notice->shape[0];
         if (++closed_lanes_[link] < site_.layout.gang_of(site_.flow().links[link].to.node).lanes()) continue;

@@ -82,14 +82,19 @@ private:
     bool closed_ = false;
 };
 
+/// Tells the sources that watch the link that one lane of its consumer has stopped reading it.
+void announce_closing(const Site& site, int link);
+
 /// Hears of closed links on behalf of a gang that watches for them.
 class DemandWatch {
 public:
     DemandWatch(const Site& site, int gang, int lane);
 
-    bool is_wanted();
+    bool is_wanted() { return notices_.seems_empty() ? wanted_ : read_notices(); }
 
 private:
+    bool read_notices();
+
     const Site& site_;
     int gang_;
     Pipe& notices_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <filesystem>
 #include <vector>
@@ -37,6 +38,9 @@ public:
     Taps(const Dataflow& flow, std::vector<PortRef> probes, Memory& host_memory)
         : flow_(flow), probes_(std::move(probes)), host_memory_(host_memory) {}
 
+    [[nodiscard]] bool watches(int node) const {
+        return std::ranges::count(probes_, node, &PortRef::node) > 0;
+    }
     /// New taps for one copy of the node; mostly none. Only before the run starts.
     std::vector<Tap*> attach(int node);
     /// Writes this host's parts of each probe, once the run has ended. Throws Error.

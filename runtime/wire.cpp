@@ -86,8 +86,9 @@ Message encode(const PipeId& pipe, long credits, const Token& token, Memory& hos
     return message;
 }
 
-Letter decode(const Message& message) {
-    WordReader words(message.buffer->data());
+Letter decode(const Message& message, std::size_t& offset) {
+    const std::byte* const start = message.buffer->data() + offset;
+    WordReader words(start);
     const std::size_t header_bytes = words.read<std::size_t>() * sizeof(Word);
     Letter letter;
     letter.pipe = {
@@ -96,12 +97,12 @@ Letter decode(const Message& message) {
 
     Token& token = letter.token;
     token.kind = words.read<Token::Kind>();
-    token.label.assign(reinterpret_cast<const char*>(message.buffer->data() + header_bytes), words.read());
+    token.label.assign(reinterpret_cast<const char*>(start + header_bytes), words.read());
     token.pieces.resize(words.read());
     const int rank = words.read<int>();
     token.shape = words.read_point(rank);
 
-    std::size_t offset = aligned(header_bytes + token.label.size());
+    offset += aligned(header_bytes + token.label.size());
     for (Piece& piece : token.pieces) {
         const auto type = words.read<ElementType>();
         piece.box = {words.read_point(rank), words.read_point(rank)};

@@ -16,7 +16,8 @@ struct Letter {
 /// Packs the token's pieces, from any memory, behind a header. All hosts have one byte order.
 Message encode(const PipeId& pipe, long credits, const Token& token, Memory& host_memory);
 
+/// Reads the letter that starts at `offset`, and moves that past it, since a message may be several joined together.
 /// The pieces point into the message's buffer.
-Letter decode(const Message& message);
+Letter decode(const Message& message, std::size_t& offset);
 
 }  // namespace udop

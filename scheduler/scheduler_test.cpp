@@ -210,6 +210,19 @@ TEST(Auto, IsNeverWorseOnAChainThanTheBestPlanWithoutSharing) {
     }
 }
 
+TEST(Auto, CutsAChainOnlyWhereItsWorkRepaysTheCrossings) {
+    const std::vector<std::string> names{"a", "b", "c", "d", "e", "f", "g", "h"};
+    const TestGraph graph = TestGraph::chain(names);
+    const auto cores_for = [&](double seconds) {
+        Rows rows = chain_ends(seconds);
+        for (const std::string& name : names) rows.push_back({name, "square", 1, seconds});
+        const Scheduled scheduled(schedule_auto, graph, test_cluster(2, 16), rows);
+        return std::set(scheduled.schedule.workers.begin(), scheduled.schedule.workers.end()).size();
+    };
+    EXPECT_EQ(cores_for(5e-9), 1U);
+    EXPECT_EQ(cores_for(5e-6), 10U);
+}
+
 TEST(Auto, KeepsALargeClusterBusyWithALargeGraph) {
     std::vector<std::string> names;
     Rows rows = chain_ends(1e-3);

@@ -64,6 +64,22 @@ TEST(Forecast, AReductionIsWaitedForWheneverItIsRead) {
     EXPECT_NEAR(solver_on_two_hosts(until, 10, far).overhead(1), 0.2, 1e-3);
 }
 
+TEST(Forecast, ASmallTokenIsFreeOnOneCoreAndCostsBothEndsOfACrossing) {
+    const TestGraph graph = TestGraph::chain({"a"});
+    const auto overheads = [&](const std::vector<Worker>& middle) {
+        const Placed placed(graph, test_cluster(2, 3),
+                            {{"count", "count"}, {"a", "square", std::ssize(middle)}, {"show", "show"}},
+                            {{{0}}, middle, {{0}}});
+        return std::pair(placed.overhead(0), placed.overhead(2));
+    };
+    EXPECT_EQ(overheads({{0, 0}}), std::pair(0.0, 0.0));
+    const auto [to_thread, from_thread] = overheads({{0, 1}});
+    EXPECT_GT(to_thread, 0);
+    EXPECT_EQ(to_thread, from_thread);
+    EXPECT_GT(overheads({{1, 0}}).second, from_thread);
+    EXPECT_GT(overheads({{0, 1}, {0, 2}}).first, to_thread);  // Copies are not called straight.
+}
+
 TEST(Memory, ALoopHoldsTwoBuffersWithTheirHalos) {
     // Half an array is 8 MiB. Each has a layer of 1/8 MiB round it, which also comes and goes as a message.
     EXPECT_THAT(solver_on_two_hosts(TestGraph::solver(128), 1).mebibytes(),

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/fusion.hpp"
+#include "base/straight_runs.hpp"
 #include "model/planning/file_shares.hpp"
 #include "model/planning/sizes.hpp"
 
@@ -36,6 +37,7 @@ NodeFacts node_facts(const Application& app, int index, double tokens) {
     facts.readings.resize(node.outputs.size());
     for (const Kernel* kernel : origin.kernels)
         facts.may_step |= usable_steps(app.flow, index, kernel->steps) > 1;
+    facts.suits_straight_calls = suits_straight_calls(node);
     return facts;
 }
 
@@ -71,8 +73,8 @@ Problem::Problem(const Application& application, const Cluster& cluster)
         // A built-in node may fire at another rate than its ports do.
         double rate = nodes[link.constant || consumer.builtin ? link.from.node : link.to.node].rate;
         if (link.loop != none) rate *= iterations[link.loop];
-        links.push_back(
-            {likely_shape(port, consumer), likely_bytes(port, consumer), known_bytes(port, consumer), rate});
+        links.push_back({likely_shape(port, consumer), likely_bytes(port, consumer),
+                         known_bytes(port, consumer), rate, suits_a_ring(flow, link)});
         double& readings = nodes[link.from.node].readings[link.from.port];
         readings = std::max(readings, link.loop == none || link.constant ? 1 : iterations[link.loop]);
         has_delays |= link.delay > 0;

@@ -19,6 +19,7 @@ struct NodeFacts {
     std::vector<double> readings;
     double decisions = 0;   ///< How often for each token its hosts wait to hear whether a loop goes on.
     bool may_step = false;  ///< It has a STEPS kernel, and its loop lets a call make several iterations.
+    bool suits_straight_calls = false;
 };
 
 struct LinkFacts {
@@ -26,6 +27,7 @@ struct LinkFacts {
     double bytes = 0;
     double known_bytes = 0;
     double rate = 1;  ///< The tokens that cross it for each token of the application, iterations counted.
+    bool suits_a_ring = false;
 };
 
 /// An application on a cluster, with what planning asks of them again and again. It refers to both.

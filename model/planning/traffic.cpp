@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "model/planning/hand_overs.hpp"
 #include "model/planning/sizes.hpp"
 #include "model/planning/tiles.hpp"
 
@@ -146,6 +147,7 @@ Crossing cross(const Problem& problem, int link, const Layout& producer, const L
     crossing.transports.network =
         !crossing.received.empty() ||
         reduces_across_hosts(problem.flow.nodes[from.node].outputs[from.port], producer);
+    count_hand_over(problem, link, producer, consumer, crossing);
     return crossing;
 }
 
@@ -169,6 +171,8 @@ Traffic add_up_traffic(const Problem& problem, const std::vector<Layout>& layout
         const Crossing& crossing = crossings[link];
         const double rate = problem.links[link].rate;
         traffic.overhead[ends.to.node] += crossing.worker_seconds * rate / problem.nodes[ends.to.node].rate;
+        traffic.overhead[ends.from.node] +=
+            crossing.producer_seconds * rate / problem.nodes[ends.from.node].rate;
         traffic.travel[link] = crossing.travel_seconds;
         traffic.transports[link] = crossing.transports;
         if (crossing.received.empty()) continue;

@@ -11,7 +11,7 @@ namespace udop {
 struct Traffic {
     /// For each node and token, the seconds that a worker spends on copies, messages and halos.
     std::vector<double> overhead;
-    /// For each link, the seconds that one token is under way between hosts.
+    /// For each link, the seconds that one token is under way between hosts, or in a batch between cores.
     std::vector<double> travel;
     std::vector<Transports> transports;
     /// The seconds for each token of the application that the busiest host sends or receives.
@@ -21,6 +21,7 @@ struct Traffic {
 /// What one token of a link costs. It depends on the link's two nodes alone.
 struct Crossing {
     double worker_seconds = 0;  ///< That the consumer spends on it, copying or waiting.
+    double producer_seconds = 0;
     double travel_seconds = 0;
     Transports transports;
     std::vector<std::pair<int, double>> received;  ///< The hosts that receive some of it, and for how long.

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/planning/traffic.hpp"
+
+// What it costs to pass a token to or from a node that is called straight; see base/straight_runs.hpp.
+namespace udop {
+
+/// Whether a node that suits straight calls gets them under the pattern.
+bool allows_straight_calls(const Pattern& pattern);
+
+/// Amends a crossing that was worked out for ordinary nodes, if either of the link's is called straight.
+void count_hand_over(const Problem& problem, int link, const Layout& producer, const Layout& consumer,
+                     Crossing& crossing);
+
+}  // namespace udop
