@@ -83,7 +83,8 @@ TEST(TilingSearch, IsNotMisledByTrialsThatOtherProgramsSlow) {
 TEST(TilingSearch, TriesAgainWhatItTriedInABusySpell) {
     int trials = 0;
     const auto timer = [&](std::size_t lineup, const std::optional<Tiling>& tiling) {
-        const bool is_busy = ++trials > 4 && trials <= 10;
+        trials++;
+        const bool is_busy = trials > 4 && trials <= 10;
         return TilingTime{valley(lineup, tiling) * (is_busy ? 3 : 1), 0.1};
     };
     EXPECT_EQ(search_tiling(volume(), timer, 20).tiling, (Tiling{8, {1, 8, 0}}));

@@ -153,10 +153,17 @@ def test_what_cannot_be_timed_gets_the_models_tiling(app):
 
 def test_the_forecast_knows_that_steps_need_fewer_exchanges(app):
     stencils(app, {"a": churn(loop={**LOOP, "count": 100}, parallel=2)}, sink=node("Forget"))
-    app.write("cluster.json", {"network": {"latency": "1 s"}, "hosts": [{"count": 2, "names": "localhost", "cores": 1}]})
+    app.write(
+        "cluster.json",
+        {"network": {"latency": "1 s"}, "hosts": [{"count": 2, "names": "localhost", "cores": 1}]},
+    )
     app.hardware = ["--hw", "cluster.json"]
     costs = [("noise", "noise", 1, 0.1), ("a", "churn_cpu", 2, 0.1), ("sink", "forget", 1, 0.1)]
-    with_steps = (KERNELS / "churn.c").read_text().replace("void churn_cpu(", "/// STEPS 4\nvoid churn_cpu(long steps, ")
+    with_steps = (
+        (KERNELS / "churn.c")
+        .read_text()
+        .replace("void churn_cpu(", "/// STEPS 4\nvoid churn_cpu(long steps, ")
+    )
     single = app.plan(costs)
     app.write("churn.c", with_steps)
     stepping = app.plan(costs)

@@ -102,6 +102,15 @@ TEST_F(Editing, RenamingKeepsEdgesAndComments) {
         EXPECT_THROW(edit([&](Json& graph) { rename_node(graph, "early", bad); }), Error);
 }
 
+TEST_F(Editing, ATilingSurvivesEditsWithTheParametersThatItUses) {
+    const Json tiling = Json::parse(R"({"depth": "unused", "tile": [16]})");
+    edit([&](Json& graph) { object_in(object_in(graph, "nodes"), "last").set("tiling", tiling); });
+    fold_into_step({.nodes = {"last"}});
+    const Json inner = Json::parse(document.texts().at(folder / "app/step.json"));
+    EXPECT_EQ(inner.at("nodes").at("last").at("tiling"), tiling);
+    EXPECT_TRUE(has(inner.at("params"), "unused"));
+}
+
 TEST_F(Editing, ErrorsMarkTheirWireNodeOrPort) {
     edit([](Json& graph) {
         add_wire(graph, {{"first", "change"}, {"last", "b"}});
