@@ -5,7 +5,7 @@
 namespace udop {
 
 long Allowance::review(long token_bytes) {
-    constexpr double round_seconds = 1;
+    const double round_seconds = capacity_ < longest_pipe ? 1 : 0.05;
     taken_in_round_ = 0;
     if (std::exchange(round_, {}).seconds() > round_seconds) return 0;
     const long before = window();

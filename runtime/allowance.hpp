@@ -10,23 +10,25 @@ namespace udop {
 /// stays short, so that a drain is too.
 class Allowance {
 public:
-    static constexpr long most_tokens = 256;
+    /// A belt's tokens go so fast that a pipe's worth would not last while credits return.
+    static constexpr long longest_pipe = 256, longest_belt = 1024;
 
-    Allowance(long capacity, bool crosses_hosts) : capacity_(capacity), crosses_hosts_(crosses_hosts) {}
+    Allowance(long capacity, long most_tokens, bool crosses_hosts)
+        : capacity_(capacity), most_tokens_(most_tokens), crosses_hosts_(crosses_hosts) {}
 
     /// Credits cross hosts in batches.
     [[nodiscard]] long credit_batch() const {
-        return crosses_hosts_ ? std::clamp(capacity_ / 2, 1L, most_tokens) : 1;
+        return crosses_hosts_ ? std::clamp(capacity_ / 2, 1L, longest_pipe) : 1;
     }
     /// The tokens that may be under way: the capacity, and what a batch of credits may hold back.
     [[nodiscard]] long window() const { return capacity_ + credit_batch() - 1; }
     [[nodiscard]] long widest_window(long token_bytes) const {
-        return Allowance(std::max(capacity_, longest(token_bytes)), crosses_hosts_).window();
+        return Allowance(std::max(capacity_, longest(token_bytes)), most_tokens_, crosses_hosts_).window();
     }
 
     /// Counts a token that the reader has taken, and tells whether it is time for `review`.
     bool count_token() {
-        return capacity_ < most_tokens && ++taken_in_round_ >= queues_in_a_round * capacity_;
+        return capacity_ < most_tokens_ && ++taken_in_round_ >= queues_in_a_round * capacity_;
     }
     /// Gives what the window has grown by.
     long review(long token_bytes);
@@ -34,11 +36,12 @@ public:
 private:
     static constexpr long most_bytes = 256 << 10, queues_in_a_round = 16;
 
-    static long longest(long token_bytes) {
-        return std::min(most_tokens, most_bytes / std::max(token_bytes, 1L));
+    [[nodiscard]] long longest(long token_bytes) const {
+        return std::min(most_tokens_, most_bytes / std::max(token_bytes, 1L));
     }
 
     long capacity_;
+    long most_tokens_;
     bool crosses_hosts_;
     long taken_in_round_ = 0;
     Stopwatch round_;

@@ -187,8 +187,8 @@ public:
     }
 
 private:
-    /// A third of the widest window, so that one batch is filled while one travels and one is read.
-    static constexpr long full_batch = Allowance::most_tokens / 2;
+    /// A small part of the widest window, so that one batch is filled while others travel and are read.
+    static constexpr long full_batch = Allowance::longest_belt / 4;
 
     [[nodiscard]] bool is_spent() const { return line_.link.constant && belt_.written() > 0; }
 
@@ -232,13 +232,13 @@ BeltEnds make_belt_ends(const Site& site, int link, bool labelled, Doorbell* pro
     const long bytes =
         Box::of_shape(declared_shape(port, node)).volume() * static_cast<long>(size_of(port.type));
 
-    BeltLine line{
-        .site = site,
-        .link = edge,
-        .id = {link, end_at(edge.to), end_at(edge.from)},
-        .allowance = {std::max({edge.capacity, edge.delay, 1L}), producer == nullptr || consumer == nullptr},
-        .producer = producer,
-        .consumer = consumer};
+    BeltLine line{.site = site,
+                  .link = edge,
+                  .id = {link, end_at(edge.to), end_at(edge.from)},
+                  .allowance = {std::max({edge.capacity, edge.delay, 1L}), Allowance::longest_belt,
+                                producer == nullptr || consumer == nullptr},
+                  .producer = producer,
+                  .consumer = consumer};
     const long widest = line.is_on_one_core() ? line.first_grant() : line.allowance.widest_window(bytes) + 1;
     // On a cycle, the other end may be waiting for an answer.
     const bool gathers = line.id.from.host == line.id.to.host && !line.is_on_one_core() &&

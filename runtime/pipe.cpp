@@ -31,7 +31,7 @@ Pipe::Pipe(const PipeId& id, int this_host, Courier& courier)
 void Pipe::set_capacity(long tokens) {
     const std::scoped_lock lock(mutex_);
     if (allowance_) return;  // The other end has set it.
-    window_ = allowance_.emplace(tokens, !writes_here_ || !reads_here_).window();
+    window_ = allowance_.emplace(tokens, Allowance::longest_pipe, !writes_here_ || !reads_here_).window();
 }
 
 long Pipe::earn_room(const Token& token) {

@@ -155,7 +155,7 @@ TEST_P(Straight, ASourceStaysWithinAQueueOfItsSinkAndSendsFewHeaders) {
         return 0;
     });
     const Timings timings = run().timings;
-    EXPECT_LE(furthest, GetParam() == Spread::one_core ? 1 : 2 * Allowance::most_tokens);
+    EXPECT_LE(furthest, GetParam() == Spread::one_core ? 1 : 2 * Allowance::longest_belt);
     constexpr long bytes_of_a_lone_token = 192;
     EXPECT_LT(timings.bytes_between_hosts, 10 * many * bytes_of_a_lone_token / 2);
 }

@@ -37,7 +37,9 @@ void TimeSheet::add(double seconds) { columns_[timed_++ % std::ssize(columns_)] 
 
 void TimeSheet::add_sample(double seconds) {
     add(seconds);
-    samples_.push_back(seconds);
+    // A trial has too few samples to tell so short a call from the clock's own steps.
+    constexpr double clock_step_seconds = 25e-9;
+    samples_.push_back(seconds > clock_step_seconds ? seconds : shortest_call_seconds);
 }
 
 double TimeSheet::seconds() const { return std::accumulate(columns_.begin(), columns_.end(), 0.0); }

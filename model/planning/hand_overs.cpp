@@ -9,7 +9,7 @@ constexpr double belt_end_seconds = 50e-9;
 constexpr double copying_speed = 10e9;
 
 constexpr double seconds_between_cores = 0.3e-6;
-constexpr double tokens_in_a_round_trip = 256;
+constexpr double tokens_in_a_round_trip = 1024;
 
 bool is_straight(const Problem& problem, int node, const Layout& layout) {
     return problem.nodes[node].suits_straight_calls && allows_straight_calls(*layout.pattern);
