@@ -80,13 +80,14 @@ public:
         for (std::size_t lineup = 1; lineup < space_.lineups; lineup++) challenge(lineup, modelled);
         const std::optional<std::size_t> rival = rival_lineup();
 
+        settle(2);
         // A loop's nodes may gain more from fusion alone, which has another kind of tile.
         if (Fusable flat = space_.range; flat.size() > 1 && !is_pin(flat.pin)) {
             flat.pin.depth = 1;
-            challenge(best_.lineup, modelled_tiling(flat, space_.grid, space_.workers, space_.caches));
+            if (challenge(best_.lineup, modelled_tiling(flat, space_.grid, space_.workers, space_.caches)))
+                settle(2);
         }
-        for (const long rungs : {2, 1})
-            while (climb(rungs) || std::exchange(has_withdrawn_, false)) continue;
+        settle(1);
         return decide(finalists(rival));
     }
 
@@ -123,6 +124,10 @@ private:
             has_withdrawn_ = true;
         }
         slow_trials_ = 0;
+    }
+
+    void settle(long rungs) {
+        while (climb(rungs) || std::exchange(has_withdrawn_, false)) continue;
     }
 
     /// Follows each direction as long as that helps, and tells whether any did.
