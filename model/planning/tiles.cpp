@@ -63,17 +63,20 @@ double working_set(const Grid& grid, Point tile, long depth) {
 
 /// Columns of tiles, each swept along the first axis in steps that are just worth a call.
 Point skewed_tile(const Grid& grid, long depth, long workers, double room) {
-    constexpr double bytes_of_a_call = 128 << 10, columns_for_each = 3;
+    constexpr double bytes_of_a_call = 128 << 10, rows_of_a_call = 16;
+    const auto is_worth_a_call = [&](const Point& tile) {
+        const double points = points_of(tile);
+        return points * grid.point_bytes >= bytes_of_a_call &&
+               points >= rows_of_a_call * static_cast<double>(tile[tile.rank() - 1]);
+    };
     const auto with_height = [&](Point tile) {
         tile[0] = 1;
-        while (points_of(tile) * grid.point_bytes < bytes_of_a_call && tile[0] < grid.extents[0])
-            tile[0] *= 2;
+        while (!is_worth_a_call(tile) && tile[0] < grid.extents[0]) tile[0] *= 2;
         return tile;
     };
     return with_height(narrowed(grid.extents, grid, 1, [&](const Point& tile) {
-        const double columns = points_of(grid.extents) / points_of(tile);
         return working_set(grid, with_height(tile), depth) <= room &&
-               (workers == 1 || columns >= columns_for_each * static_cast<double>(workers));
+               keeps_busy({depth, tile}, grid, workers);
     }));
 }
 
