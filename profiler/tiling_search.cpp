@@ -109,20 +109,22 @@ private:
         };
         if (std::ranges::any_of(tried_, is_same)) return false;
         const Entrant entrant = tried_.emplace_back(Entrant{lineup, tiling, time(lineup, tiling)});
+        const bool is_better = entrant.seconds <= best_.seconds * real_gain;
         if (lineup == best_.lineup) check_for_disturbance(entrant.seconds);
-        if (entrant.seconds > best_.seconds * real_gain) return false;
-        best_ = entrant;
-        return true;
+        if (is_better) best_ = entrant;
+        return is_better;
     }
 
     /// Two slow trials in a row may be the machine's fault. If the best is now slow too, they are to be made again.
     void check_for_disturbance(double seconds) {
         slow_trials_ = seconds > best_.seconds * disturbed ? slow_trials_ + 1 : 0;
         if (slow_trials_ < 2) return;
-        if (time(best_.lineup, best_.tiling) > best_.seconds * disturbed) {
-            tried_.resize(tried_.size() - slow_trials_);
-            has_withdrawn_ = true;
-        }
+        const double control = time(best_.lineup, best_.tiling);
+        const bool is_busy = control > best_.seconds * disturbed;
+        if (is_busy) tried_.resize(tried_.size() - slow_trials_);
+        has_withdrawn_ |= is_busy;
+        // If that lasts, or the best was merely lucky, this is the pace to beat.
+        if (std::exchange(was_busy_, is_busy) && is_busy) best_.seconds = control;
         slow_trials_ = 0;
     }
 
@@ -211,6 +213,7 @@ private:
     double spent_ = 0;
     int trials_ = 0;
     int slow_trials_ = 0;  ///< The last ones, in a row.
+    bool was_busy_ = false;
     bool has_withdrawn_ = false;
     double untiled_ = never;  ///< The least of its trials.
     std::vector<Entrant> tried_;
