@@ -16,7 +16,7 @@ struct Version {
 };
 
 /// A block that holds the versions of one output in turn.
-struct Slot {
+struct VersionSlot {
     BlockPtr block;
     Version occupant;
     int busy_until = none;  ///< The last level that reads the occupant.
@@ -93,9 +93,9 @@ private:
 
     void house(LevelPort output) {
         const Product& made = geometry_.product(output);
-        std::vector<Slot>& slots = slots_[{geometry_.level(output.level).node, output.port}];
-        auto slot =
-            std::ranges::find_if(slots, [&](const Slot& some) { return some.busy_until < output.level; });
+        std::vector<VersionSlot>& slots = slots_[{geometry_.level(output.level).node, output.port}];
+        auto slot = std::ranges::find_if(
+            slots, [&](const VersionSlot& some) { return some.busy_until < output.level; });
         bool has_rim = false;
         if (slot == slots.end()) {
             slot = slots.insert(
@@ -116,7 +116,7 @@ private:
     const TeamPass& pass_;
     const PassGeometry& geometry_;
     Point grain_;
-    std::map<PortRef, std::vector<Slot>> slots_;
+    std::map<PortRef, std::vector<VersionSlot>> slots_;
     Skew skew_;
 };
 
