@@ -12,7 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, UDOPC, execute
+from himeno import ROOT, UDOPC, Command, execute
 
 STAGES = [f"step{n}" for n in range(8)]
 NODES = ["source", *STAGES, "sink"]
@@ -58,10 +58,10 @@ class Chain:
             "edges": [{"from": f"{first}.out", "to": f"{second}.in"} for first, second in pairwise(NODES)],
         }
         costs = [{"node": node, "kernel": KERNELS[node], "parallel": 1, "seconds": 1e-3} for node in NODES]
-        times = ["--db", folder / "profile.db"]
+        times: Command = ["--db", folder / "profile.db"]
         if is_cut:
             times = ["--costs", write_json(folder / "costs.json", {"costs": costs})]
-        hardware = ["--hw", write_json(folder / "cluster.json", cluster)]
+        hardware: Command = ["--hw", write_json(folder / "cluster.json", cluster)]
         execute([UDOPC, write_json(folder / "chain.json", graph), "-o", self.out, *hardware, *times])
         stages = json.loads((self.out / "plan.json").read_text())["stages"]
         places = [stages[node]["workers"] for node in NODES]

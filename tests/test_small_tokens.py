@@ -17,17 +17,28 @@ def write_graph(app):
         "twice": node("Plus"),
         "sink": node("Total"),
     }
-    pairs = [("source", "even.in"), ("even", "sum.a"), ("sum", "twice.a"), ("sum", "twice.b"), ("twice", "sink.in")]
+    pairs = [
+        ("source", "even.in"),
+        ("even", "sum.a"),
+        ("sum", "twice.a"),
+        ("sum", "twice.b"),
+        ("twice", "sink.in"),
+    ]
     app.graph(nodes, [*(edge(f"{name}.out", to) for name, to in pairs), edge("sum.out", "sum.b", delay=1)])
     return f"total {sum(2 * n * (n + 1) for n in range(TOKENS // 2))}\n"
 
 
 def places(plan):
-    return {(worker["host"], worker["core"]) for stage in plan["stages"].values() for worker in stage["workers"]}
+    return {
+        (worker["host"], worker["core"]) for stage in plan["stages"].values() for worker in stage["workers"]
+    }
 
 
 def costs(app, seconds):
-    rows = [{"node": name, "kernel": kernel, "parallel": 1, "seconds": seconds} for name, kernel in KERNELS.items()]
+    rows = [
+        {"node": name, "kernel": kernel, "parallel": 1, "seconds": seconds}
+        for name, kernel in KERNELS.items()
+    ]
     app.write("costs.json", {"costs": rows})
     return "--costs", "costs.json"
 
