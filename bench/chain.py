@@ -105,10 +105,10 @@ def compare(name: str, chain: Chain, peer: Peer, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5, help="runs of each program (default: 5)")
+    parser.add_argument(
+        "--rounds", type=int, choices=range(1, 100), default=5, metavar="N", help="turns (default: 5)"
+    )
     rounds = parser.parse_args().rounds
-    if rounds < 1:
-        parser.error("--rounds must be at least 1")
     with tempfile.TemporaryDirectory(prefix="udop-bench-") as name:
         folder = Path(name)
         peer = Peer(folder)

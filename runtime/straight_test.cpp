@@ -200,6 +200,26 @@ TEST_P(Straight, AJoinEndsWithItsShorterInputAndStopsTheOther) {
     EXPECT_EQ(recorded.back(), Numbers{2 * (many - 1)});
 }
 
+TEST_P(Straight, WaitsSayWhoIsHeldUpByAKernel) {
+    std::array<std::atomic<const Site*>, 2> sites{};
+    std::string waits;
+    const int stuck = follow(rig.counter(100), "stuck", [&](long n) {
+        while (n == 0 && waits.find("'counter' waits") == std::string::npos) {
+            waits.clear();
+            for (const auto& site : sites)
+                if (site != nullptr) waits += describe_waits(*site);
+        }
+        return n;
+    });
+    rig.record({stuck, 0});
+    run([&](int host, HostServices& services) {
+        services.on_site = [&sites, host](const Site* site) { sites.at(host) = site; };
+    });
+    EXPECT_THAT(waits, HasSubstr("'stuck' is in its kernel, in firing 0\n"));
+    EXPECT_THAT(waits, HasSubstr("'counter' waits for 'stuck'"));
+    EXPECT_THAT(waits, HasSubstr("'sink' waits for a token from 'stuck'"));
+}
+
 std::vector<std::string> run_names(const Rig& rig) {
     std::vector<std::string> names;
     for (const StraightRun& run : straight_runs(rig.program)) names.push_back(name_of(run, rig.program.flow));
@@ -245,27 +265,6 @@ TEST(StraightRuns, UseGeneratedCodeOnlyIfItIsForTheSameNodes) {
     const Outcome outcome = rig.run([&](int, HostServices& services) { services.runs = runs; });
     EXPECT_EQ(relayed, 100);
     EXPECT_EQ(sum, outcome.timings.stages[source].firings);
-}
-
-TEST(StraightRuns, SayWhoWaitsAtABelt) {
-    std::atomic<const Site*> site = nullptr;
-    std::string waits;
-    Rig rig;
-    const int counter = rig.counter(100);
-    const int stuck = rig.map("stuck", [&](long n) {
-        while (n == 0 && (waits.find("'counter' waits") == std::string::npos ||
-                          waits.find("'sink' waits") == std::string::npos))
-            waits = describe_waits(*site);
-        return n;
-    });
-    rig.connect({counter, 0}, {stuck, 0});
-    rig.record({stuck, 0});
-    rig.program.stages[stuck].workers = {{0, 1}};
-    rig.run(
-        [&](int, HostServices& services) { services.on_site = [&](const Site* given) { site = given; }; });
-    EXPECT_THAT(waits, HasSubstr("'stuck' is in its kernel, in firing 0\n"));
-    EXPECT_THAT(waits, HasSubstr("'counter' waits for 'stuck' to take its tokens\n"));
-    EXPECT_THAT(waits, HasSubstr("'sink' waits for a token from 'stuck'\n"));
 }
 
 }  // namespace

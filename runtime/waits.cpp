@@ -1,8 +1,10 @@
 #include "runtime/waits.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "runtime/activity.hpp"
+#include "runtime/straight_actor.hpp"
 
 namespace udop {
 namespace {
@@ -36,6 +38,23 @@ std::string describe(const Activity& activity) {
            (firing >= 0 ? " " + std::to_string(firing) : "");
 }
 
+/// A straight run has no queues to wait at, but while one of its nodes is in its kernel the others wait all the same.
+std::vector<Post::Wait> waits_within(const Site& site, const StraightRun& run) {
+    const auto is_in_kernel = [&](int node) {
+        return std::ranges::any_of(Activity::of_all_threads(), [&](const Activity& activity) {
+            return activity.node == site.flow().nodes[node].name.c_str() && activity.firing >= 0;
+        });
+    };
+    const auto busy = std::ranges::find_if(run.nodes, is_in_kernel);
+    if (busy == run.nodes.end()) return {};
+    std::vector<Post::Wait> waits;
+    const Endpoint here{0, site.host};
+    for (const int node : std::span(run.nodes).subspan(1))
+        for (const int link : site.layout.links_to(node))
+            if (site.flow().links[link].delay == 0) waits.push_back({{link, here, here}, node <= *busy});
+    return waits;
+}
+
 }  // namespace
 
 std::string describe_waits(const Site& site) {
@@ -46,6 +65,8 @@ std::string describe_waits(const Site& site) {
     };
     for (const Activity& activity : Activity::of_all_threads()) say(describe(activity));
     for (const Post::Wait& wait : site.post.waits()) say(describe(site, wait));
+    for (const StraightRun& run : runs_called_straight(site))
+        for (const Post::Wait& wait : waits_within(site, run)) say(describe(site, wait));
     return text;
 }
 

@@ -1,4 +1,4 @@
-"""Cheap neighbours share a core and are called straight. Small tokens give the same across threads and hosts."""
+"""Cheap neighbours share a core and are called straight. Other plans give the same results."""
 
 import pytest
 from harness import edge, node
