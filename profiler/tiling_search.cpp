@@ -74,7 +74,6 @@ public:
 
     FoundTiling run() {
         const Tiling modelled = modelled_tiling(space_.range, space_.grid, space_.workers, space_.caches);
-        untiled_ = time(0, std::nullopt);
         best_ = {0, modelled, time(0, modelled)};
         tried_.push_back(best_);
         for (std::size_t lineup = 1; lineup < space_.lineups; lineup++) challenge(lineup, modelled);
@@ -92,11 +91,27 @@ public:
     }
 
 private:
-    double time(std::size_t lineup, const std::optional<Tiling>& tiling) {
+    double run_trial(std::size_t lineup, const std::optional<Tiling>& tiling) {
         const TilingTime time = timer_(lineup, tiling);
         spent_ += time.spent;
-        trials_++;
+        if (tiling) trials_++;
         return time.seconds;
+    }
+
+    double time_untiled() {
+        const double seconds = run_trial(0, std::nullopt);
+        untiled_ = std::min(untiled_, seconds);
+        return seconds;
+    }
+
+    /// A clear record may be due to a quiet moment, which the untiled nodes must then have too.
+    double time(std::size_t lineup, const Tiling& tiling) {
+        const double seconds = run_trial(lineup, tiling);
+        if (seconds * disturbed < record_) {
+            record_ = seconds;
+            time_untiled();
+        }
+        return seconds;
     }
 
     /// Tells whether that is new, and now the best.
@@ -182,11 +197,17 @@ private:
 
     /// The trial that made a tiling the best may have been a lucky one, so the verdict rests on fresh ones.
     FoundTiling decide(std::vector<Entrant> entrants) {
-        constexpr int least_rounds = 2, most_rounds = 4;
+        constexpr int least_rounds = 2, usual_rounds = 4, most_rounds = 10;
         constexpr double beaten = 1.1;
+        constexpr double little = 0.25;
+        // Short trials are the noisiest, and the cheapest to repeat.
+        const auto is_due = [&](int round) {
+            return round < least_rounds || (round < usual_rounds && spent_ < budget_) ||
+                   (round < most_rounds && spent_ < budget_ * little);
+        };
         std::vector<double> baselines;
-        for (int round = 0; round < most_rounds && (round < least_rounds || spent_ < budget_); round++) {
-            untiled_ = std::min(untiled_, baselines.emplace_back(time(0, std::nullopt)));
+        for (int round = 0; is_due(round); round++) {
+            baselines.push_back(time_untiled());
             if (spent_ > budget_) entrants.resize(1);
             for (Entrant& entrant : entrants)
                 entrant.seconds = std::min(entrant.seconds,
@@ -198,13 +219,16 @@ private:
         return {winner.lineup, winner.tiling, winner.seconds, ratio_of(winner, baselines)};
     }
 
-    /// Tiling must win both at the best of times and in the typical one of the rounds that were left in peace.
+    /// Tiling must win both at the best of times and in the typical one of the rounds that were left in peace. If there
+    /// was none, it must win by more than a disturbance.
     [[nodiscard]] double ratio_of(const Entrant& entrant, const std::vector<double>& baselines) const {
         std::vector<double> ratios;
         for (std::size_t round = 0; round < baselines.size(); round++)
-            if (baselines[round] <= untiled_ * disturbed)
+            if (baselines[round] <= untiled_ * disturbed &&
+                entrant.rounds[round] <= entrant.seconds * disturbed)
                 ratios.push_back(entrant.rounds[round] / baselines[round]);
-        return std::max(entrant.seconds / untiled_, ratios.empty() ? 0 : median_of(ratios));
+        const double at_best = entrant.seconds / untiled_;
+        return ratios.empty() ? at_best * disturbed : std::max(at_best, median_of(ratios));
     }
 
     const TilingSpace& space_;
@@ -216,6 +240,7 @@ private:
     bool was_busy_ = false;
     bool has_withdrawn_ = false;
     double untiled_ = never;  ///< The least of its trials.
+    double record_ = never;   ///< The tiled time that it was last tried beside.
     std::vector<Entrant> tried_;
     Entrant best_;
 };

@@ -31,7 +31,7 @@ struct FoundTiling {
 };
 
 /// Climbs from the modelled tiling to the fastest near it, and then times the best few and the untiled nodes in turns.
-/// Past `budget` seconds it makes only the trials that a verdict needs, which are six.
+/// Past `budget` seconds it makes only the trials that a verdict needs, which are usually six.
 FoundTiling search_tiling(const TilingSpace& space, const TilingTimer& timer, double budget);
 
 }  // namespace udop

@@ -81,13 +81,24 @@ TEST(TilingSearch, IsNotMisledByTrialsThatOtherProgramsSlow) {
 }
 
 TEST(TilingSearch, TriesAgainWhatItTriedInABusySpell) {
-    int trials = 0;
+    constexpr std::size_t calm_trials = 3, busy_trials = 3;
+    std::vector<Tiling> tried;
     const auto timer = [&](std::size_t lineup, const std::optional<Tiling>& tiling) {
-        trials++;
-        const bool is_busy = trials > 4 && trials <= 10;
+        if (tiling) tried.push_back(*tiling);
+        const bool is_busy = tried.size() > calm_trials && tried.size() <= calm_trials + busy_trials;
         return TilingTime{valley(lineup, tiling) * (is_busy ? 3 : 1), 0.1};
     };
     EXPECT_EQ(search_tiling(volume(), timer, 20).tiling, (Tiling{8, {1, 8, 0}}));
+    EXPECT_GT(std::ranges::count(tried, tried.at(calm_trials + 1)), 1);
+}
+
+TEST(TilingSearch, KeepsAGainThoughItsLastTrialsAreHeldUp) {
+    int trials = 0;
+    const auto timer = [&](std::size_t lineup, const std::optional<Tiling>& tiling) {
+        trials++;
+        return TilingTime{valley(lineup, tiling) * (tiling && trials > 12 ? 3 : 1), 1};
+    };
+    EXPECT_LT(search_tiling(volume(), timer, 20).ratio, 0.7);
 }
 
 TEST(TilingSearch, LeavesNoWorkerIdle) {
