@@ -189,7 +189,6 @@ Obstacle fusion_obstacle(const Dataflow& flow, int first_node, int end_node) {
 }
 
 Obstacle time_tiling_obstacle(const Dataflow& flow, int loop) {
-    if (flow.loops[loop].until) return "its until is tested after each iteration";
     const NodeRange range(flow, flow.loops[loop].first_node, flow.loops[loop].end_node);
     if (range.loop != loop) return "node '" + flow.nodes[range.first].name + "' is in another loop";
     return pass_obstacle(range, 2);

@@ -29,39 +29,72 @@ void compute_and_trace(const TeamPass& pass, Tiler& tiler, int worker, Tiler::Pa
 
 }  // namespace
 
-FusedRunner::FusedRunner(const Site& site, NodeRunners& nodes, const Fusion& fusion)
-    : site_(site), fusion_(fusion) {
+FusedRunner::FusedRunner(const Site& site, NodeRunners& nodes, const Fusion& fusion, Until until)
+    : site_(site), fusion_(fusion), until_(std::move(until)), reduces_each_iteration_(until_ != nullptr) {
     for (int node = fusion.first_node; node < fusion.end_node; node++) {
         nodes_.push_back(&nodes.at(node));
+        reduces_each_iteration_ |= nodes_.back()->has_tapped_scalar();
         for (const int index : site.layout.links_to(node)) {
             const Link& link = site.flow().links[index];
             if (site.layout.is_fused(link)) inner_links_.push_back(&link);
-            if (link.carry && link.loop == site.flow().nodes[node].loop && fusion.tiling.depth > 1)
+            if (link.carry && link.loop == site.flow().nodes[node].loop && fusion.tiling.depth > 1 && !until_)
                 carries_.push_back(&link);
         }
     }
 }
 
 Task<Token::Kind> FusedRunner::fire(Moment moment, std::span<Ferry* const> ferries) {
-    for (long repeat = 0; repeat < nodes_.front()->repeats(); repeat++) {
-        const Stopwatch stopwatch;
+    for (long repeats = nodes_.front()->repeats(); repeats > 0; repeats--) {
         std::vector<double> shares = calc_seconds();
-        open_nodes(moment);
-        const PassGeometry& geometry = geometry_for(moment.steps);
-        describe_levels(geometry, moment);
-        Shipment shipment;
-        for (NodeRunner* node : nodes_) co_await node->book(ferries, shipment);
-        compute(geometry, shipment);
+        seconds_ = 0;
+        const Reductions reductions = co_await make_pass(moment, ferries);
+        co_await review(moment, reductions, repeats == 1);
 
-        // The nodes share the pass's time as their kernels did.
+        // The nodes share the time as their kernels did.
         std::ranges::transform(calc_seconds(), shares, shares.begin(), std::minus());
-        const double total = std::accumulate(shares.begin(), shares.end(), 0.0),
-                     seconds = stopwatch.seconds();
+        const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
         for (std::size_t node = 0; node < nodes_.size(); node++)
-            nodes_[node]->count(seconds * (total > 0 ? shares[node] / total : 1.0 / std::size(nodes_)));
+            nodes_[node]->count(seconds_ * (total > 0 ? shares[node] / total : 1.0 / std::size(nodes_)));
     }
-    for (NodeRunner* node : nodes_) co_await node->show_to_taps();
     co_return Token::Kind::data;
+}
+
+Task<FusedRunner::Reductions> FusedRunner::make_pass(const Moment& moment, std::span<Ferry* const> ferries) {
+    const Stopwatch stopwatch;
+    open_nodes(moment);
+    const PassGeometry& geometry = geometry_for(moment.steps);
+    describe_levels(geometry, moment);
+    Shipment shipment;
+    for (NodeRunner* node : nodes_) co_await node->book(ferries, shipment);
+    Reductions reductions = compute(geometry, shipment);
+    seconds_ += stopwatch.seconds();
+    co_return reductions;
+}
+
+// The pass's inputs are still there, so one that has gone past the loop's end is made again, shorter.
+Task<> FusedRunner::review(Moment moment, const Reductions& reductions, bool shows) {
+    for (long step = reduces_each_iteration_ ? 0 : moment.steps - 1; step < moment.steps; step++) {
+        recall(reductions, step);
+        bool has_overshot = false;
+        if (until_ && step + 1 < moment.steps) has_overshot = co_await until_(moment.iteration + step);
+        if (has_overshot) {
+            moment.steps = step + 1;
+            co_await make_pass(moment, {});
+            recall(reductions, step);  // Other tiles might round a sum otherwise than what `until` has seen.
+        }
+        if (!shows) continue;
+        for (NodeRunner* node : nodes_) co_await node->show_to_taps();
+    }
+}
+
+void FusedRunner::recall(const Reductions& reductions, long step) {
+    for (std::size_t node = 0; node < nodes_.size(); node++) {
+        nodes_[node]->reopen_reductions();
+        for (std::size_t team = 0; team < reductions.size(); team++)
+            for (std::size_t worker = 0; worker < reductions[team].size(); worker++)
+                nodes_[node]->local().teams()[team].members()[worker].partials =
+                    reductions[team][worker][step * nodes_.size() + node];
+    }
 }
 
 void FusedRunner::open_nodes(const Moment& moment) {
@@ -100,7 +133,8 @@ const PassGeometry& FusedRunner::geometry_for(long iterations) {
                });
     };
     Pass pass = unroll(site_.flow(), fusion_.first_node, fusion_.end_node, iterations);
-    return geometries_.try_emplace(iterations, site_.flow(), std::move(pass), firing_of, is_kept)
+    return geometries_
+        .try_emplace(iterations, site_.flow(), std::move(pass), firing_of, is_kept, reduces_each_iteration_)
         .first->second;
 }
 
@@ -140,10 +174,11 @@ TeamPass FusedRunner::pass_of_team(int position, const PassGeometry& geometry) {
         for (const InputPtr& input : node->firing().inputs)
             blocks.push_back(input->is_fused ? nullptr : input->blocks[position]);
     }
+    for (int worker = 0; worker < pass.workers(); worker++) pass.partials.push_back(start_partials(pass));
     return pass;
 }
 
-void FusedRunner::compute(const PassGeometry& geometry, Shipment& shipment) {
+FusedRunner::Reductions FusedRunner::compute(const PassGeometry& geometry, Shipment& shipment) {
     // Along one dimension, skewed tiles would have to be computed one after another.
     const bool is_skewed = fusion_.tiling.depth > 1 && geometry.grid().rank() > 1;
     const auto teams = static_cast<int>(nodes_.front()->local().teams().size());
@@ -171,6 +206,10 @@ void FusedRunner::compute(const PassGeometry& geometry, Shipment& shipment) {
         shipment.send();
     }
     run_part(passes, tilers, Tiler::Part::rest);
+
+    Reductions reductions;
+    for (TeamPass& pass : passes) reductions.push_back(std::move(pass.partials));
+    return reductions;
 }
 
 void FusedRunner::run_part(std::span<const TeamPass> passes, std::span<const std::unique_ptr<Tiler>> tilers,

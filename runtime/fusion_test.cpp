@@ -84,7 +84,9 @@ public:
     }
 
     std::vector<std::vector<Numbers>> run() {
-        EXPECT_EQ(rig.run().failure, "");
+        const Outcome outcome = rig.run();
+        EXPECT_EQ(outcome.failure, "");
+        if (outcome.failure.empty()) iterations = outcome.timings.stages[first].iterations;
         std::vector<std::vector<Numbers>> results;
         results.reserve(records_.size());
         for (const std::vector<Numbers>* record : records_) results.push_back(*record);
@@ -109,6 +111,7 @@ public:
     int first = 1;
     int end = 0;
     int loop = none;
+    long iterations = 0;  // Of the last run.
 
 private:
     [[nodiscard]] Port array() const { return port_of("array", names_, names_); }
@@ -204,6 +207,26 @@ struct WatchedLoop {
 
     Rig rig;
 };
+
+TEST(Fusion, ALoopEndsWithinAPassWhereItsUntilSays) {
+    int tiled = 0;
+    for (unsigned seed = 0; seed < 16; seed++) {
+        RandomBody body(seed, true);
+        Loop& loop = body.rig.program.flow.loops[body.loop];
+        if (time_tiling_obstacle(body.rig.program.flow, body.loop)) continue;
+        tiled++;
+        loop.count = seed % 2 == 0 ? none : body.rig.setting(22L);
+        loop.until = Expression::parse("(sum + iteration) % 7 == 0 && iteration > 12");
+        const int sum = static_cast<int>(body.rig.node(body.first).outputs.size()) - 1;
+        loop.variables = {{.name = "sum", .port = {body.first, sum}}};
+        const auto expected = body.run();
+        const long iterations = body.iterations;
+        body.fuse(2 + body.below(4));
+        ASSERT_EQ(body.run(), expected) << "seed " << seed;
+        EXPECT_EQ(body.iterations, iterations);
+    }
+    EXPECT_GT(tiled, 8);
+}
 
 TEST(Fusion, LongPaddedRowsKeepEveryBit) {
     for (unsigned seed = 0; seed < 8; seed++) {

@@ -5,17 +5,31 @@
 #include "runtime/reduction.hpp"
 
 namespace udop {
+namespace {
+
+std::vector<BlockPtr> identities_of(const TeamPass& pass, int level) {
+    std::vector<BlockPtr> blocks(pass.geometry.node(level).outputs.size());
+    for (int output = 0; output < std::ssize(blocks); output++) {
+        const auto& [port, shape, last_reader, is_kept] = pass.geometry.product({level, output});
+        if (port.reduction) blocks[output] = identity_block(pass.memory, port.type, *port.reduction, shape);
+    }
+    return blocks;
+}
+
+}  // namespace
+
+Partials start_partials(const TeamPass& pass) {
+    Partials partials;
+    for (int level = 0; level < pass.geometry.level_count(); level++)
+        partials.push_back(pass.geometry.reduces(level) ? identities_of(pass, level)
+                                                        : std::vector<BlockPtr>());
+    return partials;
+}
 
 LevelCaller::LevelCaller(const TeamPass& pass, int worker)
     : pass_(pass), geometry_(pass.geometry), worker_(worker) {
-    for (int level = 0; level < std::ssize(pass.teams); level++) {
-        std::vector<BlockPtr>& discards = discards_.emplace_back(geometry_.node(level).outputs.size());
-        for (int output = 0; output < std::ssize(discards); output++) {
-            const auto& [port, shape, last_reader, is_kept] = geometry_.product({level, output});
-            if (port.reduction)
-                discards[output] = identity_block(pass.memory, port.type, *port.reduction, shape);
-        }
-    }
+    for (int level = 0; level < std::ssize(pass.teams); level++)
+        discards_.push_back(identities_of(pass, level));
 }
 
 void LevelCaller::compute(int level, const Box& box, const Targets& targets, const Box& counted) {
@@ -65,7 +79,7 @@ void LevelCaller::compute_period(int level, const Box& box, const Point& shift, 
     }
 
     const Point back = negate(shift);
-    if (!reduces || !geometry_.is_in_last_iteration(level))
+    if (!reduces || !geometry_.reduces(level))
         return call(level, translate(inner, back), targets[level], false);
     call(level, translate(intersect(inner, counted), back), targets[level], true);
     if (counted.contains(inner)) return;

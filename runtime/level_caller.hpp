@@ -8,6 +8,10 @@
 
 namespace udop {
 
+/// What one worker has reduced in a pass, by level and output. Null but for reductions, and empty for a level
+/// whose reductions nobody reads.
+using Partials = std::vector<std::vector<BlockPtr>>;
+
 /// One team's part of one pass.
 struct TeamPass {
     const PassGeometry& geometry;
@@ -18,10 +22,14 @@ struct TeamPass {
     /// These are by fused node. An input from inside the pass has no block.
     std::vector<TeamRunner*> teams;
     std::vector<std::vector<BlockPtr>> inputs;
+    std::vector<Partials> partials;  ///< By worker.
 
     [[nodiscard]] int workers() const { return static_cast<int>(teams.front()->members().size()); }
     [[nodiscard]] TeamRunner& team(int level) const { return *teams[geometry.member(level)]; }
 };
+
+/// Each at its identity.
+Partials start_partials(const TeamPass& pass);
 
 /// Where a level leaves one of its outputs.
 struct Target {
@@ -38,7 +46,7 @@ public:
     LevelCaller(const TeamPass& pass, int worker);
 
     /// Computes a box of the level's domain, with its rim and with what that box gives past the array's edges.
-    /// A reduction's target gets only the last iteration's points within `counted`, since others compute the rest too.
+    /// A reduction's target gets only the points within `counted`, since others compute the rest too.
     void compute(int level, const Box& box, const Targets& targets, const Box& counted);
 
 private:

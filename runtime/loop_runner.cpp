@@ -52,9 +52,12 @@ void LoopRunner::add_steps(int lane) {
             step.inner_loop = std::make_unique<LoopRunner>(site_, crew_, nodes_, child, lane);
         } else if (const Fusion* fusion = site_.layout.fusion_of(node)) {
             step.end_node = fusion->end_node;
-            step.fused = std::make_unique<FusedRunner>(site_, nodes_, *fusion);
             most_steps_ = fusion->tiling.depth;
-        } else {
+            FusedRunner::Until until;
+            if (loop_.until && most_steps_ > 1)
+                until = [this](long iteration) { return has_converged(iteration); };
+            step.fused = std::make_unique<FusedRunner>(site_, nodes_, *fusion, std::move(until));
+        } else if (!nodes_.at(node).has_tapped_scalar()) {
             most_steps_ = site_.program().stages[node].steps;
         }
     }
@@ -81,7 +84,7 @@ Task<Token::Kind> LoopRunner::run(long firing, const Snapshot& snapshot) {
         if (kind != Token::Kind::data) break;
         const Moment moment{firing, iteration, steps_from(iteration)};
         kind = co_await iterate(moment);
-        iteration += moment.steps - 1;
+        iteration += (steps_.front().fused ? steps_.front().fused->steps_made() : moment.steps) - 1;
         tell_feeds(&Feed::end_iteration);
         show_progress(iteration);
         if (kind != Token::Kind::data) break;
@@ -104,10 +107,14 @@ Task<Token::Kind> LoopRunner::run(long firing, const Snapshot& snapshot) {
 
 long LoopRunner::steps_from(long iteration) const {
     if (most_steps_ == 1) return 1;
-    long steps = std::min(most_steps_, setting(loop_.count) - iteration);
+    long steps = most_steps_;
+    if (loop_.count != none) steps = std::min(steps, setting(loop_.count) - iteration);
     if (loop_.every != none) steps = std::min(steps, setting(loop_.every) - iteration % setting(loop_.every));
-    if (const std::optional<Trial>& trial = site_.program().trial)
-        steps = std::min(steps, trial->iterations - iteration);
+    const std::optional<Trial>& trial = site_.program().trial;
+    if (trial) steps = std::min(steps, trial->iterations - iteration);
+    // A pass that overshoots is lost, so passes grow as the loop goes on.
+    constexpr long iterations_for_a_step = 4;
+    if (loop_.until && !trial) steps = std::min(steps, iteration / iterations_for_a_step);
     return std::max(steps, 1L);
 }
 

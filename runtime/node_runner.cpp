@@ -125,7 +125,7 @@ void NodeRunner::open_fused(const Moment& moment) try {
     resolve_extents();
     begin_outputs();
     label_outputs(firing_.label);
-    for (TeamRunner& team : local_.teams()) team.begin_fused(firing_);
+    for (TeamRunner& team : local_.teams()) team.shape_outputs(firing_);
 } catch (const Error& error) {
     throw failure_in(node_, firing_, error.what());
 }
@@ -163,12 +163,25 @@ Task<> NodeRunner::book(std::span<Ferry* const> ferries, Shipment& shipment) {
     }
 }
 
+void NodeRunner::reopen_reductions() {
+    for (std::size_t output = 0; output < outputs_.size(); output++) {
+        if (!node_.outputs[output].reduction) continue;
+        outputs_[output].pieces.clear();
+        settled_[output] = false;
+    }
+}
+
 void NodeRunner::label_outputs(const std::string& label) {
     for (Token& output : outputs_) output.label = label;
 }
 
 bool NodeRunner::is_tapped(int output) const {
     return std::ranges::any_of(taps_, [&](const Tap* tap) { return tap->output().port == output; });
+}
+
+bool NodeRunner::has_tapped_scalar() const {
+    return std::ranges::any_of(
+        taps_, [&](const Tap* tap) { return node_.outputs[tap->output().port].axes.empty(); });
 }
 
 bool NodeRunner::is_spare(int input, int team) const {

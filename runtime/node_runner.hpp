@@ -30,6 +30,8 @@ public:
     void open_fused(const Moment& moment);
     Task<> book(std::span<Ferry* const> ferries, Shipment& shipment);
     void add_piece(int output, Piece piece) { outputs_[output].pieces.push_back(std::move(piece)); }
+    /// Has `settle` combine the workers' partial results anew.
+    void reopen_reductions();
     void label_outputs(const std::string& label);
     void count(double seconds);
     Task<> show_to_taps();
@@ -38,6 +40,8 @@ public:
     /// How often it computes each firing: more than once only in a trial.
     [[nodiscard]] long repeats() const;
     [[nodiscard]] bool is_tapped(int output) const;
+    /// Such a tap wants the value of every iteration.
+    [[nodiscard]] bool has_tapped_scalar() const;
     /// Whether a team's block of a carried input is no one else's, and may be overwritten once it has been read.
     [[nodiscard]] bool is_spare(int input, int team) const;
 

@@ -131,7 +131,8 @@ private:
         for (int output = 0; output < std::ssize(targets); output++) {
             const Product& made = geometry_.product({level, output});
             if (made.port.reduction) {
-                targets[output].block = pass_.team(level).members()[walk.worker].partials[output].get();
+                if (geometry_.reduces(level))
+                    targets[output].block = pass_.partials[walk.worker][level][output].get();
                 continue;
             }
             // What lies outside the tile is another worker's to write.

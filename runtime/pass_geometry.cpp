@@ -4,8 +4,11 @@ namespace udop {
 
 PassGeometry::PassGeometry(const Dataflow& flow, Pass pass,
                            const std::function<const Firing&(int node)>& firing_of,
-                           const std::function<bool(PortRef)>& is_kept)
-    : flow_(flow), pass_(std::move(pass)), grid_(split_extents(node(0), firing_of(level(0).node).extents)) {
+                           const std::function<bool(PortRef)>& is_kept, bool reduces_each_iteration)
+    : flow_(flow),
+      pass_(std::move(pass)),
+      reduces_each_iteration_(reduces_each_iteration),
+      grid_(split_extents(node(0), firing_of(level(0).node).extents)) {
     for (int index = 0; index < level_count(); index++) {
         const Level& here = level(index);
         std::vector<Product>& products = products_.emplace_back();

@@ -22,7 +22,7 @@ class PassGeometry {
 public:
     /// `firing_of` gives a node's extents and shapes.
     PassGeometry(const Dataflow& flow, Pass pass, const std::function<const Firing&(int node)>& firing_of,
-                 const std::function<bool(PortRef)>& is_kept);
+                 const std::function<bool(PortRef)>& is_kept, bool reduces_each_iteration);
 
     [[nodiscard]] int level_count() const { return static_cast<int>(pass_.levels.size()); }
     [[nodiscard]] const Level& level(int level) const { return pass_.levels[level]; }
@@ -31,6 +31,10 @@ public:
     [[nodiscard]] int member(int level) const { return pass_.levels[level].node - pass_.levels.front().node; }
     [[nodiscard]] bool is_in_last_iteration(int level) const {
         return pass_.levels[level].iteration == pass_.levels.back().iteration;
+    }
+    /// Whether anything reads the level's reductions.
+    [[nodiscard]] bool reduces(int level) const {
+        return reduces_each_iteration_ || is_in_last_iteration(level);
     }
     [[nodiscard]] const Point& grid() const { return grid_; }
     /// The corner of the points that the first level computes. Arrays' rows are aligned there, and so are tiles.
@@ -51,6 +55,7 @@ private:
 
     const Dataflow& flow_;
     Pass pass_;
+    bool reduces_each_iteration_;
     Point grid_;
     std::vector<std::vector<Product>> products_;
 };

@@ -96,7 +96,9 @@ private:
         const Point across = row_shape(counts_), strides = dense_strides(across);
         const Point position = unravel(column, across);
         Targets targets = skew_.targets;
-        const std::vector<BlockPtr> partials = start_reductions(targets);
+        const Partials partials = start_partials(pass_);
+        for_each_reduction(
+            [&](int level, int output) { targets[level][output].block = partials[level][output].get(); });
         for (long wave = 0; wave < counts_[0]; wave++) {
             for (int axis = 0; axis < position.rank(); axis++)
                 if (position[axis] > 0 && !await(columns[column - strides[axis]], wave + 1)) return;
@@ -105,9 +107,9 @@ private:
         }
         // In the columns' order, so that the sums do not depend on who took which.
         if (column > 0 && !await(columns[column - 1], counts_[0] + 1)) return;
-        for_each_reduction([&](LevelPort output, const Port& port) {
-            combine(*port.reduction, *pass_.team(output.level).members().front().partials[output.port],
-                    *targets[output.level][output.port].block);
+        for_each_reduction([&](int level, int output) {
+            combine(*geometry_.node(level).outputs[output].reduction, *pass_.partials.front()[level][output],
+                    *partials[level][output]);
         });
         columns[column].progress.store(counts_[0] + 1, std::memory_order_release);
     }
@@ -129,25 +131,12 @@ private:
         }
     }
 
-    /// Points the targets of the reductions that count at new blocks.
-    [[nodiscard]] std::vector<BlockPtr> start_reductions(Targets& targets) const {
-        std::vector<BlockPtr> blocks;
-        for_each_reduction([&](LevelPort output, const Port& port) {
-            blocks.push_back(
-                identity_block(pass_.memory, port.type, *port.reduction, geometry_.product(output).shape));
-            targets[output.level][output.port].block = blocks.back().get();
-        });
-        return blocks;
-    }
-
     template <class Visitor>
     void for_each_reduction(const Visitor& visit) const {
-        for (int level = geometry_.level_count() - std::ssize(pass_.teams); level < geometry_.level_count();
-             level++) {
-            const std::vector<Port>& outputs = geometry_.node(level).outputs;
-            for (int output = 0; output < std::ssize(outputs); output++)
-                if (outputs[output].reduction) visit(LevelPort{level, output}, outputs[output]);
-        }
+        const Partials& partials = pass_.partials.front();
+        for (int level = 0; level < std::ssize(partials); level++)
+            for (int output = 0; output < std::ssize(partials[level]); output++)
+                if (partials[level][output]) visit(level, output);
     }
 
     /// False if that will never be. Acquire makes the column's points visible here.

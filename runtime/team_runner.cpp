@@ -123,11 +123,6 @@ void TeamRunner::bind_outputs(const Firing& firing, const std::vector<Rim>& rims
     }
 }
 
-void TeamRunner::begin_fused(const Firing& firing) {
-    shape_outputs(firing);
-    for (Member& member : members_) start_reductions(member);
-}
-
 Box TeamRunner::room_for_output(int output, const std::optional<Box>& needed) const {
     return needed ? hull(outputs_[output]->allocated, *needed) : outputs_[output]->allocated;
 }

@@ -47,8 +47,8 @@ public:
     /// Leaves the computed outputs to the tokens.
     void release_outputs();
 
-    /// In place of `bind_outputs`, for a firing that a Tiler computes: it only starts the reductions.
-    void begin_fused(const Firing& firing);
+    /// In place of `bind_outputs`, for a firing that a Tiler computes.
+    void shape_outputs(const Firing& firing);
     [[nodiscard]] const Box& written(int output) const { return outputs_[output]->written; }
     [[nodiscard]] const Packing& packing(int output) const { return outputs_[output]->packing; }
     /// The box that holds this team's part of an output, its consumers' halos, and what else is `needed`.
@@ -67,7 +67,6 @@ private:
     };
 
     void spread(const Box& box, const Port& port, const std::function<void(const Box&)>& work) const;
-    void shape_outputs(const Firing& firing);
     void reshape_output(int output, const Point& shape);
     [[nodiscard]] Packing packing_for_readers(int output) const;
     void start_reductions(Member& member) const;

@@ -197,3 +197,17 @@ def test_a_kernel_with_state_takes_steps_and_is_verified(app):
     app.write("count.c", COUNTER.replace("made++;", "made;\n    made++;"))
     done = app.udopc("verify", "graph.json")
     assert done.returncode == 1 and "does not give what 2 single steps do" in done.stderr, done.stderr
+
+
+@pytest.mark.parametrize("tiling", ["none", {"depth": 3, "tile": [2, 8]}])
+def test_a_probe_sees_the_reduction_of_every_iteration(app, tiling):
+    build(app, "pair_c", "periodic", {"count": 8}, parallel=2, tiling=tiling)
+    app.cluster(2, 1)
+    app.compile()
+    probed, _ = app.probe("pair.total")
+    assert list(probed["pair.total"]) == [outputs["total"] for outputs in iterations("periodic", 8)]
+
+
+def test_a_kernel_that_counts_iterations_is_not_tiled_past_until(app):
+    build(app, "pair_c", "zero", {"until": "total > 0"}, tiling={"depth": 3})
+    app.refuses("kernel 'pair_c' takes 'iteration', and so may not run past its loop's 'until'")

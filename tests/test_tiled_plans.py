@@ -95,7 +95,6 @@ def test_a_pin_takes_in_its_neighbours_but_for_one_that_declines(app):
         ({"tiling": {"tile": [4, -1]}}, "a.tiling"),
         ({"tiling": {"tile": [4]}}, "has 2 split dimensions, but its tile has 1"),
         ({"tiling": {"depth": 2}}, "cannot be tiled 2 iterations deep, since node 'a' is in no loop"),
-        ({"tiling": {"depth": 2}, "loop": {**LOOP, "until": "iteration > 3"}}, "tests its 'until'"),
     ],
 )
 def test_a_bad_key_is_refused(app, keys, words):

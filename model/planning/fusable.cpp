@@ -54,6 +54,20 @@ Obstacle keys_obstacle(const Application& app, int first_node, int end_node) {
     return std::nullopt;
 }
 
+/// A pass may make iterations that `until` then takes back. Those must not be able to fail.
+Obstacle overshoot_obstacle(const Application& app, const Loop& loop) {
+    for (int node = loop.first_node; node < loop.end_node; node++) {
+        for (const Kernel* kernel : app.origins[node].kernels) {
+            const bool counts =
+                std::ranges::count(kernel->fire.arguments, Argument::Role::iteration, &Argument::role) > 0;
+            if (!tiling_obstacle(*kernel) && (counts || kernel->fire.returns_status))
+                return fmt::format("kernel '{}' {}, and so may not run past its loop's 'until'", kernel->name,
+                                   counts ? "takes 'iteration'" : "returns a status");
+        }
+    }
+    return std::nullopt;
+}
+
 /// A pass ends where the loop emits.
 long longest_pass(const Dataflow& flow, const Loop& loop) {
     long iterations = most_tiling_depth;
@@ -171,8 +185,8 @@ Obstacle depth_obstacle(const Application& app, int node) {
     const int index = app.flow.nodes[node].loop;
     if (index == none) return fmt::format("node '{}' is in no loop", app.flow.nodes[node].name);
     const Loop& loop = app.flow.loops[index];
-    if (loop.until) return fmt::format("the loop of {} tests its 'until' after each iteration", loop.name);
     if (Obstacle obstacle = time_tiling_obstacle(app.flow, index)) return obstacle;
+    if (Obstacle obstacle = loop.until ? overshoot_obstacle(app, loop) : std::nullopt) return obstacle;
     return keys_obstacle(app, loop.first_node, loop.end_node);
 }
 
@@ -194,7 +208,7 @@ Diagnostic unmet_pin(const Application& app, int node, const std::string& obstac
         .place = request.place,
         .message = fmt::format("{} cannot be tiled{}, since {}", name,
                                is_deep ? fmt::format(" {} iterations deep", *request.depth) : "", obstacle),
-        .hint = is_deep ? "a depth above 1 takes a loop without 'until' whose whole body can be tiled"
+        .hint = is_deep ? "a depth above 1 takes a loop whose whole body can be tiled"
                         : "remove 'tiling' to let the plan choose",
         .node = name};
 }

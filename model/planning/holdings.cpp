@@ -54,7 +54,7 @@ public:
             // Readers on one host share a token, and one on another host has its queue there.
             if (shares_a_host(layouts_[ends.to.node])) waiting = std::max(waiting, waiting_on(link));
         }
-        const auto copies = static_cast<double>(layout_.pattern->copies());
+        const auto copies = static_cast<double>(layout_.pattern->copies() * (may_overshoot() ? 2 : 1));
         const double bytes = facts_.known_output_bytes[output];
         for (const Site& site : layout_.sites) {
             const double partials = port.reduction ? static_cast<double>(site.workers) : 0;
@@ -99,6 +99,13 @@ public:
     std::vector<Holding> holdings;
 
 private:
+    /// Such a pass may have to be made again, so it needs another array in place of its input.
+    [[nodiscard]] bool may_overshoot() const {
+        const Fusion* fusion = layout_.fusion();
+        return fusion != nullptr && fusion->tiling.depth > 1 &&
+               problem_.flow.loops[problem_.flow.nodes[node_].loop].until;
+    }
+
     /// Overlapping tiles keep what only the fused nodes read. Skewed ones pass it on in a whole array.
     [[nodiscard]] bool stays_in_scratch(int output) const {
         const Fusion* fusion = layout_.fusion();

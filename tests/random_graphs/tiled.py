@@ -45,8 +45,12 @@ class TiledBuilder(Builder):
         outputs, carry = {"out": wires[-1].port}, {"out": "in"}
         if "second" in inputs:
             outputs["other"], carry["other"] = self.pick(*wires[len(inputs) : -1]).port, "second"
-        inner.document["outputs"] = outputs
         entry["loop"] = {"carry": carry, "count": self.pick(2, 5, 8, 11)}
+        if self.chance(0.3):
+            digest = inner.add(node("Digest", **pins), {"in": wires[-1]})
+            outputs["score"] = digest.port.removesuffix("out") + "most"
+            entry["loop"] |= {"count": 25, "until": "(score + iteration) % 5 == 0 && iteration > 10"}
+        inner.document["outputs"] = outputs
         if self.chance(0.2):
             entry["loop"]["every"] = self.pick(2, 3)
         entry["layout"] = {"outputs": list(outputs)}
