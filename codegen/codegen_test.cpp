@@ -3,6 +3,7 @@
 
 #include "codegen/flags.hpp"
 #include "codegen/roles.hpp"
+#include "codegen/straight_code.hpp"
 #include "codegen/text.hpp"
 
 namespace udop {
@@ -18,6 +19,15 @@ TEST(Text, StaysText) {
     EXPECT_EQ(shell_word("it's $x"), R"('it'\''s $x')");
     EXPECT_EQ(include_name("/a \"b\".c"), "</a \"b\".c>");
     EXPECT_THROW(include_name("/a\">.c"), Error);
+}
+
+TEST(StraightCode, NamesTheKernelsThatAreLinked) {
+    const Dataflow flow{.nodes = {{.name = "file"}, {.name = "show"}, {.name = "alone"}}};
+    const auto symbol_of = [](int node) { return node == 0 ? "" : "udop_show"; };
+    const StraightCode code = straight_code(flow, {{.nodes = {0, 1}}, {.nodes = {2}}}, symbol_of);
+    EXPECT_THAT(code.functions, testing::ContainsRegex(R"(call\(0\) &&\s+relay.call\(1, udop_show.fire\);)"));
+    EXPECT_THAT(code.argument, testing::HasSubstr(R"({"file, show", straight_run_0})"));
+    EXPECT_EQ(straight_code(flow, {{.nodes = {2}}}, symbol_of).inclusion, "");
 }
 
 TEST(Flags, AreExactUnlessTheKernelAsksOtherwise) {

@@ -120,7 +120,8 @@ private:
     [[nodiscard]] std::string main_source(const std::string& comment, const std::vector<std::size_t>& uses,
                                           const std::vector<StraightRun>& runs, const Needs& needs) const {
         const StraightCode straight = straight_code(app_.flow, runs, [&](int node) {
-            return symbol(std::ranges::find(uses_, node, &KernelUse::node) - uses_.begin());
+            const auto use = std::ranges::find(uses_, node, &KernelUse::node);
+            return use == uses_.end() ? "" : symbol(use - uses_.begin());
         });
         std::string declarations;
         std::string kernels;

@@ -16,9 +16,9 @@ StraightCode straight_code(const Dataflow& flow, const std::vector<StraightRun>&
         if (run.nodes.size() == 1 || run.nodes.size() > most_calls) continue;
         std::vector<std::string> calls;
         for (const int node : run.nodes) {
-            calls.push_back(flow.nodes[node].builtin
-                                ? fmt::format("relay.call({})", calls.size())
-                                : fmt::format("relay.call({}, {}.fire)", calls.size(), symbol_of(node)));
+            const std::string symbol = symbol_of(node);
+            calls.push_back(symbol.empty() ? fmt::format("relay.call({})", calls.size())
+                                           : fmt::format("relay.call({}, {}.fire)", calls.size(), symbol));
         }
         const std::string function = fmt::format("straight_run_{}", entries.size());
         functions += fmt::format(

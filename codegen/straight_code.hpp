@@ -16,7 +16,7 @@ struct StraightCode {
     std::string argument;  ///< Follows the last of the main function's others.
 };
 
-/// `symbol_of` names the entry points of a node that is not built in.
+/// `symbol_of` names a node's entry points. It is empty if the program has no kernel for the node.
 StraightCode straight_code(const Dataflow& flow, const std::vector<StraightRun>& runs,
                            const std::function<std::string(int node)>& symbol_of);
 
