@@ -64,14 +64,20 @@ private:
         is_on_cycle_ |= site_.demand.is_on_cycle(site_.layout.gang_index(site_.flow().links[link].to.node));
     }
 
-    /// Fires each run that is ready once, timing each node and giving the core back after it.
+    /// Fires each run that is ready once, timing each node. Cheap nodes share one turn of the core: if a token took them
+    /// more turns than it takes a neighbour, the queues before them would fill.
     Task<> walk() {
+        constexpr double turn_seconds = 50e-6;
+        Stopwatch turn;
         for (RunStepper& run : runs_) {
             if (run.gives_way() && has_tokens_to_pass_on()) continue;
             for (bool goes_on = run.is_ready(); goes_on;) {
+                if (turn.seconds() > turn_seconds) {
+                    co_await Core::current().take_turns();
+                    turn = {};
+                }
                 goes_on = run.fire_next(budget_);
                 flush_if_due();
-                co_await Core::current().take_turns();
             }
         }
     }
