@@ -39,6 +39,14 @@ std::string declared_type(const Argument& argument, const std::string& guess) {
     return has_known_kind(argument) ? argument.type : guess;
 }
 
+/// A bit for each.
+unsigned cut_axes(const PortDeclaration& port) {
+    unsigned bits = 0;
+    for (std::size_t axis = 0; axis < port.axes.size(); axis++)
+        if (port.axes[axis].split_axis != none) bits |= 1U << axis;
+    return bits;
+}
+
 Passage pass_array(const Argument& argument, const Variant& variant) {
     const PortDeclaration& port = variant.port_of(argument);
     const ElementType element = variant.type_of(port);
@@ -46,16 +54,16 @@ Passage pass_array(const Argument& argument, const Variant& variant) {
     const std::string type =
         is_text ? "character(len=:)" : fortran_spelling(size_of(element) == 1 ? ElementType::int8 : element);
     const std::string bounds = open_bounds(port.axes.size());
-    Passage passage{
-        .c_type = "CFI_cdesc_t*",
-        .c_value = fmt::format("UDOP_POINTER({}, {}, {}, {})", c_array(argument), port.axes.size(),
-                               is_text               ? "Character"
-                               : is_complex(element) ? "Complex"
-                               : is_integer(element) ? "Integer"
-                                                     : "Real",
-                               size_of(element)),
-        .dummy = type + ", pointer :: @in" + bounds,
-        .expected = declared_type(argument, type)};
+    Passage passage{.c_type = "CFI_cdesc_t*",
+                    .c_value = fmt::format("UDOP_POINTER({}, {}, {:#x}, {}, {})", c_array(argument),
+                                           port.axes.size(), cut_axes(port),
+                                           is_text               ? "Character"
+                                           : is_complex(element) ? "Complex"
+                                           : is_integer(element) ? "Integer"
+                                                                 : "Real",
+                                           size_of(element)),
+                    .dummy = type + ", pointer :: @in" + bounds,
+                    .expected = declared_type(argument, type)};
     if (!is_text) return passage;
     passage.expected = argument.is_fortran_pointer ? "character(len=1)" : "character(len=*)";
     const bool is_string = argument.fortran_rank == 0 && port.axes.size() == 1;

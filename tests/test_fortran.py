@@ -67,6 +67,50 @@ def test_split_arrays_have_global_bounds_and_the_same_bits_in_any_box(app, wrap)
     np.testing.assert_array_equal(results[0], results[1])
 
 
+ROWS = """!/// UDOP SumRows
+!/// + float[H][W] in
+!/// - float[H]    out
+!/// SPLIT H
+!/// KERNEL sum_rows
+!/// > SumRows
+!/// @cpu
+subroutine sum_rows(in, out, h_first, h_last)
+    real, pointer :: in(:, :), out(:)
+    integer, intent(in) :: h_first, h_last
+    out(h_first:h_last) = sum(in(:, h_first:h_last), 1) + lbound(in, 1) * size(in, 1)
+end subroutine
+!/// UDOP Shift
+!/// + float[H][W] in halo(1, periodic)
+!/// - float[H][W] out
+!/// SPLIT H W
+!/// KERNEL shift
+!/// > Shift
+!/// @cpu
+subroutine shift(in, out, h_first, h_last, w_first, w_last)
+    real, pointer :: in(:, :), out(:, :)
+    integer, intent(in) :: h_first, h_last, w_first, w_last
+    out(w_first:w_last, h_first:h_last) = in(w_first - 1:w_last - 1, h_first:h_last)
+end subroutine
+"""
+
+
+def test_an_axis_that_is_not_cut_hides_the_margins_of_other_nodes(app):
+    u = np.arange(60, dtype=np.float32).reshape(6, 10)
+    write_source(app, "rows.f90", ROWS)
+    loop = {"count": 5, "carry": {"out": "in"}}
+    app.graph(
+        {
+            "u": app.reader("u", u),
+            "shift": node("Shift", parallel=1, loop=loop, tiling={"depth": 3}),
+            "rows": node("SumRows", parallel=1),
+            "sums": app.writer("sums"),
+        },
+        [edge("u.out", "shift.in"), edge("shift.out", "rows.in"), edge("rows.out", "sums.in")],
+    )
+    app.run()
+    np.testing.assert_array_equal(app.take("sums"), u.sum(1) + 10)
+
+
 def test_scalars_strings_labels_shapes_and_state(app):
     app.write("kinds.f90", "module kinds\n    integer, parameter :: wp = kind(1d0)\nend module\n")
     write_source(
