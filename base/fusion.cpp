@@ -45,7 +45,9 @@ Obstacle node_obstacle(const NodeRange& range, const Node& node) {
     if (node.split.empty() || node.builtin) return because("has no SPLIT");
     if (node.effects || node.outputs.empty()) return because("has effects");
     if (node.inputs.empty()) return because("is a source");
-    if (node.loop != range.loop) return because("is in another loop");
+    if (node.loop != range.loop)
+        return "nodes '" + range.flow.nodes[range.first].name + "' and '" + node.name +
+               "' are not in the same loop";
     if (node.split.size() != range.flow.nodes[range.first].split.size()) return because("is on another grid");
     for (const Port& input : node.inputs)
         for (const Axis& axis : input.axes)
@@ -190,7 +192,7 @@ Obstacle fusion_obstacle(const Dataflow& flow, int first_node, int end_node) {
 
 Obstacle time_tiling_obstacle(const Dataflow& flow, int loop) {
     const NodeRange range(flow, flow.loops[loop].first_node, flow.loops[loop].end_node);
-    if (range.loop != loop) return "node '" + flow.nodes[range.first].name + "' is in another loop";
+    if (range.loop != loop) return "node '" + flow.nodes[range.first].name + "' is in an inner loop";
     return pass_obstacle(range, 2);
 }
 

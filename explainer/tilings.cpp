@@ -71,10 +71,11 @@ std::string why_untiled(const PlanOrigins& origins, const std::vector<Fusable>& 
     if (chosen.listed) return "--costs gives no time for it; pin 'tiling' to have it";
 
     const std::optional<FusedCost> offer = best_offer(origins.costs[node], chosen.pattern);
-    if (!offer) return "its arrays are not known to overflow the caches";
+    if (!offer) return "its arrays are not known to overflow the caches, or no tile would fit them";
     const std::string best = fusion_text(app.flow, node, offer->fusion);
     return offer->ratio < worthwhile_ratio
-               ? fmt::format("the run as a whole would gain nothing by {} ({})", best, ratio_text(*offer))
+               ? fmt::format("the run as a whole has no gain from, or no memory for, {} ({})", best,
+                             ratio_text(*offer))
                : fmt::format("it does not pay: {}, would take {}", best, ratio_text(*offer));
 }
 

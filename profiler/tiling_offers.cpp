@@ -69,6 +69,7 @@ public:
         const Grid part = part_on_a_host(grid_, pattern.parts, cores_);
         if (!has_fixed_grid(app_.flow, range_) || !overflows_caches(part, pattern)) return std::nullopt;
         const Tiling tiling = modelled_tiling(range_, part, on_a_host(pattern), caches_);
+        if (!fits_shared_cache(tiling, part, caches_)) return std::nullopt;
         const double ratio = modelled_ratio(app_.flow, range_, tiling.depth, core_seconds(pattern.workers),
                                             on_a_host(pattern));
         return FusedCost{fusion(tiling), ratio, true};

@@ -143,11 +143,7 @@ private:
 
 Schedule schedule_with_fusions(const Application& app, const Costs& costs, const Cluster& cluster,
                                SchedulerKind kind) {
-    const auto has_offer = [](const std::vector<Cost>& of_node) {
-        return std::ranges::any_of(of_node, [](const Cost& cost) { return cost.fused.has_value(); });
-    };
-    if (std::ranges::any_of(costs, has_offer) ||
-        std::ranges::any_of(app.origins, is_pin, &NodeOrigin::tiling))
+    if (has_offers(costs) || std::ranges::any_of(app.origins, is_pin, &NodeOrigin::tiling))
         return Fuser(app, costs, cluster, kind).run();
     return (kind == SchedulerKind::greedy ? schedule_greedy : schedule_auto)(app, costs, cluster);
 }

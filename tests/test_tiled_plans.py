@@ -150,6 +150,40 @@ def test_what_cannot_be_timed_gets_the_models_tiling(app):
     assert stage["estimated"]
 
 
+ROWS = """/// UDOP Rows
+/// + uint32[H][W] in halo(1, clamp)
+/// - uint32[H][W] out
+/// - float        change reduce(max)
+/// SPLIT {}
+/// KERNEL rows
+/// > Rows
+/// @cpu
+void rows(long H_begin, long H_end{}) {{}}
+"""
+
+
+def huge_loop(app, split, **loop):
+    """One that is only planned."""
+    app.write("rows.c", ROWS.format(split, ", long W_begin, long W_end" if "W" in split else ""))
+    app.includes.append("rows.c")
+    stencils(app, {"a": node("Rows", loop={**LOOP, **loop})}, side=32768, sink=node("Forget"))
+
+
+@pytest.mark.parametrize("scheduler", ["auto", "greedy"])
+def test_a_loop_stays_untiled_where_only_that_fits_the_memory(app, scheduler):
+    huge_loop(app, "H W", until="change < 1")
+    for memory, is_tiled in [("16 GiB", True), ("10 GiB", False)]:
+        app.cluster(1, 3, memory=memory)
+        stage = app.compile("--plan-only", "--debug", "--scheduler", scheduler)["stages"]["a"]
+        assert ("tiling" in stage) == is_tiled
+
+
+def test_the_model_offers_no_tile_that_overflows_the_cache(app):
+    huge_loop(app, "H")
+    app.cluster(4, 2)
+    assert "no tile would fit" in told(app, "--debug")["a"]
+
+
 def test_the_forecast_knows_that_steps_need_fewer_exchanges(app):
     stencils(app, {"a": churn(loop={**LOOP, "count": 100}, parallel=2)}, sink=node("Forget"))
     app.write(

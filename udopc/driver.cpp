@@ -8,6 +8,7 @@
 #include "embedder/embedder.hpp"
 #include "embedder/plan_json.hpp"
 #include "model/costs.hpp"
+#include "model/planning/fused_costs.hpp"
 #include "profiler/cluster_costs.hpp"
 #include "profiler/feedback.hpp"
 #include "profiler/profiler.hpp"
@@ -99,7 +100,16 @@ int check(const InputOptions& options) {
 
 Plan plan_from(const Costs& costs, const Input& input, const CompileOptions& options) {
     const SchedulerKind kind = options.greedy ? SchedulerKind::greedy : SchedulerKind::automatic;
-    return embed(input.app, schedule_with_fusions(input.app, costs, input.cluster, kind), input.cluster);
+    const auto plan_with = [&](const Costs& some) {
+        return embed(input.app, schedule_with_fusions(input.app, some, input.cluster, kind), input.cluster);
+    };
+    try {
+        return plan_with(costs);
+    } catch (const DiagnosticError&) {
+        // Tiling through time takes more memory, and must not keep a graph from running.
+        if (!has_offers(costs)) throw;
+        return plan_with(without_offers(costs));
+    }
 }
 
 std::optional<Planned> make_plan(const CompileOptions& options, Toolchain& toolchain) {

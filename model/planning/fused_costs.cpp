@@ -115,6 +115,12 @@ std::vector<JointChoice> joint_choices(const Application& app, const Costs& cost
     return choices;
 }
 
+bool has_offers(const Costs& costs) {
+    return std::ranges::any_of(costs, [](const std::vector<Cost>& of_node) {
+        return std::ranges::any_of(of_node, [](const Cost& cost) { return cost.fused.has_value(); });
+    });
+}
+
 Costs without_offers(Costs costs) {
     for (std::vector<Cost>& of_node : costs)
         for (Cost& cost : of_node) cost.fused.reset();

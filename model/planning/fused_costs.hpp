@@ -23,6 +23,7 @@ std::vector<Cost> tiled_alone(const Application& app, const Costs& costs, const 
 std::vector<JointChoice> joint_choices(const Application& app, const Costs& costs, const Fusable& range,
                                        const Cluster& cluster);
 
+bool has_offers(const Costs& costs);
 Costs without_offers(Costs costs);
 
 /// A cost whose offer was taken, as it was before and without the offer.

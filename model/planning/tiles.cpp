@@ -150,6 +150,13 @@ Tiling modelled_tiling(const Fusable& fusable, const Grid& grid, long workers, c
     return {depth, tile};
 }
 
+bool fits_shared_cache(const Tiling& tiling, const Grid& grid, const Caches& caches) {
+    Point tile = tiling.tile;
+    for (int axis = 0; axis < tile.rank(); axis++)
+        if (tile[axis] == 0) tile[axis] = grid.extents[axis];
+    return working_set(grid, tile, tiling.depth) <= caches.shared;
+}
+
 bool keeps_busy(const Tiling& tiling, const Grid& grid, long workers) {
     if (tiling.depth == 1 || grid.extents.rank() == 1) return true;
     long columns = 1;

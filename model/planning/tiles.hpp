@@ -33,6 +33,9 @@ bool fits_own_caches(const Grid& grid, long workers, const Caches& caches);
 /// A tiling that keeps to the pin, and whose arrays stay in the caches of so many workers on one host.
 Tiling modelled_tiling(const Fusable& fusable, const Grid& grid, long workers, const Caches& caches);
 
+/// Whether one tile fits the shared cache at all. Where axes that are not split make each point large, none may.
+bool fits_shared_cache(const Tiling& tiling, const Grid& grid, const Caches& caches);
+
 /// Whether each of a host's workers gets something to do. Skewed tiles are shared out by columns.
 bool keeps_busy(const Tiling& tiling, const Grid& grid, long workers);
 
