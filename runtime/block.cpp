@@ -91,6 +91,7 @@ bool Block::claim_margin(std::uint64_t claimant) {
 void Block::forget_contents() {
     buffer_->set_tag(untagged);
     margin_owner_.store(0, std::memory_order_relaxed);
+    set_idle(false);
 }
 
 Point dense_strides(const Point& shape) {
