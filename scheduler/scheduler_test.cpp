@@ -223,6 +223,21 @@ TEST(Auto, CutsAChainOnlyWhereItsWorkRepaysTheCrossings) {
     EXPECT_EQ(cores_for(5e-6), 10U);
 }
 
+TEST(Auto, LeavesNoQueueOnTheCoreOfASourceThatMayBlock) {
+    const TestGraph graph(R"("listen": {"udop": "Listen"}, "log": {"udop": "Log"}, "show": {"udop": "Show"})",
+                          {"listen.out log.in", "log.out show.in"});
+    const auto plan_for = [&](double source, double middle, double sink) {
+        const Rows rows{
+            {"listen", "listen_in", 1, source}, {"log", "log_it", 1, middle}, {"show", "show", 1, sink}};
+        return Scheduled(schedule_auto, graph, test_cluster(1, 2), rows);
+    };
+    const Scheduled uneven = plan_for(2e-4, 1e-3, 2e-4);
+    EXPECT_NE(uneven.cores("show"), uneven.cores("listen"));
+    const Scheduled cheap = plan_for(5e-9, 5e-9, 5e-9);
+    EXPECT_EQ(cheap.cores("log"), cheap.cores("listen"));
+    EXPECT_EQ(cheap.cores("show"), cheap.cores("listen"));
+}
+
 TEST(Auto, KeepsALargeClusterBusyWithALargeGraph) {
     std::vector<std::string> names;
     Rows rows = chain_ends(1e-3);

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "model/planning/forecast.hpp"
+#include "model/planning/hand_overs.hpp"
 #include "model/planning/memory.hpp"
 
 namespace udop {
@@ -95,7 +96,8 @@ Score Scorer::measure(const Score* bar) {
     }
     const double trifle = host_doubling * std::log2(score.hosts) + worker_doubling * std::log2(workers);
     const double seconds = duration_of(problem_, schedule_, add_up_traffic(problem_, layouts_, crossings_));
-    score.seconds = (seconds + least_seconds) * (1 + trifle);
+    const double held = count_links_held_by_sources(problem_, layouts_);
+    score.seconds = (seconds + least_seconds) * (1 + trifle) * (1 + held / (held + 1));
     effort_ += effort_per_score + effort_per_node * (std::ssize(layouts_) + std::ssize(crossings_)) +
                effort_per_worker * (workers + sites) + hardware.cores;
     if (seconds == never) score.excess_bytes = never;

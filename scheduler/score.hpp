@@ -9,7 +9,9 @@ namespace udop {
 /// How good a placed schedule is. Less is better.
 struct Score {
     double excess_bytes = 0;  ///< By which memories overflow.
-    double seconds = 0;       ///< Of the run, and a trifle for each host and worker, which settles ties.
+    /// Of the run, and a trifle for each host and worker, which settles ties. They count 1.5 to 2 times if a source
+    /// that blocks would hold tokens back.
+    double seconds = 0;
     int hosts = 0;
 
     /// Whether it is less by more than rounding, or than this fraction of the other's seconds.

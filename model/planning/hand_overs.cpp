@@ -1,5 +1,7 @@
 #include "model/planning/hand_overs.hpp"
 
+#include <set>
+
 namespace udop {
 namespace {
 
@@ -43,6 +45,29 @@ void count_hand_over(const Problem& problem, int link, const Layout& producer, c
     } else {
         crossing.worker_seconds += 2 * problem.hardware.network.latency_seconds / tokens_in_a_round_trip;
     }
+}
+
+int count_links_held_by_sources(const Problem& problem, const std::vector<Layout>& layouts) {
+    const auto core_of = [&](int node) {
+        const Worker& worker = layouts[node].workers->front();
+        return std::pair(worker.host, worker.core);
+    };
+    std::set<std::pair<int, int>> blocked;
+    for (int node = 0; node < problem.node_count(); node++)
+        if (problem.flow.nodes[node].stream && problem.flow.nodes[node].effects)
+            blocked.insert(core_of(node));
+
+    int held = 0;
+    for (int link = 0; !blocked.empty() && link < std::ssize(problem.links); link++) {
+        const int from = problem.flow.links[link].from.node;
+        const int to = problem.flow.links[link].to.node;
+        if (layouts[to].pattern->workers > 1 || !blocked.contains(core_of(to))) continue;
+        const bool follows_straight = core_of(from) == core_of(to) && problem.links[link].suits_a_ring &&
+                                      is_straight(problem, from, layouts[from]) &&
+                                      is_straight(problem, to, layouts[to]);
+        if (!follows_straight) held++;
+    }
+    return held;
 }
 
 }  // namespace udop

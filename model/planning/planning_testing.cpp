@@ -17,6 +17,15 @@ constexpr const char* cpu_kernels = R"(
 /// @cpu
 void count(void) {}
 
+/// UDOP Listen
+/// - int64 out
+/// STREAM
+/// EFFECTS
+/// KERNEL listen_in
+/// > Listen
+/// @cpu
+int listen_in(void) { return 1; }
+
 /// UDOP Square
 /// + int64 in
 /// - int64 out
