@@ -72,7 +72,8 @@ public:
         if (!fits_shared_cache(tiling, part, caches_)) return std::nullopt;
         const double ratio = modelled_ratio(app_.flow, range_, tiling.depth, core_seconds(pattern.workers),
                                             on_a_host(pattern));
-        return FusedCost{fusion(tiling), ratio, true};
+        const double twice = recomputed_past_edges(app_.flow, fusion(tiling), grid_, part.extents);
+        return FusedCost{fusion(tiling), ratio * (1 + twice), true};
     }
 
 private:

@@ -116,12 +116,10 @@ bool has_fixed_grid(const Dataflow& flow, const Fusable& range) {
 Grid likely_grid(const Dataflow& flow, const Fusable& range, double core_seconds) {
     Grid grid = grid_of(flow, range.first_node, range.end_node);
     if (has_fixed_grid(flow, range)) return grid;
-    const Node& first = flow.nodes[range.first_node];
-    const Point fixed = split_extents(first, fixed_extents(first));
     const double growth = std::pow(core_seconds * streaming_speed / grid.bytes(),
-                                   1 / static_cast<double>(std::ranges::count(fixed, -1)));
-    for (int axis = 0; axis < fixed.rank(); axis++)
-        if (fixed[axis] < 0)
+                                   1 / static_cast<double>(std::ranges::count(grid.is_guessed, true)));
+    for (int axis = 0; axis < grid.extents.rank(); axis++)
+        if (grid.is_guessed[axis])
             grid.extents[axis] = std::max(std::lround(static_cast<double>(grid.extents[axis]) * growth), 1L);
     return grid;
 }

@@ -12,11 +12,12 @@ LOOP = {"count": 11, "carry": {"out": "in"}}
 DEEP = {"depth": 4, "tile": [2, 16]}
 
 
-def stencils(app, stages, side=50, sink=None):
+def stencils(app, stages, side=50, sink=None, source=None):
     """A source, these nodes in a row, and a sink."""
     app.use("churn.c")
     app.write("churn.h", (KERNELS / "churn.h").read_text())
-    nodes = {"noise": node("Noise", {"H": side, "W": side}), **stages, "sink": sink or app.writer("result")}
+    source = source or node("Noise", {"H": side, "W": side})
+    nodes = {"noise": source, **stages, "sink": sink or app.writer("result")}
     app.graph(nodes, [edge(f"{a}.out", f"{b}.in") for a, b in pairwise(nodes)])
 
 
@@ -182,6 +183,34 @@ def test_the_model_offers_no_tile_that_overflows_the_cache(app):
     huge_loop(app, "H")
     app.cluster(4, 2)
     assert "no tile would fit" in told(app, "--debug")["a"]
+
+
+def test_the_model_counts_what_a_thin_periodic_axis_computes_again(app):
+    huge_loop(app, "H W")
+    app.cluster(1, 2)
+    thin = ("--plan-only", "--debug", "--set", "noise.H=8", "--set", "noise.W=16777216")
+    assert "tiling" in app.compile(*thin)["stages"]["a"]
+    app.write("rows.c", (app.folder / "rows.c").read_text().replace("clamp", "periodic"))
+    assert "tiling" not in app.compile(*thin)["stages"]["a"]
+
+
+VAGUE = """/// UDOP Vague
+/// - uint32[H][W] out
+/// KERNEL vague
+/// > Vague
+/// @cpu
+/// SHAPE size
+void size(long* H, long* W) {}
+void vague(void) {}
+"""
+
+
+def test_a_tile_is_bounded_where_only_a_firing_gives_the_extents(app):
+    app.write("vague.c", VAGUE)
+    app.includes.append("vague.c")
+    stencils(app, {"a": churn(loop=LOOP, tiling={"depth": 4})}, sink=node("Forget"), source=node("Vague"))
+    plan = app.plan([("noise", "vague", 1, 1), ("a", "churn_cpu", 1, 1), ("sink", "forget", 1, 1)])
+    assert min(plan["stages"]["a"]["tiling"]["tile"]) > 0
 
 
 def test_the_forecast_knows_that_steps_need_fewer_exchanges(app):

@@ -95,6 +95,8 @@ double Grid::bytes() const { return points_of(extents) * point_bytes; }
 
 Grid grid_of(const Dataflow& flow, int first_node, int end_node) {
     Grid grid{likely_split_extents(flow.nodes[first_node]), reach_of(flow, first_node, end_node)};
+    const Point fixed = split_extents(flow.nodes[first_node], fixed_extents(flow.nodes[first_node]));
+    for (int axis = 0; axis < fixed.rank(); axis++) grid.is_guessed[axis] = fixed[axis] < 0;
     const auto add = [&](const Port& port, const Node& node) {
         if (is_cut(port)) grid.point_bytes += likely_bytes(port, node) / points_of(grid.extents);
     };
@@ -145,8 +147,9 @@ Tiling modelled_tiling(const Fusable& fusable, const Grid& grid, long workers, c
                      : narrowed(grid.extents, grid, 0, [&](const Point& narrow) {
                            return working_set(grid, narrow, depth) <= caches.own;
                        });
+    // All of an axis that was guessed may be far more than fits.
     for (int axis = 0; axis < tile.rank(); axis++)
-        if (tile[axis] >= grid.extents[axis]) tile[axis] = 0;
+        if (tile[axis] >= grid.extents[axis] && !grid.is_guessed[axis]) tile[axis] = 0;
     return {depth, tile};
 }
 
@@ -189,6 +192,19 @@ double recomputed(const Grid& grid, const Point& part, long depth) {
                           static_cast<double>(std::max(part[axis], 1L));
     }
     return growth - 1;
+}
+
+double recomputed_past_edges(const Dataflow& flow, const Fusion& fusion, const Grid& grid,
+                             const Point& part) {
+    const Pass pass = unroll(flow, fusion.first_node, fusion.end_node, fusion.tiling.depth);
+    double points = 0;
+    for (const Level& level : pass.levels) {
+        Point domain = part;
+        for (int axis = 0; axis < part.rank(); axis++)
+            if (pass.wraps[axis] && part[axis] >= grid.extents[axis]) domain[axis] += 2 * level.margin[axis];
+        points += points_of(domain);
+    }
+    return points / static_cast<double>(pass.levels.size()) / points_of(part) - 1;
 }
 
 FusedCost at_best_depth(const FusedCost& fused, const Grid& grid, const Point& part) {

@@ -17,6 +17,7 @@ struct Grid {
     Point extents;           ///< Of the split dimensions, guessed where they are fixed only at run time.
     Point reach;             ///< How far one iteration of all the nodes reads round a point.
     double point_bytes = 0;  ///< Of all the arrays that are cut, each counted once.
+    std::array<bool, max_split_rank> is_guessed{};
 
     [[nodiscard]] double bytes() const;
 };
@@ -47,6 +48,9 @@ long pass_margin(const Dataflow& flow, const Fusion& fusion, int node, int split
 
 /// The points that a host computes for its neighbours' sake, as a fraction of those of its own `part`.
 double recomputed(const Grid& grid, const Point& part, long depth);
+
+/// Likewise past the periodic edges of the axes that the host has whole.
+double recomputed_past_edges(const Dataflow& flow, const Fusion& fusion, const Grid& grid, const Point& part);
 
 /// The same fusion where a host has only that part: less deep, if that saves more computing than it adds traffic.
 FusedCost at_best_depth(const FusedCost& fused, const Grid& grid, const Point& part);
