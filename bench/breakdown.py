@@ -6,8 +6,9 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from himeno import CPU_PROBLEMS, ROOT, Application, Problem, Yardstick, check_gosa, compile_for_cpu
 from matplotlib.figure import Figure
+
+from himeno import CPU_PROBLEMS, ROOT, Application, Problem, Yardstick, check_gosa, compile_for_cpu
 
 LAYOUTS = {
     "1 thread": {"count": 1, "cores": 1},
@@ -28,7 +29,9 @@ def time_sweep(application: Application, problem: Problem, gosa: float) -> tuple
 
 def measure(folder: Path, problem: Problem, gosa: float, rounds: int) -> Bars:
     applications = {name: compile_for_cpu(folder, name, problem, hosts) for name, hosts in LAYOUTS.items()}
-    turns = [{name: time_sweep(each, problem, gosa) for name, each in applications.items()} for _ in range(rounds)]
+    turns = [
+        {name: time_sweep(each, problem, gosa) for name, each in applications.items()} for _ in range(rounds)
+    ]
     return {
         name: (median(turn[name][0] for turn in turns), median(turn[name][1] for turn in turns))
         for name in LAYOUTS

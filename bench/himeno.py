@@ -148,19 +148,21 @@ def bench_cpu(folder: Path, rounds: int) -> None:
     yardstick = Yardstick(folder, "fused")
     # Fused multiply-adds move gosa by 0.2% at size L, so results are checked against a build without them.
     reference = Yardstick(folder, "unfused", "-ffp-contract=off")
-    print(f"GFLOPS on {WORKERS} cores, medians of {rounds} turns. Memory: the largest process over the {ARRAYS} arrays' size")
-    print(
-        f"{'size':<6}{'as':<18}{'kernel':<15}{'tiling':<22}{'UDOP':>6}{'MPI C':>7}{'ratio':>7}{'least':>7}{'most':>7}"
-        f"{'memory':>8}"
-    )
+    print(f"GFLOPS on {WORKERS} cores, medians of {rounds} turns")
+    print(f"{'size':<6}{'as':<18}{'kernel':<15}{'tiling':<21}   UDOP  MPI C  ratio  least   most  memory")
     threads, random = LAYOUTS["threads"], "source.seed=1"
     for problem in CPU_PROBLEMS:
         gosa = reference.run(problem).gosa
-        cases = {name: (compile_for_cpu(folder, name, problem, hosts), gosa) for name, hosts in LAYOUTS.items()}
+        cases = {
+            name: (compile_for_cpu(folder, name, problem, hosts), gosa) for name, hosts in LAYOUTS.items()
+        }
         if problem is CPU_PROBLEMS[-1]:
             plain = compile_for_cpu(folder, "plain", problem, threads, random, "jacobi.tiling=none").run()
             cases["threads, random"] = compile_for_cpu(folder, "random", problem, threads, random), plain.gosa
-            cases["threads, untiled"] = compile_for_cpu(folder, "plain", problem, threads, "jacobi.tiling=none"), gosa
+            cases["threads, untiled"] = (
+                compile_for_cpu(folder, "plain", problem, threads, "jacobi.tiling=none"),
+                gosa,
+            )
         turns = [
             ({name: application.run() for name, (application, _) in cases.items()}, yardstick.run(problem))
             for _ in range(rounds)
@@ -171,9 +173,12 @@ def bench_cpu(folder: Path, rounds: int) -> None:
             report_cpu(problem, name, application, [(ours[name], theirs) for ours, theirs in turns])
 
 
-def report_cpu(problem: Problem, name: str, application: Application, turns: list[tuple[Result, Result]]) -> None:
+def report_cpu(
+    problem: Problem, name: str, application: Application, turns: list[tuple[Result, Result]]
+) -> None:
     ratios = [ours.gflops / theirs.gflops for ours, theirs in turns]
     speeds = "".join(f"{median(turn[side].gflops for turn in turns):7.1f}" for side in (0, 1))
+    # That of the largest process, over the arrays' size.
     memory = max(ours.peak_bytes for ours, _ in turns) / problem.array_bytes
     print(
         f"{problem.size:<6}{name:<18}{application.kernel:<15}{application.tiling:<21}{speeds}"

@@ -1,4 +1,4 @@
-"""Prints what the model predicts for Himeno on 1 to 1,024 hosts like this machine. Only one host's share is measured."""
+"""Prints what the model predicts for Himeno on 1 to 1,024 hosts like this machine."""
 
 import json
 import tempfile
@@ -27,7 +27,9 @@ def predict(folder: Path, problem: Problem, hosts: int) -> tuple[float, str]:
 
 
 def main() -> None:
-    print(f"Predicted GFLOPS on hosts of {WORKERS} cores, {NETWORK['bandwidth']} and {NETWORK['latency']} apart")
+    print(
+        f"Predicted GFLOPS on hosts of {WORKERS} cores, {NETWORK['bandwidth']} and {NETWORK['latency']} apart"
+    )
     with tempfile.TemporaryDirectory(prefix="udop-bench-") as folder:
         for problem in PROBLEMS:
             for hosts in HOSTS:

@@ -1,4 +1,4 @@
-"""Times plain C stencils and image stages, as udopc tiles and fuses them, beside the same kernels in OpenMP loops."""
+"""Times plain C stencils and image stages, tiled and fused, beside the same kernels in OpenMP loops."""
 
 import argparse
 import json
@@ -74,9 +74,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="udop-bench-") as name:
         folder = Path(name)
         peer = folder / "openmp"
-        execute(["cc", "-O3", "-march=native", "-ffp-contract=off", "-fopenmp", PLAIN / "openmp.c", "-o", peer])
+        execute(
+            ["cc", "-O3", "-march=native", "-ffp-contract=off", "-fopenmp", PLAIN / "openmp.c", "-o", peer]
+        )
         print(f"Seconds on {WORKERS} cores, medians of {options.rounds} turns")
-        print(f"{'':<7}{'tiling':<24}{'UDOP':>8}{'OpenMP':>8}{'ratio':>7}{'least':>7}{'most':>7}{'whole run':>11}")
+        print(f"{'':<7}{'tiling':<24}{'UDOP':>8}{'OpenMP':>8}  ratio  least   most  whole run")
         for work in [options.only] if options.only else WORKS:
             compare(folder, peer, work, options.rounds)
 

@@ -1,9 +1,9 @@
 /* The peer of the graphs in this folder: their kernels in OpenMP loops, on aligned rows in huge pages.
  *   cc -O3 -march=native -ffp-contract=off -fopenmp openmp.c -o openmp && ./openmp plate 8192 100 */
 
-#include <omp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 
 /* NOLINTBEGIN(bugprone-suspicious-include): the compiler may inline the kernels, as it would the programmer's own. */
 #include "ends.c"
@@ -14,6 +14,12 @@
 enum { LINE = 64, HUGE_PAGE = 2 << 20, STAGGER = 17 * 4096 + 320 };
 
 typedef void Stage(const float*, const long*, float*, const long*, long, long, long, long);
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
 
 /* Zeros, which start after a margin. The two arrays of a sweep would fight over cache sets without a stagger. */
 static void* allocate(size_t bytes, size_t margin, size_t which) {
@@ -56,12 +62,12 @@ static void check_plate(const float* points, const long* stride, long n) {
 static double run_plate(long n, long steps) {
     const Plates u = allocate_plates(n);
     for (int which = 0; which < 2; which++) fill_plate(u.points[which], u.stride, n, 0);
-    const double start = omp_get_wtime();
+    const double start = now();
     for (long step = 0; step < steps; step++)
 #pragma omp parallel for
         for (long y = 1; y < n - 1; y++)
             heat_plate(u.points[step % 2], u.stride, u.points[1 - step % 2], u.stride, y, y + 1, 1, n - 1);
-    const double seconds = omp_get_wtime() - start;
+    const double seconds = now() - start;
     check_plate(u.points[steps % 2], u.stride, n);
     return seconds;
 }
@@ -74,12 +80,12 @@ static double run_cube(long n, long steps) {
 #pragma omp parallel for
         for (long z = 0; z < n; z++) noise_cube(u[which], stride, z, z + 1, 0, n, 0, n);
     }
-    const double start = omp_get_wtime();
+    const double start = now();
     for (long step = 0; step < steps; step++)
 #pragma omp parallel for
         for (long z = 1; z < n - 1; z++)
             heat_cube(u[step % 2], stride, u[1 - step % 2], stride, z, z + 1, 1, n - 1, 1, n - 1);
-    const double seconds = omp_get_wtime() - start;
+    const double seconds = now() - start;
 
     uint64_t sum = 0;
 #pragma omp parallel for reduction(+ : sum)
@@ -95,13 +101,13 @@ static double run_image(long n, long images) {
     double seconds = 0;
     for (long index = 0; index < images; index++) {
         fill_plate(image.points[0], image.stride, n, index);
-        const double start = omp_get_wtime();
+        const double start = now();
         for (int stage = 0; stage < count; stage++)
 #pragma omp parallel for
             for (long y = 0; y < n; y++)
                 stages[stage](image.points[stage % 2], image.stride, image.points[1 - stage % 2],
                               image.stride, y, y + 1, 0, n);
-        seconds += omp_get_wtime() - start;
+        seconds += now() - start;
         check_plate(image.points[count % 2], image.stride, n);
     }
     return seconds;
@@ -114,9 +120,9 @@ int main(int argc, char** argv) {
     } works[] = {{"plate", run_plate}, {"cube", run_cube}, {"image", run_image}};
     for (size_t work = 0; argc == 4 && work < sizeof works / sizeof *works; work++) {
         if (strcmp(argv[1], works[work].name) != 0) continue;
-        const double start = omp_get_wtime();
+        const double start = now();
         printf("seconds = %g\n", works[work].run(strtol(argv[2], NULL, 10), strtol(argv[3], NULL, 10)));
-        printf("run_seconds = %g\n", omp_get_wtime() - start);
+        printf("run_seconds = %g\n", now() - start);
         return 0;
     }
     fputs("usage: openmp plate|cube|image SIDE COUNT\n", stderr);

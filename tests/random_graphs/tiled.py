@@ -1,4 +1,4 @@
-"""Random graphs that are sure to be tiled: runs of SPLIT nodes with pins, between blocks of any other kind."""
+"""Random graphs that are sure to be tiled: runs of SPLIT nodes with pins, in streams and in loops."""
 
 from dataclasses import replace
 
