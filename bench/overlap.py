@@ -9,6 +9,7 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -19,6 +20,8 @@ CLUSTER = f"overlap{os.getpid()}"
 NODES = ("node1", "node2")
 ON_HEAD: tuple[str | Path, ...] = (TEST_HOSTS, "run", "head")
 PROBLEM = Problem("L", 256, 40)
+LONGER = replace(PROBLEM, sweeps=200)
+TILING = json.dumps({"depth": 8, "tile": [1, 32, 0]})
 HALO_BYTES = PROBLEM.n * 2 * PROBLEM.n * 4
 
 Sweep = Callable[[], float]
@@ -32,20 +35,31 @@ def limit_links(bytes_per_second: float | None) -> None:
         execute(["tc", "-n", f"{CLUSTER}-{node}", "qdisc", "replace", "dev", "eth0", "root", *shaper])
 
 
-def udop_sweep(folder: Path, transport: str, gosa: float) -> Sweep:
+def compile_for(folder: Path, transport: str, problem: Problem, tiling: str) -> Application:
     cluster = folder / "cluster.json"
     cluster.write_text(
         json.dumps({"hosts": [{"names": NODES, "cores": 1}], "network": {"transport": transport}})
     )
-    options = ["--hw", str(cluster), "--set", "source.parallel=[2,1,1]", "--set", "jacobi.parallel=[2,1,1]"]
-    application = Application(folder / transport, PROBLEM, options)
+    settings = ["source.parallel=[2,1,1]", "jacobi.parallel=[2,1,1]", f"jacobi.tiling={tiling}"]
+    options = ["--hw", str(cluster), *(f"--set={setting}" for setting in settings)]
+    return Application(folder / f"{transport}{problem.sweeps}", problem, options)
+
+
+def udop_sweep(folder: Path, transport: str, problem: Problem, tiling: str) -> Sweep:
+    application = compile_for(folder, transport, problem, tiling)
 
     def run() -> float:
         result = application.run(ON_HEAD)
-        check_gosa(PROBLEM, result.gosa, gosa)
-        return PROBLEM.sweep_flops / result.gflops / 1e9
+        check_gosa(problem, result.gosa, problem.gosa)
+        return problem.sweep_flops / result.gflops / 1e9
 
     return run
+
+
+def tiled_sweep(folder: Path, short: Problem, long: Problem) -> Sweep:
+    """The first pass also waits for the coefficients' margins, so only a longer run's further sweeps count."""
+    few, many = (udop_sweep(folder, "mpi", problem, TILING) for problem in (short, long))
+    return lambda: (many() * long.sweeps - few() * short.sweeps) / (long.sweeps - short.sweeps)
 
 
 def control_sweep(yardstick: Yardstick) -> Sweep:
@@ -81,11 +95,12 @@ def main() -> None:
         with tempfile.TemporaryDirectory(prefix="udop-bench-") as name:
             folder = Path(name)
             reference = Yardstick(folder, "unfused", "-ffp-contract=off")
-            gosa = reference.run(PROBLEM).gosa
+            short, long = (replace(each, gosa=reference.run(each).gosa) for each in (PROBLEM, LONGER))
             print(f"Milliseconds for a sweep of size {PROBLEM.size}, medians of {rounds} turns")
             print(f"{'':<14}{'fast link':>11}{'halos':>11}{'slow link':>11}{'hidden':>9}  least and most")
             for transport in ("mpi", "tcp"):
-                compare(f"UDOP, {transport}", udop_sweep(folder, transport, gosa), rounds)
+                compare(f"UDOP, {transport}", udop_sweep(folder, transport, short, "none"), rounds)
+            compare("UDOP, tiled", tiled_sweep(folder, short, long), rounds)
             compare("himeno_mpi.c", control_sweep(reference), rounds)
     finally:
         subprocess.run([TEST_HOSTS, "down"], check=False)
