@@ -15,7 +15,7 @@ foreach(kernel IN LISTS kernels)
     set(object ${PROJECT_BINARY_DIR}/cuda_kernels/${name}.o)
     add_custom_command(
         OUTPUT ${object}
-        COMMAND ${UDOP_NVCC} -std=c++17 --Werror all-warnings -Wno-deprecated-gpu-targets
+        COMMAND ${UDOP_NVCC} -std=c++17 --extended-lambda --Werror all-warnings -Wno-deprecated-gpu-targets
                 -I${PROJECT_SOURCE_DIR}/include -include udop/kernel.h -MD -MF ${object}.d
                 -c ${PROJECT_SOURCE_DIR}/${kernel} -o ${object}
         DEPENDS ${kernel}

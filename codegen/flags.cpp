@@ -137,6 +137,7 @@ std::vector<Variable> build_variables(const BuildSettings& settings) {
         {"NVCC_OPTIMIZE", pick({"-g", "-G"}, {"-Xcompiler=-O3"})},
         {"NVCCFLAGS",
          {"-Iudop/include", "-Iadapters", "--forward-unknown-to-host-compiler", "-Wno-deprecated-gpu-targets",
+          "--extended-lambda",
           "-Xcompiler=-ffunction-sections,-fdata-sections,-fno-gnu-unique,-ffp-contract=off"}},
         {"RUNTIME_OPTIMIZE", {"-O2"}},
         {"RUNTIME_FLAGS", {"-std=c++20", "-pthread", "-Iudop", "-Iudop/include"}},

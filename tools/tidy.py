@@ -15,6 +15,7 @@ from pathlib import Path
 CLANG_TIDY = "clang-tidy-22" if shutil.which("clang-tidy-22") else "clang-tidy-16"
 # Their sources are compiled by udopc or mpicc, not by CMake.
 KERNEL_FOLDERS = ("bench", "components", "examples", "himeno", "prober", "tests")
+KERNEL_PACKAGES = ("fftw3", "hdf5", "libpng", "libtiff-4", "openblas", "sndfile")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "udop-lint"
 
 
@@ -48,6 +49,8 @@ def kernel_unit(root: Path, path: Path) -> Unit:
     flags = ["-std=gnu17" if path.suffix == ".c" else "-std=c++20", "-Wall", "-Werror", "-fopenmp-simd"]
     flags += [f"-I{root}/include", "-include", "udop/kernel.h"]
     flags += [f"-isystem{folder}" for folder in output_of("mpicc", "--showme:incdirs").split()]
+    includes = output_of("pkg-config", "--cflags-only-I", *KERNEL_PACKAGES).split()
+    flags += [f"-isystem{include.removeprefix('-I')}" for include in includes]
     if os.uname().machine == "x86_64":
         flags.append("-march=x86-64-v4")
     # A kernel's arguments are named after its UDOP's dimensions, such as H_begin.

@@ -17,6 +17,8 @@
 #define UDOP_HOST_DEVICE
 #endif
 
+#include "udop/array.hpp"
+
 namespace udop {
 
 // A port's array, indexed by global coordinates. It may be passed by value to a CUDA kernel.
