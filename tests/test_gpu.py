@@ -7,30 +7,19 @@ import shutil
 
 import numpy as np
 import pytest
-from harness import KERNELS, PROJECT, edge, execute, hosts_of, node
+from gpus import needs_gpu, use_gpus
+from harness import KERNELS, PROJECT, edge, hosts_of, node
 from references import PADS, check_himeno_probes, check_random_himeno, use_window, window_sweeps
 from solvers import ITERATIONS, check_solution, check_spread, graph_of, grid_stages, shown_in_readme
 
-
-def has_gpu():
-    return shutil.which("nvidia-smi") and "GPU 0" in execute(["nvidia-smi", "-L"], PROJECT).stdout
-
-
 HIMENO = PROJECT / "himeno/himeno.json"
-pytestmark = [
-    pytest.mark.skipif(not has_gpu(), reason="nvidia-smi finds no GPU"),
-    pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not on PATH"),
-]
+pytestmark = needs_gpu
 
 # Hosts, and parts for each dimension. Every local host's GPU is the same card.
 LAYOUTS = [(1, [1, 1, 1]), (4, [2, 2, 1]), (4, [1, 2, 2])]
 # Half of each extent still meets the CUDA kernel's REQUIRE, and none is a whole number of its tiles.
 # Rows of 140 are read four points at a time, and rows of 141 one by one.
 SHAPES = [(67, 75, 140), (67, 75, 141)]
-
-
-def use_gpus(app, hosts, cores=1):
-    app.cluster(hosts, cores, gpus=[{"model": "shared card", "memory": "2GiB"}])
 
 
 def check_sanitized(app, hosts):

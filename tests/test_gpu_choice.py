@@ -3,8 +3,10 @@
 import re
 
 import pytest
+from gpus import needs_gpu
 from harness import PROJECT
-from test_gpu import pytestmark  # noqa: F401
+
+pytestmark = needs_gpu
 
 
 def test_a_list_that_hides_the_planned_gpu_is_set_aside(app):

@@ -4,9 +4,12 @@ import itertools
 
 import numpy as np
 import pytest
+from gpus import needs_gpu, use_gpus
 from harness import KERNELS, edge, hosts_of, node
 from references import use_window, window_sweeps
-from test_gpu import HIMENO, pytestmark, use_gpus  # noqa: F401
+from test_gpu import HIMENO
+
+pytestmark = needs_gpu
 
 RINGS = np.random.default_rng(8).integers(0, 2**32, (4, 1001), np.uint32)
 CARRY = {"next": "u"}

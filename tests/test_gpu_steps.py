@@ -6,12 +6,12 @@ import shutil
 
 import numpy as np
 import pytest
+from gpus import needs_gpu, use_gpus
 from harness import hosts_of
 from references import check_random_himeno
-from test_gpu import HIMENO, check_sanitized, use_gpus
-from test_gpu import pytestmark as gpu_marks
+from test_gpu import HIMENO, check_sanitized
 
-pytestmark = gpu_marks
+pytestmark = needs_gpu
 KERNEL = "jacobi_cuda_steps"
 
 # Shape, parts and sweeps. A loop of 7 or 8 ends with a call of one sweep or two. The runtime aligns only long

@@ -4,10 +4,10 @@ import itertools
 
 import numpy as np
 import pytest
+from gpus import needs_gpu, use_gpus
 from harness import KERNELS, PROJECT, edge, hosts_of, node, shifted
 from references import PADS, check_random_himeno, use_window, window_sweeps
-from test_gpu import SHAPES, use_gpus
-from test_gpu import pytestmark as gpu_marks
+from test_gpu import SHAPES
 
 HIMENO = PROJECT / "himeno/himeno.json"
 PIN = "jacobi_cuda+jacobi_c"
@@ -20,7 +20,7 @@ HIMENO_COSTS = [
 
 
 def needs_gpu(test):
-    for mark in gpu_marks:
+    for mark in needs_gpu:
         test = mark(test)
     return test
 
