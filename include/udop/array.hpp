@@ -36,7 +36,7 @@ struct Array {
 };
 
 // The half-open box to compute, as rows along its last axis. A scalar is one row of one point.
-struct Box {
+struct Region {
     int rank;
     Index begin;
     Index end;
