@@ -7,7 +7,7 @@
 
 #include "base/expression.hpp"
 
-// The syntax tree behind Expression. Only base/expression*.cpp use it.
+// The syntax tree behind Expression. Only what evaluates or translates one needs it.
 namespace udop::syntax {
 
 enum class Operator {

@@ -3,15 +3,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "codegen/formula_code.hpp"
 #include "codegen/text.hpp"
 #include "model/library/c_type.hpp"
+#include "model/library/specialise.hpp"
 
 namespace udop {
 namespace {
 using Role = Argument::Role;
-
-/// The name that udop/adapter.h gives the type.
-std::string alias_of(ElementType type) { return fmt::format("udop_{}", to_string(type)); }
 
 /// The type that a TYPE stands for in a kernel's file.
 std::string spelling_of(ElementType type, Language language) {
@@ -25,7 +24,8 @@ std::optional<ElementType> elements_of(const Argument& argument, const Variant& 
     if (argument.role == Role::input || argument.role == Role::output)
         return variant.type_of(variant.port_of(argument));
     if (argument.role == Role::input_stride || argument.role == Role::output_stride ||
-        argument.role == Role::shape_dimension)
+        argument.role == Role::shape_dimension || argument.role == Role::pack_extents ||
+        argument.role == Role::pack_begin || argument.role == Role::pack_end)
         return ElementType::int64;
     return std::nullopt;
 }
@@ -35,6 +35,20 @@ std::string parameter_value(const ParameterType& type, int index) {
     if (type.kind != ParameterType::Kind::number) return fmt::format("udop_text(udop_c, {})", index);
     return fmt::format("({})udop_{}(udop_c, {})", alias_of(type.number),
                        is_integer(type.number) ? "integer" : "real", index);
+}
+
+std::string input_value(const Argument& argument, const Variant& variant) {
+    const Udop& udop = *variant.udop;
+    const PortDeclaration& port = udop.inputs.at(argument.index);
+    const auto parameter = std::ranges::find(udop.parameters, port.name, &ParameterDeclaration::name);
+    return fmt::format("({})UDOP_SCALAR({}, udop_c, {})", alias_of(parameter->type.number),
+                       alias_of(variant.type_of(port)), argument.index);
+}
+
+std::string pack_range(const Udop& udop) {
+    const Pack& pack = udop.pack.value();
+    return fmt::format("udop_pack_range(udop_c, {}, {}, {}, {})", pack.first_dimension, pack.rank.value(),
+                       pack.first_split, pack.split_rank());
 }
 
 /// C converts a void pointer by itself. In C++ an object does, and checks the type on the way.
@@ -84,6 +98,8 @@ std::string c_type_checks(const Function& function, const Variant& variant) {
 
 }  // namespace
 
+std::string alias_of(ElementType type) { return fmt::format("udop_{}", to_string(type)); }
+
 std::string c_array(const Argument& argument) {
     return fmt::format("udop_{}(udop_c, {})", is_input(argument) ? "input" : "output", argument.index);
 }
@@ -97,9 +113,16 @@ std::string c_value(const Argument& argument, const Variant& variant) {
         case Role::input_stride:
         case Role::output_stride: return fmt::format("udop_stride({})", c_array(argument));
         case Role::dimension: return fmt::format("*udop_dimension(udop_c, {})", index);
+        case Role::pack_extents:
         case Role::shape_dimension: return fmt::format("(void*)udop_dimension(udop_c, {})", index);
         case Role::box_begin: return fmt::format("udop_begin(udop_c, {})", index);
         case Role::box_end: return fmt::format("udop_end(udop_c, {})", index);
+        case Role::pack_rank: return std::to_string(variant.udop->pack->rank.value());
+        case Role::pack_begin: return fmt::format("(void*){}.begin", pack_range(*variant.udop));
+        case Role::pack_end: return fmt::format("(void*){}.end", pack_range(*variant.udop));
+        case Role::pack_box: return fmt::format("udop_box_of({})", pack_range(*variant.udop));
+        case Role::input_value: return input_value(argument, variant);
+        case Role::formula: return "udop_formula(udop_c)";
         case Role::parameter: return parameter_value(variant.udop->parameters.at(index).type, index);
         case Role::firing: return "udop_firing(udop_c)";
         case Role::iteration: return "udop_iteration(udop_c)";
@@ -145,6 +168,7 @@ std::string c_inclusion(const Variant& variant, const std::filesystem::path& fil
     if (file == variant.kernel->file)
         types.insert(variant.kernel->file_types.begin(), variant.kernel->file_types.end());
     for (const auto& [name, type] : types) {
+        if (is_implied(name)) continue;
         if (is_complex(type) && language != Language::c)
             text += language == Language::cuda ? "#include <cuda/std/complex>\n" : "#include <complex>\n";
         text += fmt::format("typedef {} {};\n", spelling_of(type, language), name);
@@ -156,7 +180,7 @@ std::string c_inclusion(const Variant& variant, const std::filesystem::path& fil
 std::string c_adapter(const Variant& variant, const std::filesystem::path& prefix) {
     const Kernel& kernel = *variant.kernel;
     const bool is_c = kernel.language == Language::c;
-    std::string functions;
+    std::string functions = variant.udop->formula && !is_c ? formula_code(variant, prefix) : "";
     std::string checks;
     for (const EntryPoint& entry : entry_points(kernel)) {
         if (entry.function == nullptr) continue;

@@ -14,6 +14,9 @@ std::string c_adapter(const Variant& variant, const std::filesystem::path& prefi
 /// The start of such a source: a typedef for each TYPE, and the user's file.
 std::string c_inclusion(const Variant& variant, const std::filesystem::path& file, Language language);
 
+/// The name that udop/adapter.h gives the type.
+std::string alias_of(ElementType type);
+
 /// C expressions for an argument's value, and for its port's `udop_array`.
 std::string c_value(const Argument& argument, const Variant& variant);
 std::string c_array(const Argument& argument);

@@ -13,6 +13,7 @@ std::string unused_name(const Variant& variant, const std::vector<Variant>& othe
     constexpr std::size_t longest = 160;  // Leaves room for suffixes within a file name.
     std::string name = identifier(variant.udop->name) + "." + identifier(variant.kernel->name);
     for (const auto& [variable, type] : variant.types) name += fmt::format(".{}", to_string(type));
+    if (variant.udop->pack) name += fmt::format(".rank{}", variant.udop->pack->rank.value());
     name.resize(std::min(name.size(), longest));
     const bool taken = std::ranges::find(others, name, &Variant::name) != others.end();
     return taken ? fmt::format("{}-{}", name, others.size()) : name;

@@ -22,7 +22,8 @@ bool takes_iteration(const Function& function) {
 std::vector<int> inputs_read(const Function& function) {
     std::set<int> inputs;
     for (const Argument& argument : function.arguments)
-        if (argument.role == Argument::Role::input || argument.role == Argument::Role::input_stride)
+        if (argument.role == Argument::Role::input || argument.role == Argument::Role::input_stride ||
+            argument.role == Argument::Role::input_value)
             inputs.insert(argument.index);
     return {inputs.begin(), inputs.end()};
 }

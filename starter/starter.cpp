@@ -47,6 +47,11 @@ std::string declaration_comment(const Udop& udop, std::string_view marker) {
 
 ProjectFile skeleton(const Component& component, Language language, const std::string& heading,
                      const std::filesystem::path& prefix) {
+    if (component.udop.pack)
+        throw Error(
+            fmt::format("{} takes any number of axes, and there is no skeleton for that; see "
+                        "\"Any rank\" in the manual's page on annotations",
+                        component.udop.name));
     FreshNames names(component);
     const Dialect dialect = dialect_of(language);
     const Sketch sketch{component.udop, names.for_kernel(component.udop, dialect.suffix), heading, names};

@@ -65,10 +65,9 @@ Json place_json(const Place& place) {
 }
 
 Json port_json(const PortDeclaration& port, const Udop& udop) {
-    const auto extent = [](const AxisDeclaration& axis) { return axis.extent.text(); };
     Json json = Json::Object{{"name", port.name},
                              {"type", port.type ? to_string(*port.type) : port.type_variable},
-                             {"shape", port.any_shape ? Json() : each(port.axes, extent)}};
+                             {"shape", udop.builtin ? Json() : strings(axis_texts(port))}};
     Json halos, scales;
     for (const AxisDeclaration& axis : port.axes) {
         if (axis.split_axis == none) continue;
@@ -87,7 +86,8 @@ Json port_json(const PortDeclaration& port, const Udop& udop) {
 }
 
 Json parameter_json(const ParameterDeclaration& parameter) {
-    Json json = Json::Object{{"name", parameter.name}, {"type", to_string(parameter.type)}};
+    Json json = Json::Object{{"name", parameter.name}, {"type", type_text(parameter)}};
+    if (parameter.takes_edge()) json.set("input", true);
     if (!parameter.default_value) return json;
     // JSON has no infinity, so that is given as a graph would write it.
     const auto* real = std::get_if<double>(&*parameter.default_value);
@@ -122,6 +122,9 @@ Json component_json(const Component& component) {
     Json types = Json::Object{};
     for (const TypeVariable& type : udop.types)
         types.set(type.name, each(type.choices, [](ElementType choice) { return to_string(choice); }));
+    Json default_types = Json::Object{};
+    for (const TypeVariable& type : udop.types)
+        if (type.fallback) default_types.set(type.name, to_string(*type.fallback));
     return Json::Object{{"name", udop.name},
                         {"category", udop.category},
                         {"description", udop.description},
@@ -131,6 +134,7 @@ Json component_json(const Component& component) {
                         {"outputs", each(udop.outputs, port)},
                         {"params", each(udop.parameters, parameter_json)},
                         {"types", types},
+                        {"default_types", default_types},
                         {"dimensions", strings(udop.dimensions)},
                         {"split", strings(split_names(udop))},
                         {"pure", udop.pure},

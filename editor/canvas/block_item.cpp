@@ -180,7 +180,8 @@ void BlockItem::paint_pin(QPainter& painter, bool is_input, std::size_t index) c
     else
         painter.drawEllipse(centre, pin_radius, pin_radius);
     if (scale_of(painter) < small_text_scale) return;
-    const QColor ink = pin.faulty ? theme().error : pin.name.empty() ? theme().faint_text : theme().text;
+    const bool is_idle = pin.name.empty() || (pin.is_optional && !pin.wired);
+    const QColor ink = pin.faulty ? theme().error : is_idle ? theme().faint_text : theme().text;
     draw_text(painter, line_at(body_, centre.y() - pin_pitch / 2, pin_pitch),
               is_input ? Qt::AlignLeft : Qt::AlignRight, pin.name.empty() ? "new" : qt(pin.name),
               Lettering::port, blend(ink, theme().surface, fade));

@@ -7,6 +7,7 @@
 
 #include "editor/document/culprits.hpp"
 #include "editor/document/json_access.hpp"
+#include "model/library/specialise.hpp"
 
 namespace udop::editor {
 namespace {
@@ -33,6 +34,16 @@ PortForm without_defaults(PortForm form, const Udop& udop, const Json& node) {
             !has(get(node, "params"), form.axes[axis]))
             form.shape[axis] = unknown_extent;
     return form;
+}
+
+Udop with_default_formula(Udop udop) try {
+    const auto formula =
+        std::ranges::find(udop.parameters, ParameterDeclaration::Use::formula, &ParameterDeclaration::use);
+    if (formula != udop.parameters.end() && formula->default_value && udop.pack)
+        give_formula(udop, Expression::parse(to_string(*formula->default_value)));
+    return udop;
+} catch (const Error&) {
+    return udop;  // A node reports it.
 }
 
 class DiagramMaker {
@@ -84,6 +95,7 @@ private:
             block.inputs.push_back(
                 {port.name, port.inferred,
                  component ? without_defaults(port.inferred, component->udop, node) : port.inferred});
+            block.inputs.back().is_optional = port.is_optional;
             declared_[{name, port.name}] = &port.declared;
         }
         for (const PortSurvey& port : outputs) block.outputs.push_back({port.name, port.inferred});
@@ -175,10 +187,17 @@ Diagram make_diagram(const Json& graph, const Scope& scope, const Survey& survey
     return DiagramMaker(graph, scope, survey).run();
 }
 
-Block block_for(const Udop& udop) {
+Block block_for(const Udop& declared) {
+    const Udop udop = with_default_formula(declared);
     Block block{.kind = Block::Kind::udop, .title = udop.name, .category = udop.category};
     for (const PortDeclaration& port : udop.inputs)
         block.inputs.push_back({port.name, declared_form(port, udop), declared_form(port, udop)});
+    for (const ParameterDeclaration& parameter : udop.parameters)
+        if (parameter.takes_edge())
+            block.inputs.push_back({.name = parameter.name,
+                                    .form = declared_form(parameter, udop),
+                                    .accepts = declared_form(parameter, udop),
+                                    .is_optional = true});
     for (const PortDeclaration& port : udop.outputs)
         block.outputs.push_back({port.name, declared_form(port, udop)});
     for (const char* way : {"0", "1"}) {

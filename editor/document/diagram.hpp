@@ -34,6 +34,7 @@ struct Pin {
     PortForm accepts;  ///< For an input: what another wire than its present one may bring.
     bool wired = false;
     bool faulty = false;
+    bool is_optional = false;  ///< Without a wire it is a parameter.
 
     bool operator==(const Pin&) const = default;
 };

@@ -62,7 +62,8 @@ std::vector<Carry> likely_carries(const Block& block, const Udop* udop) {
     if (!carries.empty()) return carries;
     for (const Pin& output : block.outputs) {
         const auto fits = [&](const Pin& input) {
-            return !why_unfit(output, input) && std::ranges::count(carries, input.name, &Carry::input) == 0;
+            return (input.wired || !input.is_optional) && !why_unfit(output, input) &&
+                   std::ranges::count(carries, input.name, &Carry::input) == 0;
         };
         if (std::ranges::count_if(block.inputs, fits) == 1)
             carries.push_back({output.name, std::ranges::find_if(block.inputs, fits)->name});

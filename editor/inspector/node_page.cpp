@@ -5,6 +5,7 @@
 #include "editor/style/strings.hpp"
 #include "editor/style/widgets.hpp"
 #include "model/graph/inference.hpp"
+#include "model/library/specialise.hpp"
 
 namespace udop::editor {
 namespace {
@@ -86,8 +87,10 @@ private:
     }
 
     QWidget* field_for(const ParameterDeclaration& parameter, const Udop& udop, const Binding& binding) {
-        const QString fallback =
-            parameter.default_value ? qt(to_string(*parameter.default_value)) : "required";
+        const QString fallback = text::index_of(udop.inputs, parameter.name) != none ? "from the wire"
+                                 : parameter.default_value ? qt(to_string(*parameter.default_value))
+                                 : parameter.takes_edge()  ? "a value, or a wire"
+                                                           : "required";
         const ParameterType::Kind kind = parameter.type.kind;
         if (udop.builtin == Builtin::window && parameter.name == "tail")
             return form_.choice(binding, {{"drop", Json()}, {"keep", "keep"}, {"pad", "pad"}});
@@ -108,27 +111,47 @@ private:
         const bool lacks_sizes = std::ranges::any_of(block_.inputs, [](const Pin& pin) {
             return pin.wired && std::ranges::any_of(pin.form.shape, [](long extent) { return extent < 0; });
         });
-        const auto is_given = [&](const std::string& name) { return has(get(entry_, "params"), name); };
         for (const ParameterDeclaration& parameter : udop.parameters)
             add_parameter(parameter.name,
                           [&](const Binding& binding) { return field_for(parameter, udop, binding); });
-        for (int index = 0; index < std::ssize(udop.dimensions); index++) {
+        for (int index = 0; index < (udop.pack ? udop.pack->first_dimension : std::ssize(udop.dimensions));
+             index++) {
             const std::string& name = udop.dimensions[index];
             if (std::ranges::count(offered_, name) == 0 &&
                 (!has_input(udop, index) || is_given(name) || lacks_sizes))
                 add_number(name, has_input(udop, index) ? "from the input" : "size");
         }
-        for (const TypeVariable& variable : udop.types) {
-            if (udop.builtin && !is_given(variable.name)) continue;
-            const bool follows =
-                std::ranges::count(udop.inputs, variable.name, &PortDeclaration::type_variable) > 0;
-            Choices types{{follows ? "from the input" : "choose a type", Json()}};
-            for (const ElementType type : variable.choices)
-                types.emplace_back(qt(to_string(type)), to_string(type));
-            add_parameter(variable.name,
-                          [&](const Binding& binding) { return form_.choice(binding, types); });
-        }
+        if (udop.pack) add_pack(udop, lacks_sizes);
+        for (const TypeVariable& variable : udop.types)
+            if (!is_implied(variable.name) && (!udop.builtin || is_given(variable.name)))
+                add_type(variable, udop);
     }
+
+    void add_pack(const Udop& udop, bool lacks_sizes) {
+        const Pack& pack = *udop.pack;
+        const bool follows = std::ranges::any_of(
+            udop.inputs, [](const PortDeclaration& port) { return port.pack_axis != none; });
+        if (!follows || lacks_sizes || is_given(pack.name))
+            add_parameter(pack.name, [&](const Binding& binding) {
+                return form_.text(binding, follows ? "from the input" : "sizes, such as 64, 64");
+            });
+        if ((!follows && pack.default_rank) || is_given(pack.rank_name()))
+            add_number(pack.rank_name(), pack.default_rank ? QString::number(*pack.default_rank) : QString());
+    }
+
+    void add_type(const TypeVariable& variable, const Udop& udop) {
+        const bool follows = udop.formula || std::ranges::count(udop.inputs, variable.name,
+                                                                &PortDeclaration::type_variable) > 0;
+        const QString unset = follows             ? "from the input"
+                              : variable.fallback ? qt(to_string(*variable.fallback)) + " (default)"
+                                                  : "choose a type";
+        Choices types{{unset, Json()}};
+        for (const ElementType type : variable.choices)
+            types.emplace_back(qt(to_string(type)), to_string(type));
+        add_parameter(variable.name, [&](const Binding& binding) { return form_.choice(binding, types); });
+    }
+
+    [[nodiscard]] bool is_given(const std::string& name) const { return has(get(entry_, "params"), name); }
 
     void add_parameters() {
         if (known_.component) add_declared(known_.component->udop);
@@ -143,7 +166,9 @@ private:
 
     void add_execution() {
         const Udop* udop = known_.component ? &known_.component->udop : nullptr;
-        const bool has_count = block_.inputs.empty() || has(entry_, "count");
+        const bool has_count = (udop != nullptr ? udop->inputs.empty() && udop->builtin != Builtin::merge
+                                                : block_.inputs.empty()) ||
+                               has(entry_, "count");
         const bool is_file =
             udop != nullptr && (udop->builtin == Builtin::read_npy || udop->builtin == Builtin::write_npy);
         const bool has_workers = udop == nullptr || udop->pure || is_file || has(entry_, "parallel");

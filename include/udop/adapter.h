@@ -40,6 +40,41 @@ static __inline__ void** udop_state(udop_context c) { return c->state; }
 static __inline__ void* udop_stream(udop_context c) { return c->stream; }
 /* clang-format on */
 
+struct udop_range {
+    int rank;
+    long begin[8];
+    long end[8];
+};
+
+/* The box along the `rank` dimensions of a pack, the first `split_rank` of which are split. */
+static __inline__ struct udop_range udop_pack_range(udop_context c, int dimension, int rank, int split,
+                                                    int split_rank) {
+    struct udop_range range = {0, {0}, {0}};
+    for (; range.rank < rank; range.rank++) {
+        const int axis = range.rank;
+        range.begin[axis] = axis < split_rank ? c->begin[split + axis] : 0;
+        range.end[axis] = axis < split_rank ? c->end[split + axis] : c->dimensions[dimension + axis];
+    }
+    return range;
+}
+
+static __inline__ void udop_fetch(udop_context c, int input, void* room, unsigned long size) {
+#ifdef UDOP_ON_GPU
+    cudaMemcpyAsync(room, c->inputs[input].origin, size, cudaMemcpyDefault, (cudaStream_t)c->stream);
+    cudaStreamSynchronize((cudaStream_t)c->stream);
+#else
+    __builtin_memcpy(room, c->inputs[input].origin, size);
+#endif
+}
+
+/* The value of a scalar input, which may lie in a GPU's memory. */
+#define UDOP_SCALAR(udop_type, udop_caller, udop_port)                        \
+    __extension__({                                                           \
+        udop_type udop_scalar = 0;                                            \
+        udop_fetch(udop_caller, udop_port, &udop_scalar, sizeof udop_scalar); \
+        udop_scalar;                                                          \
+    })
+
 #ifdef __cplusplus
 #include "udop/adapter.hpp"
 #else

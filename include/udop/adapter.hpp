@@ -50,7 +50,7 @@ struct udop_pointer_to {
     }
 };
 
-// Becomes such a pointer or a View, since a type's alias may stand for either.
+// Becomes such a pointer, a View or an Array, since a type's alias may stand for each.
 template <class Port, int Rank>
 struct udop_port_of {
     const udop_array* array;
@@ -69,7 +69,26 @@ struct udop_port_of {
         }
         return view;
     }
+
+    template <class Declared, class = udop_if_fits<Declared, Port>>
+    operator udop::Array<Declared>() const {
+        udop::Array<Declared> all{static_cast<Declared*>(array->origin), Rank, {}, {}};
+        for (int axis = 0; axis != Rank; axis++) {
+            all.stride[axis] = array->stride[axis];
+            all.extent[axis] = array->extent[axis];
+        }
+        return all;
+    }
 };
+
+static inline udop::Region udop_box_of(const udop_range& range) {
+    udop::Region box{range.rank, {}, {}};
+    for (int axis = 0; axis != range.rank; axis++) {
+        box.begin[axis] = range.begin[axis];
+        box.end[axis] = range.end[axis];
+    }
+    return box;
+}
 
 // Becomes any pointer, as void * does in C.
 struct udop_any_pointer {

@@ -20,6 +20,9 @@ struct NodeDraft {
     Udop udop;
     /// Where the node's `params` give a dimension, a TYPE or a parameter. A faulty value counts too.
     std::map<std::string, Place> given;
+    std::optional<int> given_rank;  ///< Of its pack, where no input is to say.
+    std::vector<long> given_shape;
+    bool lacks_formula = false;  ///< It was faulty, so the node's inputs are a mystery.
     std::optional<Name> pinned_kernel;
     bool parallel_inherited = false;  ///< Its `parallel` is a subgraph's, and so only a wish.
     std::string tiling_owner;         ///< The node or subgraph whose key its `tiling` is.
@@ -48,6 +51,9 @@ struct Draft {
     Extents extents;
 
     Library library;
+    /// What became of a component, by how a node closed it.
+    std::map<std::pair<std::shared_ptr<const Component>, std::string>, std::shared_ptr<const Component>>
+        specialised;
     std::vector<Include> includes;
     std::map<std::string, std::shared_ptr<const GraphDocument>> subgraphs;  ///< By their nodes' names.
 

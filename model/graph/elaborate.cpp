@@ -34,9 +34,9 @@ Draft elaborate(const GraphDocument& document, const LoadOptions& options, Diagn
     Draft draft = assemble(document, options, diagnostics);
     order_nodes(draft, diagnostics);
     check_loop_bodies(draft, diagnostics);
-    check_parallel(draft, diagnostics);
 
     infer_types(draft);
+    check_parallel(draft, diagnostics);
     draft.extents = infer_extents(draft);
     check_links(draft, draft.extents, diagnostics);
     choose_kernels(draft, draft.extents, diagnostics);

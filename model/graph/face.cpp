@@ -14,7 +14,9 @@ Face::Port* find_port(Face& face, bool is_input, const Name& name, Diagnostics& 
     if (!face.is_known) return nullptr;
 
     const std::string_view side = is_input ? "input" : "output";
-    std::string hint = spelling_hint(name.text, names_of(ports), fmt::format("its {}s are", side));
+    std::vector<std::string> names = names_of(ports);
+    if (is_input) names.insert(names.end(), face.idle_inputs.begin(), face.idle_inputs.end());
+    std::string hint = spelling_hint(name.text, names, fmt::format("its {}s are", side));
     if (std::ranges::count(is_input ? face.outputs : face.inputs, name.text, &Face::Port::name) > 0)
         hint = fmt::format("'{}' is an {}; tokens flow from an output to an input", name.text,
                            is_input ? "output" : "input");
@@ -46,11 +48,16 @@ Face::Port* Face::output(const Name& port, Diagnostics& diagnostics) {
 
 Face face_of_node(const Draft& draft, int node) {
     const NodeDraft& self = draft.nodes[node];
+    std::vector<std::string> idle_inputs;
+    for (const ParameterDeclaration& parameter : self.udop.parameters)
+        if (parameter.takes_edge() && text::index_of(self.udop.inputs, parameter.name) == none)
+            idle_inputs.push_back(parameter.name);
     return {.name = draft.flow.nodes[node].name,
             .place = self.origin.place,
             .inputs = ports_of(self.udop.inputs, node),
             .outputs = ports_of(self.udop.outputs, node),
-            .is_known = self.origin.component != nullptr};
+            .idle_inputs = idle_inputs,
+            .is_known = self.origin.component != nullptr && !self.lacks_formula};
 }
 
 }  // namespace udop

@@ -20,7 +20,8 @@ struct Face {
     Place place;
     std::vector<Port> inputs;
     std::vector<Port> outputs;
-    bool is_known = true;       ///< If not, its ports are a mystery, and an error has said why.
+    std::vector<std::string> idle_inputs;  ///< Parameters that could have taken an edge.
+    bool is_known = true;                  ///< If not, its ports are a mystery, and an error has said why.
     bool has_misnamed = false;  ///< An edge named an input that it lacks, and probably meant an unfed one.
 
     /// Each reports a name that is no such port, and gives null.

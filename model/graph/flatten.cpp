@@ -33,10 +33,24 @@ struct Site {
     const NodeEntry& entry;
     ScopeId scope;
     Surroundings around;
+    std::vector<std::string> fed;  ///< The names of the inputs that its graph feeds.
     int own_loop = none;
 
     [[nodiscard]] int innermost_loop() const { return own_loop != none ? own_loop : around.loop; }
 };
+
+/// By node.
+std::map<std::string, std::vector<std::string>> fed_inputs(const GraphDocument& document) {
+    std::map<std::string, std::vector<std::string>> fed;
+    for (const EdgeEntry& edge : document.edges) fed[edge.to.node].push_back(edge.to.port);
+    for (const InputEntry& input : document.inputs)
+        for (const Endpoint& target : input.targets) fed[target.node].push_back(target.port);
+    for (const NodeEntry& node : document.nodes)
+        if (node.loop)
+            for (const CarryEntry& carry : node.loop->carries)
+                fed[node.name.text].push_back(carry.input.text);
+    return fed;
+}
 
 class Flattener : Evaluator {
 public:
@@ -45,9 +59,11 @@ public:
 
     Face add_graph(const Instance& instance, const Surroundings& around) {
         std::vector<Face> members;
+        auto fed = fed_inputs(*instance.document);
         for (const NodeEntry& entry : instance.document->nodes)
-            members.push_back(add_member({instance.prefix + entry.name.text, entry, instance.scope, around},
-                                         instance.subgraphs[members.size()]));
+            members.push_back(add_member(
+                {instance.prefix + entry.name.text, entry, instance.scope, around, fed[entry.name.text]},
+                instance.subgraphs[members.size()]));
         return wire(draft_, instance, std::move(members), around.loop, *this);
     }
 
@@ -91,7 +107,7 @@ private:
         node.pure = self.udop.pure;
         node.stream = self.udop.stream;
         node.effects = self.udop.effects;
-        bind_parameters(draft_, index, site.entry, site.scope, *this);
+        bind_parameters(draft_, index, site.entry, site.fed, site.scope, *this);
         if (node.builtin) prepare_builtin(draft_, index, diagnostics);
 
         self.pinned_kernel = kernel_of(site);

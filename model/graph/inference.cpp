@@ -6,6 +6,7 @@
 #include <set>
 
 #include "model/graph/builtin_nodes.hpp"
+#include "model/graph/open_nodes.hpp"
 
 namespace udop {
 namespace {
@@ -88,9 +89,10 @@ private:
     void for_each_carried(const Link& link, Visitor visit) const {
         const Udop& consumer = draft_.nodes[link.to.node].udop;
         const std::vector<AxisDeclaration>& axes = consumer.inputs[link.to.port].axes;
-        const std::vector<long> shape = shape_of(draft_.nodes[link.from.node].udop.outputs[link.from.port],
-                                                 draft_, link.from.node, extents_);
-        if (shape.size() != axes.size()) return;
+        const PortDeclaration& output = draft_.nodes[link.from.node].udop.outputs[link.from.port];
+        const std::vector<long> shape = shape_of(output, draft_, link.from.node, extents_);
+        if (shape.size() != axes.size() || output.any_shape || consumer.inputs[link.to.port].any_shape)
+            return;
         for (std::size_t axis = 0; axis < axes.size(); axis++)
             if (const int dimension = carried_dimension(axes[axis], consumer); dimension != none)
                 visit(dimension, shape[axis]);
@@ -131,24 +133,31 @@ private:
     std::set<std::pair<int, int>> varying_;  ///< Node and dimension.
 };
 
+bool learn_type(NodeDraft& consumer, int input, std::optional<ElementType> type) {
+    const auto variable = std::ranges::find(consumer.udop.types, consumer.udop.inputs[input].type_variable,
+                                            &TypeVariable::name);
+    if (!type || variable == consumer.udop.types.end() || std::ranges::count(variable->choices, *type) == 0)
+        return false;
+    return consumer.origin.types.emplace(variable->name, *type).second;
+}
+
 }  // namespace
 
 void infer_types(Draft& draft) {
-    propagate(draft.flow, [&](const Link& link) {
+    const std::vector<std::vector<int>> into = links_into(draft.flow);
+    const auto teach = [&](const Link& link) {
         const NodeDraft& producer = draft.nodes[link.from.node];
         NodeDraft& consumer = draft.nodes[link.to.node];
-        const PortDeclaration& output = producer.udop.outputs[link.from.port];
-        const bool learns_rank = lacks_axes(consumer.udop) && !output.any_shape;
-        if (learns_rank) give_axes(draft, link.to.node, static_cast<int>(output.axes.size()));
-
-        const std::optional<ElementType> type = type_of(output, producer);
-        const auto variable = std::ranges::find(
-            consumer.udop.types, consumer.udop.inputs[link.to.port].type_variable, &TypeVariable::name);
-        if (!type || variable == consumer.udop.types.end() ||
-            std::ranges::count(variable->choices, *type) == 0)
-            return learns_rank;
-        return consumer.origin.types.emplace(variable->name, *type).second || learns_rank;
-    });
+        const PortDeclaration output = producer.udop.outputs[link.from.port];  // A node may feed itself.
+        bool learnt = lacks_axes(consumer.udop) && !output.any_shape;
+        if (learnt) give_axes(draft, link.to.node, static_cast<int>(output.axes.size()));
+        learnt |= learn_rank(draft, link.to, output);
+        learnt |= learn_type(consumer, link.to.port, type_of(output, producer));
+        return settle_formula(draft, link.to.node, into[link.to.node], false) || learnt;
+    };
+    propagate(draft.flow, teach);
+    for (int node = 0; node < std::ssize(draft.nodes); node++)
+        if (settle_formula(draft, node, into[node], true)) propagate(draft.flow, teach);
 }
 
 Extents infer_extents(const Draft& draft) { return ExtentSolver(draft).run(); }

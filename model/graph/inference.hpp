@@ -11,7 +11,7 @@ namespace udop {
 inline constexpr long open_extent = -1;  ///< Each token has its own.
 inline constexpr long unknown_extent = -2;
 
-/// Passes element types, and the ranks of built-in nodes, along the links until nothing changes.
+/// Passes element types, and the ranks of nodes that take any, along the links until nothing changes.
 /// It only learns: `check_links` reports what disagrees.
 void infer_types(Draft& draft);
 

@@ -9,7 +9,8 @@
 namespace udop {
 namespace {
 
-bool sets_dimension(const Kernel& kernel, int dimension) {
+bool sets_dimension(const Kernel& kernel, const Udop& udop, int dimension) {
+    if (udop.pack) dimension = std::min(dimension, udop.pack->first_dimension);
     return kernel.shape && std::ranges::any_of(kernel.shape->arguments, [&](const Argument& argument) {
                return argument.role == Argument::Role::shape_dimension && argument.index == dimension;
            });
@@ -87,9 +88,13 @@ private:
     bool check_dimensions() {
         std::vector<std::string> unset;
         for (const int dimension : left_to_shape_)
-            if (std::ranges::none_of(component_.kernels,
-                                     [&](auto& kernel) { return sets_dimension(kernel, dimension); }))
-                unset.push_back(self_.udop.dimensions[dimension]);
+            if (std::ranges::none_of(component_.kernels, [&](auto& kernel) {
+                    return sets_dimension(kernel, self_.udop, dimension);
+                }))
+                unset.push_back(self_.udop.pack && dimension >= self_.udop.pack->first_dimension
+                                    ? self_.udop.pack->name
+                                    : self_.udop.dimensions[dimension]);
+        unset.erase(std::unique(unset.begin(), unset.end()), unset.end());
         if (unset.empty() || component_.kernels.empty()) return true;
         diagnostics_.add(draft_.about_node(
             index_,
@@ -108,7 +113,7 @@ private:
                 return fmt::format("takes {} = {}, not {}", variable, to_string(only),
                                    to_string(type->second));
         for (const int dimension : left_to_shape_)
-            if (!sets_dimension(kernel, dimension))
+            if (!sets_dimension(kernel, self_.udop, dimension))
                 return fmt::format("has no SHAPE function that sets {}", self_.udop.dimensions[dimension]);
         return {};
     }

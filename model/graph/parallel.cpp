@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "model/graph/open_nodes.hpp"
+
 namespace udop {
 namespace {
 
@@ -114,7 +116,7 @@ ParallelRequest read_parallel(const Given& given, const Evaluator& evaluator) tr
 
 void check_parallel(Draft& draft, Diagnostics& diagnostics) {
     for (int node = 0; node < std::ssize(draft.nodes); node++) {
-        if (!draft.nodes[node].origin.component) continue;
+        if (!draft.nodes[node].origin.component || lacks_rank(draft.nodes[node].udop)) continue;
         check_parts(draft, node, diagnostics);
         check_copies(draft, node, diagnostics);
     }

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "model/library/port_syntax.hpp"
+#include "model/library/specialise.hpp"
+
 namespace udop {
 namespace {
 
@@ -19,11 +22,13 @@ PortForm declared_form(const PortDeclaration& port, const Udop& udop) {
     PortForm form{.any_shape = port.any_shape};
     form.types = port.type ? std::vector{*port.type}
                            : std::ranges::find(udop.types, port.type_variable, &TypeVariable::name)->choices;
-    for (const AxisDeclaration& axis : port.axes) {
-        form.shape.push_back(literal_extent(axis.extent));
-        form.axes.push_back(axis.extent.text());
-    }
+    for (const AxisDeclaration& axis : port.axes) form.shape.push_back(literal_extent(axis.extent));
+    form.axes = axis_texts(port);
     return form;
+}
+
+PortForm declared_form(const ParameterDeclaration& parameter, const Udop& udop) {
+    return declared_form(input_for(parameter, udop), {.types = {type_for(parameter)}});
 }
 
 PortForm inferred_form(const PortDeclaration& port, const Draft& draft, int node, const Extents& extents) {
@@ -34,10 +39,12 @@ PortForm inferred_form(const PortDeclaration& port, const Draft& draft, int node
 }
 
 std::string describe(const PortForm& form) {
-    if (form.any_shape && form.types.size() > 1) return "any array";
+    constexpr std::size_t most_listed = 7;
+    if (form.any_shape && form.axes.empty() && form.types.size() > 1) return "any array";
     std::vector<std::string_view> types;
     for (const ElementType type : form.types) types.push_back(to_string(type));
     std::string text = fmt::format("{}", fmt::join(types, "|"));
+    if (types.size() > most_listed) text = fmt::format("{}|…|{}", types.front(), types.back());
     for (std::size_t axis = 0; axis < form.shape.size(); axis++)
         text +=
             fmt::format("[{}]", form.shape[axis] >= 0 ? std::to_string(form.shape[axis]) : form.axes[axis]);

@@ -20,6 +20,8 @@ struct PortForm {
 
 /// By the declaration alone.
 PortForm declared_form(const PortDeclaration& port, const Udop& udop);
+/// Of the input that a parameter may become.
+PortForm declared_form(const ParameterDeclaration& parameter, const Udop& udop);
 /// With all that the node's parameters and edges have told.
 PortForm inferred_form(const PortDeclaration& port, const Draft& draft, int node, const Extents& extents);
 

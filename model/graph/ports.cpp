@@ -6,6 +6,7 @@
 
 #include "model/graph/builtin_nodes.hpp"
 #include "model/graph/setting_table.hpp"
+#include "model/library/specialise.hpp"
 
 namespace udop {
 namespace {
@@ -21,10 +22,10 @@ std::vector<Unknown> unknowns_of(const NodeDraft& node, const std::vector<long>&
     std::vector<Unknown> unknowns;
     for (const TypeVariable& variable : node.udop.types)
         if (!node.origin.types.contains(variable.name) || lacks_axes(node.udop))
-            unknowns.push_back(
-                {variable.name, true,
-                 node.udop.builtin || std::ranges::count(node.udop.inputs, variable.name,
-                                                         &PortDeclaration::type_variable) > 0});
+            unknowns.push_back({variable.name, true,
+                                node.udop.builtin || node.udop.formula || node.lacks_formula ||
+                                    std::ranges::count(node.udop.inputs, variable.name,
+                                                       &PortDeclaration::type_variable) > 0});
     for (std::size_t i = 0; i < extents.size(); i++)
         if (extents[i] == unknown_extent) unknowns.push_back({node.udop.dimensions[i], false, true});
     return unknowns;
@@ -36,6 +37,9 @@ Diagnostic about_unknown(const Unknown& unknown, const Draft& draft, int node) {
         return draft.about_node(node,
                                 fmt::format("nothing fixes the type and shape of the tokens at {}", name),
                                 "they only go round a cycle; fix them in the params of a node on it");
+    if (is_implied(unknown.name))
+        return draft.about_node(node, fmt::format("nothing fixes the {} at {}", unknown.name, name),
+                                "it only goes round a cycle; fix it in the params of a node on it");
     return draft.about_node(
         node,
         fmt::format("nothing fixes the {} {} of {}", unknown.is_type ? "TYPE" : "dimension", unknown.name,

@@ -9,22 +9,36 @@
 namespace udop {
 namespace {
 
+/// The port as it was before it took the rank of what feeds it.
+PortDeclaration reopened(PortDeclaration port, const Udop& udop) {
+    if (udop.builtin) return {.type_variable = port.type_variable, .any_shape = true};
+    if (port.pack_axis == none) return port;
+    port.axes = {{.extent = Expression::parse(udop.pack->name)}};
+    port.pack_axis = 0;
+    port.any_shape = true;
+    return port;
+}
+
 NodeSurvey survey_node(const Draft& draft, int index) {
     const NodeDraft& self = draft.nodes[index];
-    const Udop& declared = self.origin.component->udop;
-    const auto survey_ports = [&](const std::vector<PortDeclaration>& ports) {
-        std::vector<PortSurvey> surveyed;
-        for (const PortDeclaration& port : ports) {
-            // A built-in node's ports have by now taken the rank of what feeds them.
-            const PortDeclaration open{.type_variable = port.type_variable, .any_shape = true};
-            surveyed.push_back({port.name, declared_form(declared.builtin ? open : port, declared),
-                                inferred_form(port, draft, index, draft.extents)});
-        }
-        return surveyed;
+    const Udop& udop = self.udop;
+    const auto surveyed = [&](const PortDeclaration& port) {
+        return PortSurvey{port.name, declared_form(reopened(port, udop), udop),
+                          inferred_form(port, draft, index, draft.extents)};
     };
-    return {.component = self.origin.component,
-            .inputs = survey_ports(self.udop.inputs),
-            .outputs = survey_ports(self.udop.outputs)};
+    NodeSurvey node{.component = self.origin.component};
+    for (const PortDeclaration& port : udop.inputs)
+        if (text::index_of(udop.parameters, port.name) == none) node.inputs.push_back(surveyed(port));
+    for (const ParameterDeclaration& parameter : udop.parameters) {
+        if (!parameter.takes_edge()) continue;
+        const int input = text::index_of(udop.inputs, parameter.name);
+        const PortForm form = declared_form(parameter, udop);
+        node.inputs.push_back(input == none ? PortSurvey{parameter.name, form, form}
+                                            : surveyed(udop.inputs[input]));
+        node.inputs.back().is_optional = true;
+    }
+    std::ranges::transform(udop.outputs, std::back_inserter(node.outputs), surveyed);
+    return node;
 }
 
 NodeSurvey survey_subgraph(const Survey& survey, const std::string& name,
@@ -38,6 +52,7 @@ NodeSurvey survey_subgraph(const Survey& survey, const std::string& name,
             if (found != ports.end()) port = *found;
         }
         port.name = outer.text;
+        port.is_optional = false;
         return port;
     };
     NodeSurvey node{.subgraph = document};

@@ -14,6 +14,7 @@ struct PortSurvey {
     std::string name;
     PortForm declared;
     PortForm inferred;
+    bool is_optional = false;  ///< Without an edge it is a parameter.
 };
 
 /// A node of a known UDOP, or a subgraph that could be read.

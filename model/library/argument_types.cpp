@@ -72,6 +72,7 @@ std::string c_declaration(const Argument& argument, const Kernel& kernel, const 
     element +=
         choices.size() > 1 ? port.type_variable : c_spelling(choices[0], kernel.language != Language::c);
     if (!argument.is_view) return fmt::format("{} *{}", element, port.name);
+    if (port.any_shape) return fmt::format("udop::Array<{}> {}", element, port.name);
     return fmt::format("udop::View<{}, {}> {}", element, port.axes.size(), port.name);
 }
 
@@ -91,8 +92,8 @@ void check_c_port(const Argument& argument, const CType& type, Kernel& kernel, c
     if (argument.role == Role::output && type.is_const) mismatch(argument, "it is an output", wanted);
     const bool element_fits = type.element ? match_element(*type.element, c_can_hold, argument, kernel, udop)
                                            : !is_variable || type.base == port.type_variable;
-    if (!element_fits || type.view_rank.value_or(port.axes.size()) != std::ssize(port.axes))
-        mismatch(argument, describe_port(argument, kernel, udop), wanted);
+    const bool rank_fits = !type.view_rank || (!port.any_shape && *type.view_rank == std::ssize(port.axes));
+    if (!element_fits || !rank_fits) mismatch(argument, describe_port(argument, kernel, udop), wanted);
 }
 
 /// A spelling that is not known passes any test but that of its stars.
@@ -197,11 +198,20 @@ void check_c_argument(const Argument& argument, Kernel& kernel, const Udop& udop
         case Role::input_stride:
         case Role::output_stride:
         case Role::shape_dimension:
+        case Role::pack_extents:
+        case Role::pack_begin:
+        case Role::pack_end:
             return expect_c_pointer(
                 argument, type, argument.role == Role::shape_dimension ? "long *" : "const long *",
                 type.element == ElementType::int64 || type.element == ElementType::uint64);
         case Role::parameter:
             return check_c_parameter(argument, type, udop.parameters[argument.index].type);
+        case Role::pack_box:
+            return expect_c_value(argument, type, "udop::Region", !is_known);
+        case Role::formula:
+            if (type.base != "auto")
+                mismatch(argument, "each formula has a type of its own", "auto " + argument.name);
+            return;
         case Role::label:
             return expect_c_pointer(argument, type, "const char *", type.element == ElementType::character);
         case Role::state:

@@ -23,6 +23,21 @@ struct Offer {
     bool is_own = false;  ///< The UDOP declares this name, which therefore hides a built-in one.
 };
 
+/// A pack is offered as lists, where a dimension is offered as numbers.
+void offer_pack(std::vector<Offer>& offers, const Pack& pack, Language language) {
+    std::erase_if(offers, [&](const Offer& offer) {
+        return (offer.role == Role::box_begin || offer.role == Role::box_end) &&
+               offer.index == pack.first_split;
+    });
+    offers[index_of(offers, pack.name)].role = Role::pack_extents;
+    std::vector<Offer> more = {{pack.rank_name(), Role::pack_rank},
+                               {pack.name + "_begin", Role::pack_begin},
+                               {pack.name + "_end", Role::pack_end}};
+    if (language != Language::c) more.push_back({pack.name + "_box", Role::pack_box});
+    for (Offer& other : more)
+        if (index_of(offers, other.name) == none) offers.push_back(std::move(other));
+}
+
 std::vector<Offer> offers_for(const Kernel& kernel, const Udop& udop, bool has_steps) {
     const bool fortran = kernel.language == Language::fortran;
     std::vector<Offer> offers;
@@ -39,6 +54,11 @@ std::vector<Offer> offers_for(const Kernel& kernel, const Udop& udop, bool has_s
     if (!fortran) offer(names_of(udop.outputs), Role::output_stride, "_stride");
     offer(split_names(udop), Role::box_begin, fortran ? "_first" : "_begin");
     offer(split_names(udop), Role::box_end, fortran ? "_last" : "_end");
+    if (udop.pack) offer_pack(offers, *udop.pack, kernel.language);
+    for (Offer& own : offers)
+        if (own.role == Role::parameter &&
+            udop.parameters[own.index].use == ParameterDeclaration::Use::formula)
+            own.role = Role::formula;
     std::vector<Offer> built_in = {{"firing", Role::firing},
                                    {"iteration", Role::iteration},
                                    {"label", Role::label},
@@ -50,12 +70,19 @@ std::vector<Offer> offers_for(const Kernel& kernel, const Udop& udop, bool has_s
     return offers;
 }
 
-bool may_ask(Duty duty, Role role) {
+bool is_box(Role role) {
+    return role == Role::box_begin || role == Role::box_end || role == Role::pack_begin ||
+           role == Role::pack_end || role == Role::pack_box;
+}
+
+bool may_ask(Duty duty, const Offer& offer, const Udop& udop) {
+    const Role role = offer.role;
+    if (duty == Duty::fire) return true;
     if (duty == Duty::shape)
-        return role != Role::output && role != Role::output_stride && role != Role::box_begin &&
-               role != Role::box_end;
-    return duty == Duty::fire || role == Role::parameter || role == Role::dimension || role == Role::state ||
-           role == Role::stream;
+        return role != Role::output && role != Role::output_stride && role != Role::formula && !is_box(role);
+    if (role == Role::parameter) return !udop.parameters[offer.index].takes_edge();
+    return role == Role::dimension || role == Role::pack_extents || role == Role::pack_rank ||
+           role == Role::state || role == Role::stream;
 }
 
 bool asks(const Function& function, Role role, int index = none) {
@@ -106,7 +133,7 @@ private:
             fail(argument.place, fmt::format("an argument of '{}' has no name", function.name),
                  "arguments are bound by name; leave out those that are not needed");
         const Offer& offer = find_offer(argument, duty);
-        if (!may_ask(duty, offer.role))
+        if (!may_ask(duty, offer, udop_))
             fail(argument.place,
                  fmt::format("'{}' cannot ask for '{}': {}", function.name, argument.name,
                              duty == Duty::shape ? "SHAPE is called before there are outputs and a box"
@@ -148,13 +175,13 @@ private:
     [[nodiscard]] std::string list_offers(Duty duty) const {
         std::vector<std::string_view> names;
         for (const Offer& offer : offers_)
-            if (may_ask(duty, offer.role)) names.push_back(offer.name);
+            if (may_ask(duty, offer, udop_)) names.push_back(offer.name);
         return fmt::format("on offer are {}", fmt::join(names, ", "));
     }
 
     /// In Fortran an argument without an intent may just be read, so only what can be set is taken to be.
     void bind_shape_dimension(Argument& argument) const {
-        if (argument.role != Role::dimension) return;
+        if (argument.role != Role::dimension && argument.role != Role::pack_extents) return;
         const std::string& name = udop_.dimensions[argument.index];
         const auto carrier = std::ranges::find_if(udop_.inputs, [&](const PortDeclaration& input) {
             return std::ranges::any_of(input.axes,
@@ -165,7 +192,8 @@ private:
         else if (!is_fortran())
             fail(argument.place,
                  fmt::format("SHAPE cannot set {}, which the input '{}' fixes", name, carrier->name),
-                 fmt::format("to read it, take 'long {}'", name));
+                 fmt::format("to read it, take '{}{}'",
+                             argument.role == Role::dimension ? "long " : "const long *", name));
     }
 
     void check_steps_are_taken() {
@@ -184,10 +212,14 @@ private:
 
     void warn_of_missing_box() {
         std::vector<std::string_view> missing;
-        for (const Offer& offer : offers_)
-            if ((offer.role == Role::box_begin || offer.role == Role::box_end) &&
-                !asks(kernel_.fire, offer.role, offer.index))
-                missing.push_back(offer.name);
+        const bool needs_pack =
+            udop_.pack && udop_.pack->first_split != none && !asks(kernel_.fire, Role::pack_box);
+        for (const Offer& offer : offers_) {
+            const bool is_needed =
+                offer.role == Role::box_begin || offer.role == Role::box_end ||
+                (needs_pack && (offer.role == Role::pack_begin || offer.role == Role::pack_end));
+            if (is_needed && !asks(kernel_.fire, offer.role, offer.index)) missing.push_back(offer.name);
+        }
         if (missing.empty()) return;
         diagnostics_.warning(kernel_.fire.place,
                              fmt::format("'{}' cannot know its box: it does not ask for {}",
@@ -202,7 +234,7 @@ private:
         if ((!is_input && argument.role != Role::output) || argument.is_view || is_fortran()) return;
         if (kernel_.language != Language::c && parse_c_type(argument.type).is_alias()) return;
         const PortDeclaration& port = port_of(argument, udop_);
-        if (is_cut(port) && port.axes.size() > 1 &&
+        if (is_cut(port) && (port.axes.size() > 1 || port.any_shape) &&
             !asks(kernel_.fire, is_input ? Role::input_stride : Role::output_stride, argument.index))
             diagnostics_.warning(argument.place,
                                  fmt::format("'{}' does not ask for {}_stride", kernel_.fire.name, port.name),
@@ -220,6 +252,11 @@ private:
 
 void bind_arguments(Kernel& kernel, const Udop& udop, const std::optional<Place>& steps_line,
                     Diagnostics& diagnostics) {
+    if (udop.pack && kernel.language == Language::fortran)
+        return diagnostics.error(
+            kernel.place,
+            fmt::format("a Fortran kernel cannot take the [{}...] of {}", udop.pack->name, udop.name),
+            "declare a UDOP with a fixed number of axes");
     Binder(kernel, udop, steps_line, diagnostics).bind();
 }
 

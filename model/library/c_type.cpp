@@ -70,7 +70,8 @@ CType parse_plain(Tokens tokens) {
 
 CType parse_c_type(std::string_view spelling) {
     const std::vector<std::string_view> code = tokenize_c(spelling).code;
-    const std::size_t view = find(code, "View", Angles::brackets);
+    std::size_t view = find(code, "View", Angles::brackets);
+    if (at(code, view + 1) != "<") view = find(code, "Array", Angles::brackets);
     if (at(code, view + 1) != "<") return parse_plain(code);
     const std::vector<Tokens> arguments =
         split_list(inside(code, view + 1, Angles::brackets), Angles::brackets);

@@ -8,7 +8,7 @@
 
 namespace udop {
 
-/// What the spelling of a C or C++ type shows. Of a View, `base`, `element` and `is_const` are its elements'.
+/// What the spelling of a C or C++ type shows. Of a View or an Array, `base`, `element` and `is_const` are its elements'.
 struct CType {
     std::string base;  ///< Without qualifiers, pointers and namespaces: "unsigned long", "T".
     std::optional<ElementType> element;  ///< Nothing for a spelling that only the compiler knows.

@@ -29,8 +29,8 @@ std::string halo_text(const PortDeclaration& port, const Udop& udop) {
 }
 
 std::string port_line(char sign, const PortDeclaration& port, const Udop& udop) {
-    std::string line =
-        fmt::format("{} {}{} {}", sign, describe(port), port.any_shape ? "[…]" : "", port.name);
+    std::string line = fmt::format("{} {}{} {}", sign, describe(port),
+                                   port.any_shape && udop.builtin ? "[…]" : "", port.name);
     Strings scales;
     for (const AxisDeclaration& axis : port.axes)
         if (axis.scale) scales.push_back(scale_text(axis, udop));
@@ -42,7 +42,8 @@ std::string port_line(char sign, const PortDeclaration& port, const Udop& udop) 
 }
 
 std::string parameter_line(const ParameterDeclaration& parameter) {
-    std::string line = fmt::format("PARAM {} {}", to_string(parameter.type), parameter.name);
+    std::string line =
+        fmt::format("{} {} {}", parameter.takes_edge() ? "+" : "PARAM", type_text(parameter), parameter.name);
     if (!parameter.default_value) return line;
     std::string value = to_string(*parameter.default_value);
     if (parameter.type.is_text()) {
@@ -66,6 +67,10 @@ std::string to_string(const ParameterType& type) {
     return std::string(type.kind == Kind::boolean ? "bool" : to_string(type.number));
 }
 
+std::string type_text(const ParameterDeclaration& parameter) {
+    return parameter.use == ParameterDeclaration::Use::formula ? "formula" : to_string(parameter.type);
+}
+
 std::string scale_text(const AxisDeclaration& axis, const Udop& udop) {
     const auto [numerator, denominator, offset] = axis.scale.value();
     std::string text = split_names(udop)[axis.split_axis];
@@ -79,11 +84,16 @@ std::vector<std::string> declaration_lines(const Udop& udop) {
     for (const TypeVariable& type : udop.types) {
         Strings choices;
         for (const ElementType choice : type.choices) choices.emplace_back(to_string(choice));
-        if (!udop.builtin) lines.push_back(fmt::format("TYPE {} = {}", type.name, fmt::join(choices, "|")));
+        const std::string fallback =
+            type.fallback ? fmt::format(" default({})", to_string(*type.fallback)) : "";
+        if (!udop.builtin)
+            lines.push_back(fmt::format("TYPE {} = {}{}", type.name, fmt::join(choices, "|"), fallback));
     }
     for (const PortDeclaration& port : udop.inputs) lines.push_back(port_line('+', port, udop));
     for (const PortDeclaration& port : udop.outputs) lines.push_back(port_line('-', port, udop));
     for (const ParameterDeclaration& parameter : udop.parameters) lines.push_back(parameter_line(parameter));
+    if (udop.pack && udop.pack->default_rank)
+        lines.push_back(fmt::format("PARAM int {} = {}", udop.pack->rank_name(), *udop.pack->default_rank));
     if (!udop.split.empty()) lines.push_back(fmt::format("SPLIT {}", fmt::join(split_names(udop), " ")));
     if (udop.pure && udop.split.empty()) lines.emplace_back("PURE");
     if (udop.stream) lines.emplace_back("STREAM");

@@ -13,6 +13,7 @@ std::string to_string(Boundary boundary);
 std::string to_string(Reduction reduction);
 /// "float", "bool", "path".
 std::string to_string(const ParameterType& type);
+std::string type_text(const ParameterDeclaration& parameter);
 
 /// The argument of `from` for a scaled axis: "h*2+1".
 std::string scale_text(const AxisDeclaration& axis, const Udop& udop);

@@ -29,7 +29,14 @@ struct Argument {
         shape_dimension,  ///< `long *`, for a SHAPE function to set.
         box_begin,        ///< In Fortran, `<dim>_first`.
         box_end,          ///< In Fortran, `<dim>_last`.
+        pack_extents,
+        pack_rank,
+        pack_begin,
+        pack_end,
+        pack_box,
         parameter,
+        input_value,  ///< A parameter that an edge feeds.
+        formula,
         firing,
         iteration,
         steps,
@@ -46,7 +53,7 @@ struct Argument {
     std::string type;
     Role role = Role::input;
     int index = none;  ///< In the UDOP's inputs, outputs, dimensions, split or parameters, as the role says.
-    bool is_view = false;
+    bool is_view = false;      ///< A `udop::View` or a `udop::Array`.
     bool is_writable = false;  ///< A pointer to what is not const; in Fortran, not `intent(in)`.
     bool is_fortran_pointer = false;
     bool is_fortran_value = false;

@@ -106,6 +106,9 @@ private:
     /// A repeated port line may leave out all its attributes, and may name one type where the UDOP has a TYPE.
     void check_port(const Directive& directive) {
         const PortSyntax syntax = parse_port(block_, directive);
+        if (const int parameter = index_of(udop_.parameters, syntax.name);
+            parameter != none && udop_.parameters[parameter].takes_edge())
+            block_.fail(directive.text, "a KERNEL block does not repeat an input with a default");
         const std::vector<PortDeclaration>& ports = syntax.is_input ? udop_.inputs : udop_.outputs;
         const char* side = syntax.is_input ? "input" : "output";
         const int index = index_of(ports, syntax.name);

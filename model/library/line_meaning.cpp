@@ -73,7 +73,7 @@ bool fits(Form form, std::string_view text, const LineContext& context) {
             return parts.size() == 1 && is_name(text);
         case Form::parameter: {
             const std::string_view type = take_name(text);
-            return (parse_element_type(type) || is_any_of(type, {"bool", "string", "path"})) &&
+            return (parse_element_type(type) || is_any_of(type, {"bool", "string", "path", "formula"})) &&
                    !take_name(text).empty() && (text.empty() || text.starts_with('='));
         }
         case Form::choice:

@@ -15,12 +15,12 @@ using Kind = ParameterType::Kind;
 
 ParameterType read_parameter_type(const Block& block, std::string_view word) {
     if (word == "bool") return {Kind::boolean};
-    if (word == "string") return {Kind::string};
+    if (word == "string" || word == "formula") return {Kind::string};
     if (word == "path") return {Kind::path};
     if (word.size() == 1)
         block.fail(word, fmt::format("a parameter cannot have the type '{}'", word),
                    "a TYPE is for ports; declare the parameter as double or int64");
-    const ElementType type = read_element_type(block, word, {"bool", "string", "path"});
+    const ElementType type = read_element_type(block, word, {"bool", "string", "path", "formula"});
     if (is_complex(type))
         block.fail(word, "a parameter cannot be complex", "declare its real and imaginary parts");
     return {Kind::number, type};
@@ -62,6 +62,13 @@ ParameterDeclaration read_parameter(const Block& block, const Directive& directi
         block.fail(directive.text, "expected a type, a name and perhaps a default",
                    "write it as in 'PARAM float rate = 0.2'");
     ParameterDeclaration parameter{std::string(name), block.place(name), read_parameter_type(block, type)};
+    if (type == "formula") parameter.use = ParameterDeclaration::Use::formula;
+    if (directive.keyword == "+") {
+        if (parameter.type.kind != Kind::number)
+            block.fail(type, "an input with a default is a real or integer number",
+                       "declare others with PARAM");
+        parameter.use = ParameterDeclaration::Use::wirable;
+    }
     if (has_default) parameter.default_value = read_default(block, rest, parameter.type);
     return parameter;
 }

@@ -287,7 +287,8 @@ std::vector<std::string> split_names(const Udop& udop) {
 std::vector<std::string> numeric_parameters(const Udop& udop) {
     std::vector<std::string> names;
     for (const ParameterDeclaration& parameter : udop.parameters)
-        if (parameter.type.kind == ParameterType::Kind::number) names.push_back(parameter.name);
+        if (parameter.type.kind == ParameterType::Kind::number && !parameter.takes_edge())
+            names.push_back(parameter.name);
     return names;
 }
 

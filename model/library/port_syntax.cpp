@@ -11,6 +11,7 @@ namespace {
 
 using namespace text;
 
+constexpr std::string_view ellipsis = "...";
 constexpr const char* port_example = "a port is written as in '+ float[H][W] u halo(1)'";
 
 std::vector<std::string> attribute_names() { return {"halo", "from", "border", "reduce"}; }
@@ -60,6 +61,17 @@ Expression read_extent(const Block& block, std::string_view extent) {
     return expression;
 }
 
+void add_axis(PortDeclaration& port, const Block& block, std::string_view extent) {
+    if (extent.ends_with(ellipsis)) {
+        extent = trim(extent.substr(0, extent.size() - ellipsis.size()));
+        if (!is_name(extent)) block.fail(extent, "expected a name before '...'", "write it as in [shape...]");
+        if (port.any_shape) block.fail(extent, "a port may have one name for any number of axes");
+        port.any_shape = true;
+        port.pack_axis = static_cast<int>(port.axes.size());
+    }
+    port.axes.push_back({read_extent(block, extent)});
+}
+
 }  // namespace
 
 const PortSyntax::Attribute* PortSyntax::find(std::string_view attribute) const {
@@ -76,7 +88,10 @@ PortSyntax parse_port(const Block& block, const Directive& directive) {
     port.name = take_name(rest);
     if (port.name.empty() || rest.starts_with('('))
         block.fail(port.name.empty() ? rest : port.name, "expected the port's name", port_example);
-    while (!rest.empty()) port.attributes.push_back(parse_attribute(block, rest, port));
+    port.has_default = rest.starts_with('=');
+    if (port.has_default && (!port.is_input || !port.extents.empty()))
+        block.fail(rest, "only a scalar input can have a default");
+    while (!rest.empty() && !port.has_default) port.attributes.push_back(parse_attribute(block, rest, port));
     return port;
 }
 
@@ -89,7 +104,7 @@ PortDeclaration declare_port(const Block& block, const PortSyntax& syntax,
         port.type = read_element_type(block, syntax.type, names_of(types));
     if (std::ssize(syntax.extents) > max_rank)
         block.fail(syntax.extents[max_rank], fmt::format("a port may have at most {} dimensions", max_rank));
-    for (const std::string_view extent : syntax.extents) port.axes.push_back({read_extent(block, extent)});
+    for (const std::string_view extent : syntax.extents) add_axis(port, block, extent);
     return port;
 }
 
@@ -126,13 +141,21 @@ bool are_equivalent(const Expression& a, const Expression& b) {
 }
 
 bool have_one_shape(const PortDeclaration& a, const PortDeclaration& b) {
-    return std::ranges::equal(a.axes, b.axes, are_equivalent, &AxisDeclaration::extent,
+    return a.pack_axis == b.pack_axis &&
+           std::ranges::equal(a.axes, b.axes, are_equivalent, &AxisDeclaration::extent,
                               &AxisDeclaration::extent);
+}
+
+std::vector<std::string> axis_texts(const PortDeclaration& port) {
+    std::vector<std::string> texts;
+    for (const AxisDeclaration& axis : port.axes) texts.push_back(axis.extent.text());
+    if (port.any_shape && port.pack_axis != none) texts[port.pack_axis] += ellipsis;
+    return texts;
 }
 
 std::string describe(const PortDeclaration& port) {
     std::string description = port.type ? std::string(to_string(*port.type)) : port.type_variable;
-    for (const AxisDeclaration& axis : port.axes) description += fmt::format("[{}]", axis.extent.text());
+    for (const std::string& axis : axis_texts(port)) description += fmt::format("[{}]", axis);
     return description;
 }
 

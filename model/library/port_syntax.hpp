@@ -22,6 +22,7 @@ struct PortSyntax {
     std::vector<std::string_view> extents;
     std::string_view name;
     std::vector<Attribute> attributes;
+    bool has_default = false;  ///< As in `+ double rate = 1`, which reads as a parameter does.
 
     [[nodiscard]] const Attribute* find(std::string_view attribute) const;
 };
@@ -42,6 +43,8 @@ std::optional<std::string> element_type_near(std::string_view word);
 /// Whether the two are one formula, or have one constant value.
 bool are_equivalent(const Expression& a, const Expression& b);
 bool have_one_shape(const PortDeclaration& a, const PortDeclaration& b);
+/// "N/2", "shape...".
+std::vector<std::string> axis_texts(const PortDeclaration& port);
 /// "float[H][W]".
 std::string describe(const PortDeclaration& port);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,21 +28,52 @@ struct PortDeclaration {
     std::optional<ElementType> type;  ///< Nothing where `type_variable` names a TYPE.
     std::string type_variable;
     std::vector<AxisDeclaration> axes;
-    bool any_shape = false;  ///< Only on built-in UDOPs, which take any rank.
-    int border = none;       ///< An index in `Udop::inputs`.
+    bool any_shape = false;  ///< Its rank is still open: the UDOP is built in, or the port has a pack.
+    int pack_axis =
+        none;           ///< Where the pack stands among the axes. It is one of them while its rank is open.
+    int border = none;  ///< An index in `Udop::inputs`.
     std::optional<Reduction> reduction;
 };
 
 struct ParameterDeclaration {
+    enum class Use {
+        value,
+        wirable,  ///< `+ double rate = 1`: an edge may feed it a scalar instead.
+        formula,  ///< `PARAM formula f`: each name in its text is an operand.
+        operand,  ///< An edge may feed it a scalar or an array instead.
+    };
+
     std::string name;
     Place place;
     ParameterType type;
     std::optional<Value> default_value;  ///< A path is absolute.
+    Use use = Use::value;
+
+    [[nodiscard]] bool takes_edge() const { return use == Use::wirable || use == Use::operand; }
 };
 
 struct TypeVariable {
     std::string name;
     std::vector<ElementType> choices;
+    std::optional<ElementType> fallback;  ///< For a TYPE that no input has.
+};
+
+/// `[shape...]`: a name that stands for any number of axes. Its dimensions come last, also in SPLIT.
+struct Pack {
+    std::string name;
+    int first_dimension = 0;
+    int first_split = none;
+    int least_rank = 0;
+    int most_rank = max_rank;
+    std::optional<int> default_rank;
+    std::optional<int> rank;  ///< A node's. Without it, `name` is one dimension that stands for all.
+
+    [[nodiscard]] std::string dimension(int axis) const { return name + std::to_string(axis); }
+    [[nodiscard]] std::string rank_name() const { return name + "_rank"; }
+    /// How many of its axes are split: the first that SPLIT has room for.
+    [[nodiscard]] int split_rank() const {
+        return first_split == none ? 0 : std::min(rank.value(), max_split_rank - first_split);
+    }
 };
 
 /// An abstract operator: one `/// UDOP` block, checked.
@@ -63,6 +95,8 @@ struct Udop {
     bool stream = false;
     bool effects = false;
     std::optional<Expression> flops;
+    std::optional<Pack> pack;
+    std::optional<Expression> formula;  ///< A node's, once its operands are among the parameters.
 };
 
 }  // namespace udop

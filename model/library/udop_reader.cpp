@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "model/library/pack_reader.hpp"
 #include "model/library/parameter_reader.hpp"
 #include "model/library/port_attributes.hpp"
 #include "model/library/text.hpp"
@@ -35,12 +36,14 @@ public:
         each({"PURE", "STREAM", "EFFECTS"}, &UdopReader::read_property);
         each({"CATEGORY"}, &UdopReader::read_category);
         if (is_sound()) collect_dimensions();
+        if (is_sound()) attempt(diagnostics_, [&] { find_pack(udop_); });
         if (!is_sound()) return std::move(udop_);
         each({"SPLIT"}, &UdopReader::read_split);
         const bool split_is_known = is_sound();
         each({"FLOPS"}, &UdopReader::read_flops);
         each({"STREAM"}, &UdopReader::check_stream);
         if (split_is_known) apply_all_attributes();
+        if (is_sound()) attempt(diagnostics_, [&] { check_pack(udop_); });
         return std::move(udop_);
     }
 
@@ -74,13 +77,28 @@ private:
                         "write it as in 'TYPE T = float|double'");
         if (parse_element_type(name)) block_.fail(name, fmt::format("'{}' is already an element type", name));
         claim(name, "a TYPE");
-        std::vector<ElementType>& choices = udop_.types.emplace_back(TypeVariable{std::string(name)}).choices;
-        for (const std::string_view word : words(rest, "|,")) {
+        TypeVariable& variable = udop_.types.emplace_back(TypeVariable{std::string(name)});
+        std::vector<ElementType>& choices = variable.choices;
+        const std::size_t end_of_choices = std::min(rest.find("default"), rest.size());
+        for (const std::string_view word : words(rest.substr(0, end_of_choices), "|,")) {
             const ElementType type = read_element_type(block_, word);
             if (contains(choices, type)) block_.fail(word, fmt::format("{} is given twice", to_string(type)));
             choices.push_back(type);
         }
         if (choices.empty()) block_.fail(rest, "expected a type");
+        if (end_of_choices < rest.size()) read_default_type(variable, rest.substr(end_of_choices));
+    }
+
+    void read_default_type(TypeVariable& variable, std::string_view text) {
+        std::string_view rest = text;
+        const std::optional<std::string_view> word =
+            take(rest, "default") ? take_group(rest, '(') : std::nullopt;
+        if (!word || !rest.empty())
+            block_.fail(text, "expected 'default(…)', with one type",
+                        "write it as in 'TYPE T = float|double default(float)'");
+        variable.fallback = read_element_type(block_, *word);
+        if (!contains(variable.choices, *variable.fallback))
+            block_.fail(*word, fmt::format("{} is none of the choices of {}", *word, variable.name));
     }
 
     void add_parameter(const Directive& directive) {
@@ -92,6 +110,7 @@ private:
 
     void read_port(const Directive& directive) {
         PortSyntax syntax = parse_port(block_, directive);
+        if (syntax.has_default) return add_parameter(directive);
         PortDeclaration port = declare_port(block_, syntax, udop_.types);
         claim(syntax.name, syntax.is_input ? "an input" : "an output");
         (syntax.is_input ? udop_.inputs : udop_.outputs).push_back(std::move(port));
@@ -108,7 +127,7 @@ private:
     }
 
     void check_stream(const Directive& directive) {
-        if (!udop_.inputs.empty())
+        if (!udop_.inputs.empty() || std::ranges::any_of(udop_.parameters, &ParameterDeclaration::takes_edge))
             block_.fail(directive.keyword,
                         fmt::format("STREAM is for sources, and {} has inputs", udop_.name),
                         "a node with inputs fires for as long as they last");
@@ -137,6 +156,8 @@ private:
             const int parameter = index_of(udop_.parameters, name);
             if (parameter != none) {
                 const ParameterType type = udop_.parameters[parameter].type;
+                if (udop_.parameters[parameter].takes_edge())
+                    block_.fail(where, fmt::format("'{}' is an input, so it cannot be in a shape", name));
                 if (type.kind != ParameterType::Kind::number || !is_integer(type.number))
                     block_.fail(
                         where,
@@ -202,8 +223,9 @@ Udop read_udop(const Block& block, Diagnostics& diagnostics) { return UdopReader
 
 std::vector<std::string> dimensions_and_parameters(const Udop& udop) {
     std::vector<std::string> names = udop.dimensions;
+    if (udop.pack) std::erase(names, udop.pack->name);
     for (const ParameterDeclaration& parameter : udop.parameters)
-        if (!contains(names, parameter.name)) names.push_back(parameter.name);
+        if (!parameter.takes_edge() && !contains(names, parameter.name)) names.push_back(parameter.name);
     return names;
 }
 
