@@ -23,6 +23,8 @@ PROBLEM = Problem("L", 256, 40)
 LONGER = replace(PROBLEM, sweeps=200)
 TILING = json.dumps({"depth": 8, "tile": [1, 32, 0]})
 HALO_BYTES = PROBLEM.n * 2 * PROBLEM.n * 4
+# A whole 64 KiB packet fits. Else the shaper cuts it up, and its timers take time from the kernels.
+BURST_BYTES = 72 * 1024
 
 Sweep = Callable[[], float]
 
@@ -31,7 +33,7 @@ def limit_links(bytes_per_second: float | None) -> None:
     for node in NODES:
         shaper = ["pfifo"]
         if bytes_per_second:
-            shaper = ["tbf", "rate", f"{bytes_per_second:.0f}bps", "burst", "16k", "limit", "4m"]
+            shaper = ["tbf", "rate", f"{bytes_per_second:.0f}bps", "burst", str(BURST_BYTES), "limit", "4m"]
         execute(["tc", "-n", f"{CLUSTER}-{node}", "qdisc", "replace", "dev", "eth0", "root", *shaper])
 
 
@@ -57,7 +59,7 @@ def udop_sweep(folder: Path, transport: str, problem: Problem, tiling: str) -> S
 
 
 def tiled_sweep(folder: Path, short: Problem, long: Problem) -> Sweep:
-    """The first pass also waits for the coefficients' margins, so only a longer run's further sweeps count."""
+    """The first pass also waits for the coefficients' margins, so only the further sweeps count."""
     few, many = (udop_sweep(folder, "mpi", problem, TILING) for problem in (short, long))
     return lambda: (many() * long.sweeps - few() * short.sweeps) / (long.sweeps - short.sweeps)
 
@@ -75,7 +77,7 @@ def compare(name: str, sweep: Sweep, rounds: int) -> None:
     for _ in range(rounds):
         limit_links(None)
         fast = sweep()
-        limit_links(HALO_BYTES / halo_seconds)
+        limit_links((HALO_BYTES - BURST_BYTES) / halo_seconds)
         turns.append((fast, sweep()))
     hidden = [1 - (slow - fast) / halo_seconds for fast, slow in turns]
     times = [median(fast for fast, _ in turns), halo_seconds, median(slow for _, slow in turns)]

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "runtime/stopwatch.hpp"
 #include "runtime/wire.hpp"
 
 namespace udop {
@@ -10,9 +11,18 @@ namespace {
 
 using Nap = std::chrono::microseconds;
 
-constexpr Nap shortest_nap{30};
-constexpr Nap nap_during_transfers{250};
-constexpr Nap longest_nap{2000};
+/// A look that takes this long has copied a full buffer, so the link is faster than the looks.
+constexpr double long_look_seconds = 200e-6;
+
+/// While all cores compute, each look takes time from one of them, so a slow link gets ever fewer. While one sleeps,
+/// each nap delays it, so naps stay a small part of the time since anything happened.
+Nap next_nap(Nap quiet, bool a_core_sleeps, bool transfers) {
+    constexpr Nap shortest{30};
+    constexpr Nap shortest_beside_work{250};
+    constexpr Nap longest{2000};
+    if (a_core_sleeps) return transfers ? shortest : std::clamp(quiet / 8, shortest, longest);
+    return std::clamp(transfers ? quiet / 2 : quiet, shortest_beside_work, longest);
+}
 
 }  // namespace
 
@@ -70,21 +80,19 @@ void Post::start(std::function<void(const std::exception_ptr&)> on_failure) {
         progress_ = std::jthread([this](const std::stop_token& stop) { keep_polling(stop); });
 }
 
-// While all cores compute, each look takes time from one of them. While one sleeps, each nap delays it, so naps
-// stay a small part of the time since anything happened.
 void Post::keep_polling(const std::stop_token& stop) {
-    constexpr int naps_in_a_wait = 8;
     Nap quiet{0};
     long events_seen = 0;
     while (!stop.stop_requested()) {
+        const Stopwatch look;
         dispatch_batches();
         poll();
+        const bool moved_much = transfers_under_way_ && look.seconds() > long_look_seconds;
         std::unique_lock lock(nap_mutex_);
         const long sleeps = sleeps_;
         const long events = sleeps + messages_sent_ + messages_delivered_;
-        if (std::exchange(events_seen, events) != events || transfers_under_way_) quiet = {};
-        const Nap nap = sleeping_cores_ > 0 ? std::clamp(quiet / naps_in_a_wait, shortest_nap, longest_nap)
-                                            : std::clamp(quiet, nap_during_transfers, longest_nap);
+        if (std::exchange(events_seen, events) != events || moved_much) quiet = {};
+        const Nap nap = next_nap(quiet, sleeping_cores_ > 0, transfers_under_way_);
         core_fell_asleep_.wait_for(lock, stop, nap, [&] { return sleeps_ != sleeps; });
         quiet += nap;
     }

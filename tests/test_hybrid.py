@@ -19,7 +19,7 @@ HIMENO_COSTS = [
 ]
 
 
-def needs_gpu(test):
+def on_gpu(test):
     for mark in needs_gpu:
         test = mark(test)
     return test
@@ -50,7 +50,7 @@ def test_costs_offer_no_hybrid_that_they_do_not_list(app):
     check_stage(app.plan([*HIMENO_COSTS, ("jacobi", PIN, 3, 7)], graph=HIMENO), "jacobi", 1, 3)
 
 
-@needs_gpu
+@on_gpu
 @pytest.mark.parametrize("hosts, cores", [(1, 2), (1, 4), (2, 3)])
 @pytest.mark.parametrize("shape", [(80, *shape[1:]) for shape in SHAPES])
 def test_random_coefficients_match_numpy_and_the_cpu(app, hosts, cores, shape):
@@ -62,7 +62,7 @@ def test_random_coefficients_match_numpy_and_the_cpu(app, hosts, cores, shape):
     np.testing.assert_array_equal(mixed, on_cpu)
 
 
-@needs_gpu
+@on_gpu
 @pytest.mark.parametrize("hosts", [1, 2])
 @pytest.mark.parametrize("mode, pad", PADS)
 def test_a_stream_with_halos_deeper_than_a_share(app, mode, pad, hosts):
@@ -82,7 +82,7 @@ def test_a_stream_with_halos_deeper_than_a_share(app, mode, pad, hosts):
     np.testing.assert_array_equal(app.take("result"), window_sweeps(images, pad, 3))
 
 
-@needs_gpu
+@on_gpu
 @pytest.mark.parametrize("keys", [{}, {"kernel": "churn_cuda+churn_cpu"}], ids=["free", "pinned"])
 def test_kernels_of_like_speed_give_the_right_result(app, keys):
     field = np.random.default_rng(2).integers(0, 2**32, (1024, 1024), np.uint32)
