@@ -1,0 +1,82 @@
+// What the filters share: rectangles of pixels, and what a window shows past the image's edge.
+#pragma once
+
+#include <initializer_list>
+#include <limits>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace components {
+
+// The value of the enumeration whose names, in order, are `names`. Throws if `word` is none of them.
+template <class Enumeration>
+Enumeration choice_of(const char* parameter, std::string_view word,
+                      std::initializer_list<const char*> names) {
+    std::string choices;
+    int index = 0;
+    for (const char* name : names) {
+        if (word == name) return static_cast<Enumeration>(index);
+        choices.append(index++ == 0 ? "" : ", ").append(name);
+    }
+    throw std::runtime_error(std::string(parameter) + " is '" + std::string(word) + "', but must be one of " +
+                             choices);
+}
+
+// Half-open.
+struct Span {
+    long begin, end;
+
+    [[nodiscard]] UDOP_HOST_DEVICE long size() const { return end - begin; }
+
+    // With `radius` more at each end, as far as an axis of `extent` pixels goes.
+    [[nodiscard]] UDOP_HOST_DEVICE Span widened(long radius, long extent) const {
+        return {begin > radius ? begin - radius : 0, end + radius < extent ? end + radius : extent};
+    }
+};
+
+// Dense scratch memory as a piece of an image, indexed by that image's coordinates.
+template <class T>
+udop::View<T, 2> view_of(T* pixels, Span rows, Span columns, long height, long width) {
+    return {pixels - rows.begin * columns.size() - columns.begin, {columns.size(), 1}, {height, width}};
+}
+
+// No pixel is above `highest<T>` or below `lowest<T>`.
+template <class T>
+constexpr T highest =
+    std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity() : std::numeric_limits<T>::max();
+template <class T>
+constexpr T lowest = std::numeric_limits<T>::has_infinity ? -highest<T> : std::numeric_limits<T>::min();
+
+enum class Edge { mirror, reflect, clamp, zero };
+
+inline Edge edge_of(const char* name) {
+    return choice_of<Edge>("edge", name, {"mirror", "reflect", "clamp", "zero"});
+}
+
+// The position on an axis that `position` shows, or -1 for a zero. It is never further from a pixel of the
+// image than `position` is, so a plain halo covers it, and the runtime need not copy the image to pad it.
+UDOP_HOST_DEVICE inline long shown_at(long position, long extent, Edge edge) {
+    if (position >= 0 && position < extent) return position;
+    if (edge == Edge::zero) return -1;
+    if (edge == Edge::clamp || extent == 1) return position < 0 ? 0 : extent - 1;
+    const long period = edge == Edge::mirror ? 2 * extent - 2 : 2 * extent;
+    const long phase = (position % period + period) % period;
+    if (phase < extent) return phase;
+    return edge == Edge::mirror ? period - phase : period - 1 - phase;
+}
+
+// An image that goes on past its edges.
+template <class T>
+struct Extended {
+    udop::View<const T, 2> image;
+    Edge edge;
+
+    UDOP_HOST_DEVICE T operator()(long y, long x) const {
+        const long row = shown_at(y, image.extent[0], edge);
+        const long column = shown_at(x, image.extent[1], edge);
+        return row < 0 || column < 0 ? T{0} : image(row, column);
+    }
+};
+
+}  // namespace components
