@@ -75,8 +75,17 @@ public:
         if (std::fflush(stream_) != 0 || std::ferror(stream_) != 0) fail();
     }
 
-    // Puts the file in its place. Nothing may be written afterwards.
-    void commit() {
+    // Where `commit` puts a file that is not direct: for a run that was stopped early, at NAME.partial.EXT.
+    [[nodiscard]] std::string destination(bool stopped) const {
+        if (!stopped) return target_;
+        const std::size_t dot = target_.rfind('.');
+        const bool has_extension = dot != std::string::npos && dot > target_.rfind('/') + 1;
+        return std::string(target_).insert(has_extension ? dot : target_.size(), ".partial");
+    }
+
+    // Puts the file in its place. Nothing may be written afterwards. In FINISH, pass its `stopped` on, so that
+    // a part of a result never replaces a whole one.
+    void commit(bool stopped = false) {
         flush();
         if (!is_direct() && draft_.empty()) {
             const std::string nameless = name_of(descriptor());
@@ -86,8 +95,13 @@ public:
             if (status != 0) fail();
         }
         if (std::fclose(std::exchange(stream_, nullptr)) != 0) fail();  // NFS reports a full disk only now.
-        if (!is_direct() && std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
+        if (is_direct()) return;
+        const std::string place = destination(stopped);
+        if (std::rename(draft_.c_str(), place.c_str()) != 0) fail();
         draft_.clear();
+        if (stopped)
+            std::fprintf(stderr, "warning: the run was stopped, so it wrote %s and not %s\n", place.c_str(),
+                         path_.c_str());
     }
 
     // Throws "cannot write PATH: REASON".
