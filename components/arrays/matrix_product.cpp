@@ -1,5 +1,7 @@
-// The kernel for machines without OpenBLAS. Each element is summed in the order of K, whatever the blocks.
+// The kernel for machines without OpenBLAS. The order of each element's sum does not depend on the box.
 #include "matrix_product.hpp"
+
+#include "../support/loops.hpp"
 
 namespace components {
 
@@ -42,13 +44,31 @@ void multiply_rows(const Product<T>& product, long begin, long end) {
     }
 }
 
+// A single column gives the loops above nothing to vectorise, so each element is a sum along a row of a.
+template <class T>
+void multiply_column(const Product<T>& product, long begin, long end) {
+    for (long y = begin; y < end; y++) {
+        const auto term = [a = product.a.row(y), b = product.b](const Index&, long k) {
+            return times(a[k], *b.row(k));
+        };
+        Accumulate<SumInto<T>> sum;
+        sum(term, {}, 0, product.depth);
+        *product.out.row(y) = sum.total();
+    }
+}
+
 /// KERNEL matrix_product_cpu
 /// > MatrixProduct
 /// @cpu
 template <class T>
 void matrix_product_cpu(udop::Array<const T> a, udop::Array<const T> b, udop::Array<T> out, long M_begin,
                         long M_end) {
-    for_each_product(a, b, out, [&](const Product<T>& product) { multiply_rows(product, M_begin, M_end); });
+    for_each_product(a, b, out, [&](const Product<T>& product) {
+        if (product.columns == 1)
+            multiply_column(product, M_begin, M_end);
+        else
+            multiply_rows(product, M_begin, M_end);
+    });
 }
 
 }  // namespace components

@@ -50,7 +50,6 @@ void free_half_swept(T* state) {
 /// @cpu
 /// SETUP make_half_swept
 /// FINISH free_half_swept
-/// FLAGS -fno-trapping-math
 template <class T>
 void sor_cpu(udop::Array<const T> in, udop::Array<const T> rhs, udop::Array<T> out, double* change,
              double spacing, double omega, udop::Region shape_box, T* state) {

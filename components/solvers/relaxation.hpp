@@ -66,21 +66,21 @@ struct Relaxation {
 
     UDOP_HOST_DEVICE void rim(const Index& first, long x) const { row(out, first)[x] = row(in, first)[x]; }
 
-    // Computing all the points and keeping half vectorises better than visiting every other one.
     UDOP_HOST_DEVICE T operator()(const Index& first, long x) const {
         const T old = row(in, first)[x];
         const T defect =
             second_differences<Rank>(in, first, x) - equation.spacing_squared * row(equation.rhs, first)[x];
-        const T moved = old + equation.weight * defect;
-        const T value = moves(first, x) ? moved : old;
+        const T value = old + weight(first, x) * defect;
         row(out, first)[x] = value;
         return std::fabs(value - (Moving == Colour::black ? row(start, first)[x] : old));
     }
 
-    UDOP_HOST_DEVICE static bool moves(const Index& first, long x) {
-        auto sum = static_cast<unsigned>(x);
+    // It is 0 for the other colour, since a loop that skips or branches does not vectorise.
+    [[nodiscard]] UDOP_HOST_DEVICE T weight(const Index& first, long x) const {
+        if (Moving == Colour::both) return equation.weight;
+        unsigned sum = Moving == Colour::red ? 1 : 0;
         for (int axis = 0; axis < Rank; axis++) sum += static_cast<unsigned>(first[axis]);
-        return Moving == Colour::both || sum % 2 == static_cast<unsigned>(Moving);
+        return equation.weight * static_cast<int>((sum + static_cast<unsigned>(x)) % 2);
     }
 };
 
