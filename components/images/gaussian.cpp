@@ -1,8 +1,18 @@
 #include "gaussian.hpp"
 
+#include <cstring>
+
 #include "padded_rows.hpp"
 
 namespace components {
+
+#if defined(__AVX512F__)
+constexpr int vector_bytes = 64;
+#elif defined(__AVX__)
+constexpr int vector_bytes = 32;
+#else
+constexpr int vector_bytes = 16;
+#endif
 
 // Blurs each row down the columns into one line, and that along itself, so nothing leaves the first-level cache.
 template <class T>
@@ -31,33 +41,38 @@ public:
     }
 
 private:
-    // The last block overlaps the one before it, so that no pixel is left to scalar code.
+    // Spelt out, since gcc would otherwise vectorise across the taps, with gathers.
+    using Vector [[gnu::vector_size(vector_bytes)]] = T;
+    static constexpr long lanes = vector_bytes / sizeof(T);
+
+    // The last vector overlaps the one before it, so that no pixel is left to scalar code.
     void weigh(T* sums, long count) const {
-        constexpr long wide = 256 / sizeof(T);
-        constexpr long narrow = 32 / sizeof(T);
         long x = 0;
-        for (; x + wide <= count; x += wide) weigh_block<wide>(sums, x);
-        if (count >= narrow) {
-            for (; x < count; x += narrow) weigh_block<narrow>(sums, std::min(x, count - narrow));
+        for (; x + 4 * lanes <= count; x += 4 * lanes) weigh_block<Vector, 4>(sums, x);
+        if (count >= lanes) {
+            for (; x < count; x += lanes) weigh_block<Vector, 1>(sums, std::min(x, count - lanes));
         } else {
-            for (; x < count; x++) weigh_block<1>(sums, x);
+            for (; x < count; x++) weigh_block<T, 1>(sums, x);
         }
     }
 
     // The sums stay in registers over all the taps.
-    template <long Lanes>
+    template <class Pack, int Packs>
     void weigh_block(T* sums, long x) const {
-        T sum[Lanes];
-        const T* centre = taps_[radius_] + x;
-        for (long lane = 0; lane < Lanes; lane++) sum[lane] = weights_[0] * centre[lane];
-        for (long distance = 1; distance <= radius_; distance++) {
-            const T* before = taps_[radius_ - distance] + x;
-            const T* after = taps_[radius_ + distance] + x;
-            const T weight = weights_[distance];
-#pragma omp simd
-            for (long lane = 0; lane < Lanes; lane++) sum[lane] += weight * (before[lane] + after[lane]);
-        }
-        for (long lane = 0; lane < Lanes; lane++) sums[x + lane] = sum[lane];
+        constexpr long step = std::is_same_v<Pack, T> ? 1 : lanes;
+        const auto load = [&](long tap, int pack) {
+            Pack pixels;
+            std::memcpy(&pixels, taps_[tap] + x + pack * step, sizeof pixels);
+            return pixels;
+        };
+        Pack sum[Packs];
+        for (int pack = 0; pack < Packs; pack++) sum[pack] = weights_[0] * load(radius_, pack);
+        for (long distance = 1; distance <= radius_; distance++)
+            for (int pack = 0; pack < Packs; pack++)
+                sum[pack] +=
+                    weights_[distance] * (load(radius_ - distance, pack) + load(radius_ + distance, pack));
+        for (int pack = 0; pack < Packs; pack++)
+            std::memcpy(sums + x + pack * step, &sum[pack], sizeof(Pack));
     }
 
     std::vector<T> weights_;
