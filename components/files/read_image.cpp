@@ -54,7 +54,7 @@ private:
         for (int pages = 1; pages <= page; pages++)
             if (!decoder.turn_page()) throw lack_of_pages(pages);
         decoder.decode(raster, scratch_);
-        if (page == only_page && decoder.turn_page())
+        if (page == only_page && (decoder.is_imagej_stack() || decoder.turn_page()))
             std::fprintf(stderr, "warning: only the first page of %s is read; set page to choose one\n",
                          path.c_str());
     }

@@ -13,10 +13,15 @@ namespace components {
 class TiffDecoder {
 public:
     // Without a mapping, which would crash on a file that shrinks.
-    explicit TiffDecoder(int descriptor)
-        : file_(descriptor, "rm"),
-          is_from_imagej_(std::string_view(file_.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""))
-                              .starts_with("ImageJ=")) {}
+    explicit TiffDecoder(int descriptor) : file_(descriptor, "rm") {
+        const std::string_view description = file_.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+        is_from_imagej_ = description.starts_with("ImageJ=");
+        is_imagej_stack_ = is_from_imagej_ && description.find("\nimages=") != std::string_view::npos &&
+                           description.find("\nimages=1\n") == std::string_view::npos;
+    }
+
+    // ImageJ lists only the first page of a stack of over 4 GB.
+    [[nodiscard]] bool is_imagej_stack() const { return is_imagej_stack_; }
 
     // Moves on to the next page, passing over thumbnails. Returns whether there is one.
     bool turn_page() {
@@ -169,7 +174,8 @@ private:
 
     TiffFile file_;
     TIFF* tiff_ = file_.get();
-    bool is_from_imagej_;
+    bool is_from_imagej_ = false;
+    bool is_imagej_stack_ = false;
     int bits_ = 0;
 };
 

@@ -212,6 +212,12 @@ def test_a_channel_and_a_page_can_be_chosen(reals):
     assert "it has 3 channels" in reals.copy("read.channel=3", status=1)
 
 
+def test_a_stack_that_lists_one_page_is_noticed(reals):
+    tiff(np.stack([WORDS, WORDS // 2]), imagej=True, truncate=True)(reals.empty() / "stack.tif")
+    assert "only the first page" in reals.copy()
+    np.testing.assert_array_equal(reals.copies()["stack.tif"], WORDS)
+
+
 def test_which_files_are_listed_and_in_what_order(reals):
     folder = reals.empty()
     (folder / "deep.png").mkdir()
