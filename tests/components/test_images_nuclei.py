@@ -108,3 +108,14 @@ def test_an_empty_folder_gives_the_header_and_a_warning(serial, tmp_path):
 def test_the_kernels_keep_to_their_declarations(app, images):
     done = app.udopc("verify", GRAPH, f"--set=input={images}", "--tokens=2")
     assert done.returncode == 0 and "warning" not in done.stderr, done.stderr
+
+
+def test_outlines_surround_what_is_counted(app, images):
+    settings = [f"--set=input={images}/large.TIFF", "--set=output=pictures"]
+    app.run(*settings, graph=GRAPH.with_name("outlines.json"))
+    pixels = IMAGES["large.TIFF"].astype(float)
+    blurred = ndimage.gaussian_filter(pixels, 1.5, mode="mirror")
+    mask = blurred > threshold_otsu(blurred)
+    grey = 255 * (pixels - pixels.min()) / np.ptp(pixels)
+    expected = np.where(ndimage.binary_dilation(mask) & ~mask, 255, grey)
+    np.testing.assert_allclose(np.array(Image.open(app.folder / "pictures/large.png")), expected, atol=0.5001)
