@@ -57,7 +57,10 @@ public:
         for (const PortDeclaration& port : udop_.outputs) add_port(port, "");
         for (const ParameterDeclaration& parameter : udop_.parameters) add_parameter(parameter);
         for (const std::string& dimension : udop_.dimensions)
-            if (index_of(udop_.parameters, dimension) == none) add("long", dimension);
+            if (udop_.pack && dimension == udop_.pack->name)
+                add("udop::Region", dimension + "_box");
+            else if (index_of(udop_.parameters, dimension) == none)
+                add("long", dimension);
         for (const std::string& dimension : split_) {
             add("long", dimension + "_begin");
             add("long", dimension + "_end");
@@ -99,6 +102,7 @@ private:
 
     void add_port(const PortDeclaration& port, const std::string& qualifier) {
         const std::string element = qualifier + element_of(port);
+        if (port.any_shape) return add(fmt::format("udop::Array<{}>", element), port.name);
         if (!is_c_ && !port.axes.empty())
             return add(fmt::format("udop::View<{}, {}>", element, port.axes.size()), port.name);
         add(element + '*', port.name);
@@ -168,10 +172,25 @@ private:
             code.close_to(in_box);
             if (port.reduction)
                 code.line("// " + reduction_advice(port, udop_));
+            else if (port.any_shape)
+                write_rows(port, code);
             else
                 write_zeros(port, code);
         }
         code.close_to(1);
+    }
+
+    void write_rows(const PortDeclaration& port, Code& code) {
+        FreshNames names = names_;
+        const std::string box = udop_.pack->name + "_box";
+        const std::string row = names.like("row");
+        const std::string first = names.like("first");
+        const std::string x = names.like("x");
+        code.open(fmt::format("for (long {0} = 0; {0} < {1}.rows(); {0}++)", row, box));
+        code.line(fmt::format("const udop::Index {} = {}.row({});", first, box, row));
+        code.open(fmt::format("for (long {0} = {1}; {0} < {2}.width(); {0}{3})", x, on_gpu_ ? thread_ : "0",
+                              box, on_gpu_ ? " += " + threads_ : "++"));
+        code.line(fmt::format("(&{}[{}])[{}] = 0;", port.name, first, x));
     }
 
     void write_zeros(const PortDeclaration& port, Code& code) {
@@ -207,7 +226,7 @@ private:
     const bool on_gpu_ = language_ == Language::cuda;
     FreshNames names_ = sketch_.names;
     const std::string& name_ = sketch_.name;
-    const Strings split_ = split_names(udop_);
+    const Strings split_ = udop_.pack ? Strings() : split_names(udop_);
     const Strings indices_ = names_.for_split(udop_);
     std::set<std::string> includes_{is_c_ ? "#include <stdint.h>" : "#include <cstdint>"};
     Strings host_arguments_;

@@ -45,13 +45,26 @@ std::string declaration_comment(const Udop& udop, std::string_view marker) {
     return comment;
 }
 
+void check_any_rank(const Udop& udop, Language language) {
+    const Pack& pack = udop.pack.value();
+    const auto mixes_axes = [](const PortDeclaration& port) {
+        return port.any_shape && port.axes.size() > 1;
+    };
+    if (language != Language::cpp && language != Language::cuda)
+        throw Error(
+            fmt::format("{} takes any number of axes, so its skeletons are in C++ or CUDA", udop.name));
+    if (std::ranges::any_of(udop.outputs, mixes_axes) ||
+        std::ssize(udop.split) > (pack.first_split == none ? 0 : 1) ||
+        std::ranges::count(udop.parameters, ParameterDeclaration::Use::formula, &ParameterDeclaration::use) >
+            0)
+        throw Error(
+            fmt::format("there is no skeleton for {}, which has a formula or other axes beside [{}...]",
+                        udop.name, pack.name));
+}
+
 ProjectFile skeleton(const Component& component, Language language, const std::string& heading,
                      const std::filesystem::path& prefix) {
-    if (component.udop.pack)
-        throw Error(
-            fmt::format("{} takes any number of axes, and there is no skeleton for that; see "
-                        "\"Any rank\" in the manual's page on annotations",
-                        component.udop.name));
+    if (component.udop.pack) check_any_rank(component.udop, language);
     FreshNames names(component);
     const Dialect dialect = dialect_of(language);
     const Sketch sketch{component.udop, names.for_kernel(component.udop, dialect.suffix), heading, names};
