@@ -127,6 +127,7 @@ std::string c_value(const Argument& argument, const Variant& variant) {
         case Role::firing: return "udop_firing(udop_c)";
         case Role::iteration: return "udop_iteration(udop_c)";
         case Role::steps: return "udop_steps(udop_c)";
+        case Role::stopped: return "udop_stopped(udop_c) != 0";
         case Role::label: return "udop_label(udop_c)";
         case Role::state: return "*udop_state(udop_c)";
         case Role::state_slot: return "(void*)udop_state(udop_c)";

@@ -130,6 +130,8 @@ Passage passage_of(const Argument& argument, const Variant& variant) {
             return pass_array(argument, variant);
         case Role::parameter:
             return pass_parameter(argument, variant.udop->parameters.at(argument.index).type, value);
+        case Role::stopped:
+            return pass_parameter(argument, {ParameterType::Kind::boolean}, value);
         case Role::label:
             return pass_string(argument, value);
         case Role::shape_dimension:

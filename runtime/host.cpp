@@ -22,7 +22,10 @@ namespace {
 constexpr std::chrono::microseconds spin_with_own_processor{2000};
 constexpr std::chrono::microseconds spin_with_shared_processor{100};
 
-const Drain no_drain;
+const Drain& drain_of(const HostServices& services) {
+    static const Drain never;
+    return services.drain != nullptr ? *services.drain : never;
+}
 
 void merge(StageTiming& total, const StageTiming& part) {
     total.firings += part.firings;
@@ -43,15 +46,11 @@ public:
           kernels_(std::move(kernels)),
           affinity_(plan_affinity(program, number_, allowed_processors())),
           executor_(executor_options()),
-          post_(services.transport, memories_[none], program.flow, services.tracer),
+          post_(services.transport, memories_[none], program.flow, drain_of(services), services.tracer),
           taps_(program.flow, services.probes, memories_[none]),
           gauges_(layout_, demand_, number_),
-          site_{number_,         layout_,
-                demand_,         kernels_,
-                executor_,       post_,
-                memories_,       taps_,
-                gauges_,         services.drain != nullptr ? *services.drain : no_drain,
-                services.tracer, services.warn} {}
+          site_{number_,   layout_, demand_, kernels_,           executor_,       post_,
+                memories_, taps_,   gauges_, drain_of(services), services.tracer, services.warn} {}
 
     Host(const Host&) = delete;
     Host& operator=(const Host&) = delete;

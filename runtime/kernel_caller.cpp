@@ -50,9 +50,9 @@ KernelCaller::KernelCaller(const Program& program, int node, const KernelCode& c
         parameters_.push_back(parameter_of(program.flow.settings[parameter.setting].value));
 }
 
-void KernelCaller::setup() { call_once_at_a_time(code_.setup, "SETUP"); }
+void KernelCaller::setup() { call_once_at_a_time(code_.setup, "SETUP", false); }
 
-void KernelCaller::finish() { call_once_at_a_time(code_.finish, "FINISH"); }
+void KernelCaller::finish(bool stopped) { call_once_at_a_time(code_.finish, "FINISH", stopped); }
 
 void KernelCaller::set_input(int input, const Block& block, const Point& shape) {
     inputs_[input] = array_of(block, shape);
@@ -78,7 +78,8 @@ Token::Kind KernelCaller::outcome_of(int status) const {
 
 std::string KernelCaller::label() const { return text_in(label_); }
 
-void KernelCaller::call_once_at_a_time(const KernelCode::Function& function, const char* phase) {
+void KernelCaller::call_once_at_a_time(const KernelCode::Function& function, const char* phase,
+                                       bool stopped) {
     if (!function) return;
     // Libraries' planning and clean-up calls, such as FFTW's, are seldom safe on two threads.
     // The lock is recursive for a KernelCode that stands for several kernels and sets each of them up.
@@ -88,6 +89,7 @@ void KernelCaller::call_once_at_a_time(const KernelCode::Function& function, con
     extents_ = fixed_extents(node_);
     const Box no_box;
     udop_call arguments = common_arguments(no_box);
+    arguments.stopped = stopped ? 1 : 0;
     try {
         const int status = call(function, arguments, nullptr);
         throw_any_message(status);

@@ -20,7 +20,8 @@ public:
                  Tracer::Track* track = nullptr);
 
     void setup();
-    void finish();
+    /// `stopped` says that the run was interrupted.
+    void finish(bool stopped = false);
 
     /// Must come before `choose_shape` and `fire`. The blocks and shapes must stay until those return.
     void set_input(int input, const Block& block, const Point& shape);
@@ -40,7 +41,7 @@ public:
     [[nodiscard]] Token::Kind outcome_of(int status) const;
 
 private:
-    void call_once_at_a_time(const KernelCode::Function& function, const char* phase);
+    void call_once_at_a_time(const KernelCode::Function& function, const char* phase, bool stopped);
     [[nodiscard]] Token::Kind kind_of(int status) const;
     void throw_any_message(int status) const;
     int call_for(const Firing& firing, const KernelCode::Function& function, const Box& box);

@@ -44,7 +44,9 @@ void LocalStage::setup() {
 }
 
 void LocalStage::finish() {
-    std::vector<Job> jobs = jobs_for([](TeamRunner&, TeamRunner::Member& member) { member.caller.finish(); });
+    const bool stopped = site_.post.is_stopped();
+    std::vector<Job> jobs =
+        jobs_for([stopped](TeamRunner&, TeamRunner::Member& member) { member.caller.finish(stopped); });
     Core::current().run_all(jobs);
 }
 

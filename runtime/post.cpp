@@ -26,10 +26,12 @@ Nap next_nap(Nap quiet, bool a_core_sleeps, bool transfers) {
 
 }  // namespace
 
-Post::Post(Transport* transport, Memory& host_memory, const Dataflow& flow, Tracer* tracer)
+Post::Post(Transport* transport, Memory& host_memory, const Dataflow& flow, const Drain& drain,
+           Tracer* tracer)
     : transport_(transport),
       memory_(host_memory),
       flow_(flow),
+      drain_(drain),
       track_(track_of(tracer, "network")),
       host_(transport != nullptr ? transport->host() : 0) {}
 
@@ -146,6 +148,7 @@ void Post::deliver(const Message& message) {
     for (std::size_t offset = 0; offset < message.bytes;) {
         const std::size_t start = offset;
         Letter letter = decode(message, offset);
+        if (letter.stopped) a_peer_is_stopped_ = true;
         if (letter.credits == 0)
             trace(TraceSpan::Kind::receive, letter.pipe.channel, letter.pipe.from.host, offset - start);
         const auto hand_to = [&](auto& addressee) {
@@ -166,7 +169,7 @@ void Post::trace(TraceSpan::Kind kind, int channel, int peer, std::size_t bytes)
 }
 
 void Post::send_token(const PipeId& pipe, const Token& token) {
-    Message message = encode(pipe, 0, token, memory_);
+    Message message = encode(pipe, 0, is_stopped(), token, memory_);
     trace(TraceSpan::Kind::send, pipe.channel, pipe.to.host, message.bytes);
     count(pipe.channel, message);
     // A loop waits for its data, and a terminal's token is a batch already.
@@ -179,7 +182,7 @@ void Post::send_token(const PipeId& pipe, const Token& token) {
 }
 
 void Post::send_credit(const PipeId& pipe, long tokens) {
-    Message message = encode(pipe, tokens, {}, memory_);
+    Message message = encode(pipe, tokens, is_stopped(), {}, memory_);
     count(pipe.channel, message);
     const std::scoped_lock lock(transport_mutex_);
     outbox_.send(pipe.from.host, std::move(message));

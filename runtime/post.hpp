@@ -9,6 +9,7 @@
 #include <thread>
 #include <utility>
 
+#include "runtime/drain.hpp"
 #include "runtime/outbox.hpp"
 #include "runtime/pipe.hpp"
 #include "runtime/tracer.hpp"
@@ -38,9 +39,11 @@ public:
 class Post final : public Courier {
 public:
     /// Without a transport this is the only host.
-    Post(Transport* transport, Memory& host_memory, const Dataflow& flow, Tracer* tracer);
+    Post(Transport* transport, Memory& host_memory, const Dataflow& flow, const Drain& drain, Tracer* tracer);
 
     [[nodiscard]] int host() const { return host_; }
+    /// Whether the run was interrupted. A stream that another host cut short may end before the request gets here.
+    [[nodiscard]] bool is_stopped() const { return drain_.is_requested() || a_peer_is_stopped_; }
     [[nodiscard]] long bytes_sent() const { return bytes_sent_; }
     /// A message begins on the host that sends it, and ends on the one that has delivered it.
     [[nodiscard]] Tally messages() const { return {messages_sent_, messages_delivered_}; }
@@ -86,8 +89,10 @@ private:
     Transport* const transport_;
     Memory& memory_;
     const Dataflow& flow_;
+    const Drain& drain_;
     Tracer::Track* const track_;
     const int host_;
+    std::atomic<bool> a_peer_is_stopped_ = false;
     std::atomic<bool> transfers_under_way_ = false;
     std::atomic<long> bytes_sent_ = 0;
     std::atomic<long> messages_sent_ = 0;

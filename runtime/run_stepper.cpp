@@ -199,7 +199,7 @@ void RunStepper::finish() {
     phase_ = Phase::ending;
     odometer_.end();
     for (Entrance* entrance : entrances_) entrance->close();
-    for (const auto& call : calls_) call->finish();
+    for (const auto& call : calls_) call->finish(site_.post.is_stopped());
 }
 
 }  // namespace udop

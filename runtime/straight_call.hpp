@@ -24,7 +24,7 @@ public:
     [[nodiscard]] const Slot& output(int port) const { return outputs_[port]; }
 
     void setup() { caller_.setup(); }
-    void finish() { caller_.finish(); }
+    void finish(bool stopped) { caller_.finish(stopped); }
 
     /// Comes before `call`. It tells whether there is to be one, which a gap prevents.
     bool prepare(bool may_have_gap) {

@@ -19,7 +19,7 @@ BlockPtr block_within(const Message& message, std::size_t offset, ElementType ty
     return std::make_shared<Block>(message.buffer, offset, type, box, dense_strides(box.shape()));
 }
 
-std::vector<Word> header_of(const PipeId& pipe, long credits, const Token& token) {
+std::vector<Word> header_of(const PipeId& pipe, long credits, bool stopped, const Token& token) {
     std::vector<Word> words = {0,
                                pipe.channel,
                                pipe.to.lane,
@@ -27,6 +27,7 @@ std::vector<Word> header_of(const PipeId& pipe, long credits, const Token& token
                                pipe.from.lane,
                                pipe.from.host,
                                credits,
+                               static_cast<Word>(stopped),
                                static_cast<Word>(token.kind),
                                static_cast<Word>(token.label.size()),
                                static_cast<Word>(token.pieces.size()),
@@ -66,8 +67,8 @@ private:
 
 }  // namespace
 
-Message encode(const PipeId& pipe, long credits, const Token& token, Memory& host_memory) {
-    const std::vector<Word> header = header_of(pipe, credits, token);
+Message encode(const PipeId& pipe, long credits, bool stopped, const Token& token, Memory& host_memory) {
+    const std::vector<Word> header = header_of(pipe, credits, stopped, token);
     const std::size_t header_bytes = std::span(header).size_bytes();
     std::size_t offset = aligned(header_bytes + token.label.size());
 
@@ -94,6 +95,7 @@ Letter decode(const Message& message, std::size_t& offset) {
     letter.pipe = {
         words.read<int>(), {words.read<int>(), words.read<int>()}, {words.read<int>(), words.read<int>()}};
     letter.credits = words.read();
+    letter.stopped = words.read<bool>();
 
     Token& token = letter.token;
     token.kind = words.read<Token::Kind>();

@@ -10,11 +10,12 @@ namespace udop {
 struct Letter {
     PipeId pipe;
     long credits = 0;
+    bool stopped = false;  ///< Its sender knows that the run was interrupted.
     Token token;
 };
 
 /// Packs the token's pieces, from any memory, behind a header. All hosts have one byte order.
-Message encode(const PipeId& pipe, long credits, const Token& token, Memory& host_memory);
+Message encode(const PipeId& pipe, long credits, bool stopped, const Token& token, Memory& host_memory);
 
 /// Reads the letter that starts at `offset`, and moves that past it, since a message may be several joined together.
 /// The pieces point into the message's buffer.

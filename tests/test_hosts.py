@@ -108,7 +108,7 @@ def test_strays_harm_nothing_and_no_command_line_has_the_secret(hosts, troupe):
         run.process.send_signal(signal.SIGINT)
         done = run.finish()
     assert done.returncode == 130 and "error" not in done.stderr, done.stderr
-    assert done.stdout == f"finished after {len(troupe.take('result.partial'))}\n"
+    assert done.stdout == f"stopped after {len(troupe.take('result.partial'))}\n"
 
 
 def test_a_missing_host_or_interface_is_named(hosts, tmp_path):
@@ -188,5 +188,5 @@ def test_a_drain_without_shared_files_keeps_the_earlier_result(hosts, tmp_path):
         run.process.terminate()
         done = run.finish()
     assert done.returncode == 143 and f"wrote {tmp_path}/result.partial.npy" in done.stderr, done.stderr
-    assert done.stdout == f"finished after {len(app.take('result.partial'))}\n"
+    assert done.stdout == f"stopped after {len(app.take('result.partial'))}\n"
     assert list(app.take("result")) == [42]

@@ -108,12 +108,23 @@ def test_the_skeletons_build_and_agree(app):
     assert "checked blur: blur_c, blur_fortran, blur_cpp (" in done.stderr
 
 
+def test_a_skeleton_of_any_rank_builds(app):
+    declaration = ["--out", "float[shape...] out", "--split", "shape"]
+    assert "C++ or CUDA" in app.udopc("new", "udop", "Blank", *declaration).stderr
+    app.includes = succeed(app, "new", "udop", "Blank", *declaration, "-l", "c++").split()
+    app.graph({"blank": node("Blank", {"shape": [3, 4, 5]})}, [])
+    done = app.udopc("verify", "graph.json")
+    assert done.returncode == 0 and "warning" not in done.stderr, done.stderr
+
+
 @needs_nvcc
 def test_the_cuda_sources_compile(app):
     succeed(app, "new", "project", ".", "-l", "cuda")
     succeed(app, "new", "kernel", "HotPlate", "-o", "plate.cu")
     succeed(app, "new", "udop", "Blur", *BLUR, "-o", "blur.cu")
-    app.write("all.cu", "".join(f'#include "{name}"\n' for name in ("smooth.cu", "plate.cu", "blur.cu")))
+    succeed(app, "new", "udop", "Blank", "--out", "float[shape...] out", "--split", "shape", "-o", "blank.cu")
+    files = ("smooth.cu", "plate.cu", "blur.cu", "blank.cu")
+    app.write("all.cu", "".join(f'#include "{name}"\n' for name in files))
     flags = ["-std=c++17", "-I", PROJECT / "include", "-include", "udop/kernel.h"]
     done = execute(["nvcc", *flags, "-c", "all.cu"], app.folder)
     assert done.returncode == 0, done.stderr

@@ -94,7 +94,7 @@ def test_a_signal_drains_a_running_job_and_cancels_a_waiting_one(slurm, troupe):
         run.await_actor()
         run.process.send_signal(signal.SIGINT)
         done = run.finish()
-    assert done.returncode == 130 and done.stdout.startswith("finished after"), done.stderr
+    assert done.returncode == 130 and done.stdout.startswith("stopped after"), done.stderr
 
     blocker = slurm.run(
         "sbatch", "--parsable", "--exclusive", "--nodes=4", "--output=/dev/null", "--wrap=sleep 100"
@@ -129,7 +129,7 @@ def test_a_job_that_nobody_waits_for_drains_and_leaves_its_status(slurm, troupe,
     if end == "scancel":
         slurm.run("scancel", job)
     assert await_text(status, "\n") == "143\n"
-    assert "finished after" in out.read_text(), err.read_text()
+    assert "stopped after" in out.read_text(), err.read_text()
     assert ("time limit is near" in err.read_text()) == (end == "time limit")
     assert not (troupe.out / "report.json").exists()
     for path in (out, err, status):

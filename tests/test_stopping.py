@@ -76,7 +76,7 @@ def test_a_signal_drains_the_run(troupe, stop, whole_group):
         os.kill(-run.process.pid if whole_group else run.process.pid, stop)
         done = run.finish()
     assert done.returncode == 128 + stop, done.stderr
-    count = int(re.fullmatch(r"finished after (\d+)\n", done.stdout)[1])
+    count = int(re.fullmatch(r"stopped after (\d+)\n", done.stdout)[1])
     assert list(troupe.take("result.partial")) == list(range(count))
     assert "error" not in done.stderr and "result.partial.npy" in done.stderr
     assert_nothing_changed(troupe)

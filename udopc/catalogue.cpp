@@ -123,8 +123,11 @@ Json component_json(const Component& component) {
     for (const TypeVariable& type : udop.types)
         types.set(type.name, each(type.choices, [](ElementType choice) { return to_string(choice); }));
     Json default_types = Json::Object{};
-    for (const TypeVariable& type : udop.types)
+    for (const TypeVariable& type : udop.types) {
         if (type.fallback) default_types.set(type.name, to_string(*type.fallback));
+        if (const auto& from = type.derivation)
+            default_types.set(type.name, from->rule + '(' + from->source + ')');
+    }
     return Json::Object{{"name", udop.name},
                         {"category", udop.category},
                         {"description", udop.description},

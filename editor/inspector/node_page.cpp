@@ -123,7 +123,8 @@ private:
         }
         if (udop.pack) add_pack(udop, lacks_sizes);
         for (const TypeVariable& variable : udop.types)
-            if (!is_implied(variable.name) && (!udop.builtin || is_given(variable.name)))
+            if (!is_implied(variable.name) && !variable.derivation &&
+                (!udop.builtin || is_given(variable.name)))
                 add_type(variable, udop);
     }
 

@@ -35,6 +35,7 @@ static __inline__ char* udop_text(udop_context c, int i) { return (char*)c->para
 static __inline__ long udop_firing(udop_context c) { return c->firing; }
 static __inline__ long udop_iteration(udop_context c) { return c->iteration; }
 static __inline__ long udop_steps(udop_context c) { return c->steps; }
+static __inline__ int udop_stopped(udop_context c) { return c->stopped; }
 static __inline__ char* udop_label(udop_context c) { return c->label; }
 static __inline__ void** udop_state(udop_context c) { return c->state; }
 static __inline__ void* udop_stream(udop_context c) { return c->stream; }

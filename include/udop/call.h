@@ -36,6 +36,7 @@ struct udop_call {
     void* stream;  /* A cudaStream_t, on a GPU. */
     char* message; /* UDOP_MESSAGE_SIZE bytes for the reason of a negative status, such as an exception's. */
     long steps;    /* The iterations to make, from `iteration` on. 1 but for a STEPS kernel. */
+    int stopped;   /* For FINISH: the run was interrupted, so the stream may have been cut short. */
 };
 
 enum { UDOP_MESSAGE_SIZE = 1024 };

@@ -7,6 +7,7 @@
 
 #include "model/graph/builtin_nodes.hpp"
 #include "model/graph/open_nodes.hpp"
+#include "model/library/type_reader.hpp"
 
 namespace udop {
 namespace {
@@ -136,9 +137,10 @@ private:
 bool learn_type(NodeDraft& consumer, int input, std::optional<ElementType> type) {
     const auto variable = std::ranges::find(consumer.udop.types, consumer.udop.inputs[input].type_variable,
                                             &TypeVariable::name);
-    if (!type || variable == consumer.udop.types.end() || std::ranges::count(variable->choices, *type) == 0)
+    if (!type || variable == consumer.udop.types.end() || variable->derivation ||
+        std::ranges::count(variable->choices, *type) == 0)
         return false;
-    return consumer.origin.types.emplace(variable->name, *type).second;
+    return fix_type(consumer, variable->name, *type);
 }
 
 }  // namespace
@@ -158,6 +160,14 @@ void infer_types(Draft& draft) {
     propagate(draft.flow, teach);
     for (int node = 0; node < std::ssize(draft.nodes); node++)
         if (settle_formula(draft, node, into[node], true)) propagate(draft.flow, teach);
+}
+
+bool fix_type(NodeDraft& node, const std::string& variable, ElementType type) {
+    if (!node.origin.types.emplace(variable, type).second) return false;
+    for (const TypeVariable& other : node.udop.types)
+        if (other.derivation && other.derivation->source == variable)
+            fix_type(node, other.name, derived_type(other.derivation->rule, type));
+    return true;
 }
 
 Extents infer_extents(const Draft& draft) { return ExtentSolver(draft).run(); }

@@ -15,7 +15,10 @@ inline constexpr long unknown_extent = -2;
 /// It only learns: `check_links` reports what disagrees.
 void infer_types(Draft& draft);
 
-/// The same for extents. A dimension is open if it differs from token to token.
+/// Gives a TYPE its value, and so those that follow from it. Returns false if it had one already.
+bool fix_type(NodeDraft& node, const std::string& variable, ElementType type);
+
+/// Passes extents along the links. A dimension is open if it differs from token to token.
 Extents infer_extents(const Draft& draft);
 
 /// The element type of one of the node's ports, if it is known.

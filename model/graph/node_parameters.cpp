@@ -28,7 +28,7 @@ public:
         for (const std::string& name : udop_.dimensions)
             udop_.pack&& name == udop_.pack->name ? bind_pack(*udop_.pack) : bind_dimension(name);
         for (const TypeVariable& variable : udop_.types)
-            if (!is_implied(variable.name)) bind_type(variable);
+            if (!is_implied(variable.name) && !variable.derivation) bind_type(variable);
         take_own_rank(draft_, index_);
         for (const auto& [name, term] : entry_.params)
             if (std::ranges::find(known_, name.text) == known_.end()) report_unknown(name);
@@ -141,17 +141,17 @@ private:
     }
 
     void bind_type(const TypeVariable& variable) {
-        std::map<std::string, ElementType>& types = draft_.nodes[index_].origin.types;
-        if (variable.choices.size() == 1) types[variable.name] = variable.choices.front();
+        NodeDraft& self = draft_.nodes[index_];
+        if (variable.choices.size() == 1) fix_type(self, variable.name, variable.choices.front());
         const std::optional<Given> given = take(variable.name);
         const std::optional<std::string> text = given ? table.constant_text(*given) : std::nullopt;
         const bool has_input =
             std::ranges::count(udop_.inputs, variable.name, &PortDeclaration::type_variable) > 0;
-        if (!given && !has_input && variable.fallback) types[variable.name] = *variable.fallback;
+        if (!given && !has_input && variable.fallback) fix_type(self, variable.name, *variable.fallback);
         if (!text) return;
         const std::optional<ElementType> type = parse_element_type(*text);
         if (type && std::ranges::count(variable.choices, *type) > 0) {
-            types[variable.name] = *type;
+            fix_type(self, variable.name, *type);
             return;
         }
         std::vector<std::string> choices;

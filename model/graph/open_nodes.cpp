@@ -4,6 +4,7 @@
 
 #include "model/graph/inference.hpp"
 #include "model/library/specialise.hpp"
+#include "model/library/type_reader.hpp"
 
 namespace udop {
 namespace {
@@ -21,13 +22,12 @@ void specialise(Draft& draft, int node, const std::string& how, Change change) {
     self.udop = result->udop;
 }
 
-/// Whether a float holds every number of the type.
-bool fits_float(ElementType type) { return type == ElementType::float32 || size_of(type) <= 2; }
+bool fits_float(ElementType type) { return derived_type("real", type) == ElementType::float32; }
 
 void suggest_result_type(NodeDraft& self, bool float_will_do) {
     const PortDeclaration& result = self.udop.outputs.front();
     const ElementType type = float_will_do ? ElementType::float32 : ElementType::float64;
-    if (!result.type) self.origin.types.emplace(result.type_variable, type);
+    if (!result.type) fix_type(self, result.type_variable, type);
 }
 
 void give_rank(Draft& draft, int node, int rank, const std::vector<std::string>& scalars = {}) {

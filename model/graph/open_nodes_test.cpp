@@ -34,6 +34,11 @@ protected:
                             box + ", double gain") +
                   component("Blur", "+ float[shape...] in halo(1, clamp); - float[shape...] out; SPLIT shape",
                             box) +
+                  component("Parts",
+                            "TYPE T = uint8|double|complex64; TYPE R = real(T); TYPE C = complex(R); TYPE W "
+                            "= wide(T); "
+                            "+ T[shape...] in; - R real; - C complex; - W wide",
+                            "") +
                   component("Last", "+ float[shape...][C] in; - float[shape...] out", "") +
                   component("Formula",
                             "TYPE Real = float|double; - Real[shape...] out; PARAM formula f; SPLIT shape",
@@ -72,6 +77,17 @@ TEST_F(OpenNodes, ShareAComponentWhereTheyAreAlike) {
     ASSERT_TRUE(load({blank("a", "[2]") + blank("b", "[9]") + blank("c", "[2, 2]"), ""})) << findings();
     EXPECT_EQ(origin("a").component, origin("b").component);
     EXPECT_NE(origin("a").component, origin("c").component);
+}
+
+TEST_F(OpenNodes, DeriveTypes) {
+    using enum ElementType;
+    const auto outputs_for = [&](const std::string& type) {
+        EXPECT_TRUE(load({blank("a", "[2]", type) + "parts: Parts", "a.out parts.in"})) << findings();
+        const std::vector<Port>& ports = node("parts").outputs;
+        return std::tuple(ports.at(0).type, ports.at(1).type, ports.at(2).type);
+    };
+    EXPECT_EQ(outputs_for("uint8"), std::tuple(float32, complex64, float64));
+    EXPECT_EQ(outputs_for("double"), std::tuple(float64, complex128, float64));
 }
 
 TEST_F(OpenNodes, RefuseRanksThatDoNotFit) {
@@ -154,6 +170,8 @@ TEST(OpenDeclarations, AreRefusedWhereTheyCannotHold) {
         {"+ int N = 1; - float[N] y", "'N' is an input, so it cannot be in a shape"},
         {"+ double rate = 1; - float y; STREAM", "STREAM is for sources"},
         {"TYPE T = float|double default(int); - T y", "is none of the choices of T"},
+        {"TYPE R = real(T); TYPE T = float", "one TYPE that is declared above"},
+        {"TYPE T = float; TYPE R = rael(T)", "did you mean 'real'?"},
         {"PARAM formula f; - float y", "a formula needs"},
     };
     for (const auto& [lines, message] : cases)

@@ -21,7 +21,7 @@ struct Unknown {
 std::vector<Unknown> unknowns_of(const NodeDraft& node, const std::vector<long>& extents) {
     std::vector<Unknown> unknowns;
     for (const TypeVariable& variable : node.udop.types)
-        if (!node.origin.types.contains(variable.name) || lacks_axes(node.udop))
+        if (!variable.derivation && (!node.origin.types.contains(variable.name) || lacks_axes(node.udop)))
             unknowns.push_back({variable.name, true,
                                 node.udop.builtin || node.udop.formula || node.lacks_formula ||
                                     std::ranges::count(node.udop.inputs, variable.name,

@@ -238,6 +238,8 @@ void check_fortran_argument(const Argument& argument, Kernel& kernel, const Udop
             return check_fortran_port(argument, type, kernel, udop);
         case Role::parameter:
             return check_fortran_parameter(argument, type.base, udop.parameters[argument.index].type);
+        case Role::stopped:
+            return check_fortran_parameter(argument, type.base, {Kind::boolean});
         case Role::label:
             return expect_fortran_scalar(argument, type.base == "character", "character(len=*)");
         case Role::state:

@@ -62,7 +62,8 @@ std::vector<Offer> offers_for(const Kernel& kernel, const Udop& udop, bool has_s
     std::vector<Offer> built_in = {{"firing", Role::firing},
                                    {"iteration", Role::iteration},
                                    {"label", Role::label},
-                                   {"state", Role::state}};
+                                   {"state", Role::state},
+                                   {"stopped", Role::stopped}};
     if (has_steps) built_in.push_back({"steps", Role::steps});
     if (kernel.target == Target::cuda) built_in.push_back({"stream", Role::stream});
     for (Offer& other : built_in)
@@ -77,6 +78,7 @@ bool is_box(Role role) {
 
 bool may_ask(Duty duty, const Offer& offer, const Udop& udop) {
     const Role role = offer.role;
+    if (role == Role::stopped) return duty == Duty::finish;
     if (duty == Duty::fire) return true;
     if (duty == Duty::shape)
         return role != Role::output && role != Role::output_stride && role != Role::formula && !is_box(role);
@@ -136,8 +138,9 @@ private:
         if (!may_ask(duty, offer, udop_))
             fail(argument.place,
                  fmt::format("'{}' cannot ask for '{}': {}", function.name, argument.name,
-                             duty == Duty::shape ? "SHAPE is called before there are outputs and a box"
-                                                 : "SETUP and FINISH are called outside any firing"),
+                             offer.role == Role::stopped ? "only FINISH can"
+                             : duty == Duty::shape ? "SHAPE is called before there are outputs and a box"
+                                                   : "SETUP and FINISH are called outside any firing"),
                  list_offers(duty));
         argument.role = offer.role;
         argument.index = offer.index;

@@ -41,6 +41,15 @@ std::string port_line(char sign, const PortDeclaration& port, const Udop& udop) 
     return line;
 }
 
+std::string type_line(const TypeVariable& type) {
+    if (type.derivation)
+        return fmt::format("TYPE {} = {}({})", type.name, type.derivation->rule, type.derivation->source);
+    Strings choices;
+    for (const ElementType choice : type.choices) choices.emplace_back(to_string(choice));
+    return fmt::format("TYPE {} = {}{}", type.name, fmt::join(choices, "|"),
+                       type.fallback ? fmt::format(" default({})", to_string(*type.fallback)) : "");
+}
+
 std::string parameter_line(const ParameterDeclaration& parameter) {
     std::string line =
         fmt::format("{} {} {}", parameter.takes_edge() ? "+" : "PARAM", type_text(parameter), parameter.name);
@@ -81,14 +90,8 @@ std::string scale_text(const AxisDeclaration& axis, const Udop& udop) {
 
 std::vector<std::string> declaration_lines(const Udop& udop) {
     Strings lines;
-    for (const TypeVariable& type : udop.types) {
-        Strings choices;
-        for (const ElementType choice : type.choices) choices.emplace_back(to_string(choice));
-        const std::string fallback =
-            type.fallback ? fmt::format(" default({})", to_string(*type.fallback)) : "";
-        if (!udop.builtin)
-            lines.push_back(fmt::format("TYPE {} = {}{}", type.name, fmt::join(choices, "|"), fallback));
-    }
+    for (const TypeVariable& type : udop.types)
+        if (!udop.builtin) lines.push_back(type_line(type));
     for (const PortDeclaration& port : udop.inputs) lines.push_back(port_line('+', port, udop));
     for (const PortDeclaration& port : udop.outputs) lines.push_back(port_line('-', port, udop));
     for (const ParameterDeclaration& parameter : udop.parameters) lines.push_back(parameter_line(parameter));

@@ -40,6 +40,7 @@ struct Argument {
         firing,
         iteration,
         steps,
+        stopped,
         label,
         state,       ///< `void *`.
         state_slot,  ///< `void **`, for SETUP to set.

@@ -53,9 +53,16 @@ struct ParameterDeclaration {
 };
 
 struct TypeVariable {
+    /// `real(T)`.
+    struct Derivation {
+        std::string rule;
+        std::string source;
+    };
+
     std::string name;
     std::vector<ElementType> choices;
     std::optional<ElementType> fallback;  ///< For a TYPE that no input has.
+    std::optional<Derivation> derivation;
 };
 
 /// `[shape...]`: a name that stands for any number of axes. Its dimensions come last, also in SPLIT.

@@ -9,6 +9,7 @@
 #include "model/library/parameter_reader.hpp"
 #include "model/library/port_attributes.hpp"
 #include "model/library/text.hpp"
+#include "model/library/type_reader.hpp"
 
 namespace udop {
 namespace {
@@ -70,35 +71,9 @@ private:
     }
 
     void read_type(const Directive& directive) {
-        std::string_view rest = directive.text;
-        const std::string_view name = take_name(rest);
-        if (name.empty() || !take(rest, "=") || rest.empty())
-            block_.fail(directive.text, "expected a name and its choices",
-                        "write it as in 'TYPE T = float|double'");
-        if (parse_element_type(name)) block_.fail(name, fmt::format("'{}' is already an element type", name));
-        claim(name, "a TYPE");
-        TypeVariable& variable = udop_.types.emplace_back(TypeVariable{std::string(name)});
-        std::vector<ElementType>& choices = variable.choices;
-        const std::size_t end_of_choices = std::min(rest.find("default"), rest.size());
-        for (const std::string_view word : words(rest.substr(0, end_of_choices), "|,")) {
-            const ElementType type = read_element_type(block_, word);
-            if (contains(choices, type)) block_.fail(word, fmt::format("{} is given twice", to_string(type)));
-            choices.push_back(type);
-        }
-        if (choices.empty()) block_.fail(rest, "expected a type");
-        if (end_of_choices < rest.size()) read_default_type(variable, rest.substr(end_of_choices));
-    }
-
-    void read_default_type(TypeVariable& variable, std::string_view text) {
-        std::string_view rest = text;
-        const std::optional<std::string_view> word =
-            take(rest, "default") ? take_group(rest, '(') : std::nullopt;
-        if (!word || !rest.empty())
-            block_.fail(text, "expected 'default(…)', with one type",
-                        "write it as in 'TYPE T = float|double default(float)'");
-        variable.fallback = read_element_type(block_, *word);
-        if (!contains(variable.choices, *variable.fallback))
-            block_.fail(*word, fmt::format("{} is none of the choices of {}", *word, variable.name));
+        TypeVariable variable = read_type_variable(block_, directive, udop_.types);
+        claim(directive.text.substr(0, variable.name.size()), "a TYPE");
+        udop_.types.push_back(std::move(variable));
     }
 
     void add_parameter(const Directive& directive) {

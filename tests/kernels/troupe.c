@@ -55,4 +55,4 @@ int actor(const long* in, long* out, const char* how) {
 /// FINISH tally_finish
 static long tallied;
 void tally(const long* in) { tallied = *in + 1; }
-void tally_finish(void) { printf("finished after %ld\n", tallied); }
+void tally_finish(int stopped) { printf("%s after %ld\n", stopped ? "stopped" : "finished", tallied); }
