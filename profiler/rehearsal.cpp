@@ -80,9 +80,22 @@ std::vector<std::size_t> suspects(const Application& app, const Cast& cast, cons
     return nodes;
 }
 
+/// What a standard component throws is about the node's parameters or data, not about its code.
+std::optional<Diagnostic> refusal(const Application& app, std::size_t node, const std::string& message) {
+    constexpr std::string_view mark = ": exception: ";
+    const std::size_t at = message.find(mark);
+    if (at == std::string::npos || !app.origins[node].component->is_standard) return std::nullopt;
+    const std::string& name = app.flow.nodes[node].name;
+    return Diagnostic{.place = app.origins[node].place,
+                      .message = fmt::format("{}: {}", name, message.substr(at + mark.size())),
+                      .node = name};
+}
+
 Diagnostic failure(const Application& app, const Cast& cast, const Outcome& outcome,
                    const std::string& message, double limit) {
     const std::vector<std::size_t> nodes = suspects(app, cast, message);
+    if (nodes.size() == 1)
+        if (const std::optional<Diagnostic> refused = refusal(app, nodes.front(), message)) return *refused;
     std::vector<std::string> names;
     for (const std::size_t node : nodes)
         names.push_back(cast[node] == nullptr

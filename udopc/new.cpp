@@ -64,11 +64,7 @@ std::optional<Library> known_udops(const NewFileOptions& options, const Toolchai
 }
 
 /// Any other may be hidden by a new one of its name.
-bool is_included(const Udop& udop, const Toolchain& toolchain) {
-    const fs::path standard = standard_components(toolchain);
-    return !udop.builtin &&
-           (standard.empty() || !udop.place.file->path.native().starts_with(standard.native()));
-}
+bool is_included(const Component& component) { return !component.udop.builtin && !component.is_standard; }
 
 }  // namespace
 
@@ -110,8 +106,7 @@ int create_udop(const UdopForm& form, const NewFileOptions& options) {
     const Toolchain toolchain = find_toolchain();
     const std::optional<Library> library = known_udops(options, toolchain);
     if (!library) return EXIT_FAILURE;
-    if (const auto known = library->find(form.name);
-        known != library->end() && is_included(known->second->udop, toolchain))
+    if (const auto known = library->find(form.name); known != library->end() && is_included(*known->second))
         throw DiagnosticError(
             {.place = known->second->udop.place,
              .message = fmt::format("there is a UDOP {} already", form.name),

@@ -39,6 +39,10 @@ public:
             if (annotation.block.is_kernel) attempt(diagnostics_, [&] { add_kernel(annotation); });
     }
 
+    void mark_standard() {
+        for (auto& [name, component] : components_) component.is_standard = !component.udop.builtin;
+    }
+
     Library finish() && {
         share_types_within_files();
         Library library;
@@ -147,6 +151,7 @@ Library load_library(const std::vector<Include>& includes, const std::filesystem
     Loader loader(found);
     if (std::error_code error; std::filesystem::exists(standard_folder, error))
         loader.add_layer({{standard_folder}});
+    loader.mark_standard();
     loader.add_layer(includes);
     for (const Diagnostic& diagnostic : found.all()) diagnostics.add(diagnostic);
     return std::move(loader).finish();

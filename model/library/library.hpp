@@ -24,7 +24,8 @@ struct Component {
     Udop udop;
     std::vector<Kernel> kernels;
     std::vector<UnsupportedKernel> unsupported;
-    bool faulty = false;  ///< Its annotations had errors, which were reported: its users need no more.
+    bool is_standard = false;  ///< Its UDOP is neither built in nor included.
+    bool faulty = false;       ///< Its annotations had errors, which were reported: its users need no more.
 };
 
 /// The components that a graph may use, by name.
