@@ -6,9 +6,9 @@
 namespace components {
 
 /// UDOP Sum
-/// The sum of all the elements, taken in double precision. For complex ones, set R to complex128.
+/// The sum of all the elements, taken in double precision.
 /// TYPE T = int8|int16|int32|int64|uint8|uint16|uint32|uint64|float|double|complex64|complex128
-/// TYPE R = double|complex128 default(double)
+/// TYPE R = wide(T)
 /// + T[shape...] in
 /// - R out reduce(sum)
 /// SPLIT shape
@@ -31,8 +31,6 @@ namespace components {
 /// CATEGORY Arrays
 template <class T, class R = T>
 struct Elements {
-    static_assert(is_complex<R> || !is_complex<T>, "for complex elements, set the parameter R to complex128");
-
     Array<const T> in;
 
     [[nodiscard]] Region fold(const Region& box) const { return join_rows(box, in.stride); }
@@ -46,10 +44,9 @@ struct Elements {
 };
 
 /// UDOP Dot
-/// The sum of a × b over all the elements, taken in double precision. For complex ones, set R to complex128;
-/// a is conjugated.
+/// The sum of a × b over all the elements, taken in double precision. A complex a is conjugated.
 /// TYPE T = int8|int16|int32|int64|uint8|uint16|uint32|uint64|float|double|complex64|complex128
-/// TYPE R = double|complex128 default(double)
+/// TYPE R = wide(T)
 /// + T[shape...] a
 /// + T[shape...] b
 /// - R out reduce(sum)
@@ -57,8 +54,6 @@ struct Elements {
 /// CATEGORY Arrays
 template <class T, class R>
 struct Products {
-    static_assert(is_complex<R> || !is_complex<T>, "for complex elements, set the parameter R to complex128");
-
     Array<const T> a, b;
 
     [[nodiscard]] Region fold(const Region& box) const { return join_rows(box, a.stride, b.stride); }

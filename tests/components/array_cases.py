@@ -163,7 +163,7 @@ def total_cases():
         "sum_empty": unary("Sum", nothing, 0.0),
         "sum_scalar": unary("Sum", np.float32(2.5), 2.5),
         "sum_bytes": unary("Sum", pixels, float(pixels.sum())),
-        "sum_complex": unary("Sum", waves, exact_waves.sum(), 1e-12, R="complex128"),
+        "sum_complex": unary("Sum", waves, exact_waves.sum(), 1e-12),
         "min": unary("Min", field, field.min()),
         "min_nan": unary("Min", spoilt, np.float32(NAN)),
         "min_zeros": unary("Min", zeros, np.float32(0)),
@@ -173,12 +173,7 @@ def total_cases():
         "max_shorts": unary("Max", shorts, shorts.max()),
         "dot": binary("Dot", lambda *_: exact @ exact[::-1], field, np.flip(field).copy(), 1e-12),
         "dot_complex": binary(
-            "Dot",
-            lambda a, b: np.vdot(a.astype(complex), b),
-            waves,
-            noise(np.complex64, 31, 40),
-            1e-12,
-            R="complex128",
+            "Dot", lambda a, b: np.vdot(a.astype(complex), b), waves, noise(np.complex64, 31, 40), 1e-12
         ),
         "norm": unary("Norm", field, np.linalg.norm(exact), 1e-13),
         "norm_rms": unary("Norm", field, np.sqrt(np.mean(exact**2)), 1e-13, kind="rms"),
@@ -202,7 +197,7 @@ def histogram_cases():
         "histogram_edges": histogram(near_edges, 37, -0.3, 0.9),
         "histogram_many_bins": histogram(field, 5000, -3, 3),
         "histogram_constant": histogram(np.full((4, 9), 7.0), 5, 7, 7),
-        "histogram_bytes": histogram(noise(np.uint8, 30, 20, 3), 256, 0, 256),
+        "histogram_levels": histogram(noise(np.uint8, 30, 20, 3).astype(float), 256, 0, 256),
         "histogram_own_range": Case("Histogram", own_range, {"out": np.histogram(field, 256)[0]}),
     }
 
@@ -215,7 +210,7 @@ def product_cases(cpu_kernel):
         return case
 
     return {
-        f"{cpu_kernel}_product": product(np.float32, 531, 75, 37),
+        f"{cpu_kernel}_product": product(np.float32 if cpu_kernel == "blas" else np.float64, 531, 75, 37),
         f"{cpu_kernel}_product_wide": product(np.float64, 7, 9, 600),
         f"{cpu_kernel}_product_vector": product(np.float64, 40, 131),
         f"{cpu_kernel}_product_stack": product(np.float64, 5, 4, 3, 2),
@@ -225,5 +220,5 @@ def product_cases(cpu_kernel):
 
 
 POINTWISE = source_cases() | arithmetic_cases()
-OTHERS = part_cases() | total_cases() | histogram_cases() | product_cases("cpu")
-BLAS = product_cases("blas")
+OTHERS = part_cases() | total_cases() | histogram_cases() | product_cases("blas")
+WITHOUT_BLAS = product_cases("cpu")

@@ -79,7 +79,10 @@ def check_case(case, results):
             np.testing.assert_array_equal(result, expected, err_msg=port)
         else:
             scale = np.abs(expected[np.isfinite(expected)]).max(initial=0)
-            np.testing.assert_allclose(result, expected, rtol=0, atol=case.tolerance * scale, err_msg=port)
+            with np.errstate(invalid="ignore"):  # NumPy warns of complex infinities.
+                np.testing.assert_allclose(
+                    result, expected, rtol=0, atol=case.tolerance * scale, err_msg=port
+                )
 
 
 def faults_of(cases, results):

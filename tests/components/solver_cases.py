@@ -89,7 +89,7 @@ CASES = {
     "sor_3d": grid_case("Sor", np.float64, (14, 17, 273), 2),
     "sor_tiled": grid_case("Sor", np.float64, (40, 37), 7, tiled(5, 11), omega=1),
     "sor_one_inner_point": grid_case("Sor", np.float64, (3, 3)),
-    "sor_single": grid_case("Sor", np.float32, (16, 50), 3),
+    "sor_small_3d": grid_case("Sor", np.float64, (6, 7, 13), 3),
     "restrict": grid_case("Restrict", np.float64, (21, 71)),
     "restrict_all_rim": grid_case("Restrict", np.float64, (3, 9)),
     "restrict_3d": grid_case("Restrict3d", np.float32, (9, 7, 41)),

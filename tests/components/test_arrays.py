@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from array_cases import BLAS, OTHERS, POINTWISE, philox
+from array_cases import OTHERS, POINTWISE, WITHOUT_BLAS, philox
 from case_graph import changed_bits, check_case, run_cases, write_cases
 from harness import App
 from scipy import stats
 
-CASES = POINTWISE | OTHERS | BLAS
+CASES = POINTWISE | OTHERS | WITHOUT_BLAS
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +64,7 @@ def test_a_bad_parameter_is_named(built, setting, message):
 def test_the_kernels_keep_their_declarations(app):
     names = """fill uniform normal_complex add subtract_wraps multiply_complex divide_complex scale_by_edges
         convert_rounds slice crop pick_plane transpose_channels transpose_complex sum min_zeros max_shorts
-        dot_complex norm_l1 histogram_bytes cpu_product_vector cpu_product_complex"""
+        dot_complex norm_l1 histogram_levels cpu_product cpu_product_vector"""
     app.cluster(1, 1)
     write_cases(app, {name: CASES[name] for name in names.split()})
     done = app.udopc("verify", "graph.json", *app.hardware)

@@ -73,7 +73,7 @@ def test_a_v_cycle_cuts_the_error_tenfold(app):
         return smooth(add("Prolong", {}, {"in": correction, "fine": u}) + ".out")
 
     edges.append(edge(cycle("start.out", "rhs.out", 64), "write.in"))
-    app.cluster(1, 2)
+    app.cluster(2, 1, "tcp")
     app.run(*write_pinned_graph(app, nodes, edges))
     assert abs(app.take("u") - solution).max() < abs(start - solution).max() / 10
 
@@ -108,7 +108,7 @@ def test_an_unfit_grid_is_refused(app, udop, dtype, shape, message):
 
 
 def test_the_kernels_keep_their_declarations(app):
-    names = """laplacian_1d laplacian_3d residual_3d jacobi_2d sor_tiled sor_single restrict restrict_3d
+    names = """laplacian_1d laplacian_3d residual_3d jacobi_2d sor_tiled sor_small_3d restrict restrict_3d
         prolong prolong_3d"""
     app.cluster(1, 1)
     write_cases(app, {name: CASES[name] for name in names.split()})
