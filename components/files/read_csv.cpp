@@ -107,7 +107,13 @@ public:
         return rows > 0 || (is_first && options_.rows == 0);
     }
 
-    void copy_to(Number* out) const {
+    // The node's `params` may have fixed the extents.
+    void copy_to(Number* out, long rows, long columns) const {
+        const long found[] = {static_cast<long>(values_.size() / chosen_.size()), std::ssize(chosen_)};
+        const long fixed[] = {rows, columns};
+        if (found[0] != rows || found[1] != columns)
+            records_.fail("a token is " + shape_text(found, 2) + ", but R and C make it " +
+                          shape_text(fixed, 2));
         for (const Number value : values_) *out++ = value;
     }
 
@@ -216,8 +222,8 @@ int measure_csv(long* R, long* C, void* state) {
 /// SHAPE measure_csv
 /// FLAGS -O1
 template <class T>
-void read_csv(T* out, const char* path, char* label, void* state) {
-    static_cast<CsvReader<T>*>(state)->copy_to(out);
+void read_csv(T* out, long R, long C, const char* path, char* label, void* state) {
+    static_cast<CsvReader<T>*>(state)->copy_to(out, R, C);
     std::snprintf(label, UDOP_LABEL_SIZE, "%s", file_name_of(path));
 }
 

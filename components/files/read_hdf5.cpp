@@ -66,7 +66,13 @@ public:
         return tokens_ < (stream_ ? extents_.at[0] : 1);
     }
 
-    void read(void* out) {
+    // The node's `params` may have fixed the shape.
+    void read(void* out, const long* shape, int rank) {
+        std::vector<long> found(rank);
+        measure(found.data());
+        if (found != std::vector(shape, shape + rank))
+            refuse("gives tokens of " + shape_text(found.data(), rank) + ", but `shape` is " +
+                   shape_text(shape, rank));
         const hsize_t index = tokens_++;
         if (extents_.points() == 0) return;
         const Handle memory = stream_ ? rows_in_memory(extents_, 1) : owned(H5Dget_space(dataset_));
@@ -123,7 +129,7 @@ private:
         const bool is_complex =
             is_pair && strncasecmp(real.c_str(), "r", 1) == 0 && strncasecmp(imaginary.c_str(), "i", 1) == 0;
         if (!is_complex && kind != H5T_INTEGER && kind != H5T_FLOAT && kind != H5T_ENUM)
-            refuse("holds something else than plain numbers, such as text or records");
+            refuse("holds something other than plain numbers, such as text or records");
         type_ = type_for(real.c_str(), imaginary.c_str());
         if (is_complex != (H5Tget_class(type_) == H5T_COMPOUND))
             refuse(is_complex ? "is complex; set T to complex64 or complex128" : "is real, but T is complex");
@@ -179,8 +185,8 @@ int measure_token(long* shape, void* state) {
 /// FLAGS -O1
 /// LINK hdf5
 template <class T>
-void read_hdf5(T* out, const char* path, char* label, void* state) {
-    attempt("read", path, [&] { static_cast<Reader*>(state)->read(out); });
+void read_hdf5(T* out, const long* shape, int shape_rank, const char* path, char* label, void* state) {
+    attempt("read", path, [&] { static_cast<Reader*>(state)->read(out, shape, shape_rank); });
     std::snprintf(label, UDOP_LABEL_SIZE, "%s", file_name_of(path));
 }
 

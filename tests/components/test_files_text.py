@@ -165,6 +165,18 @@ def test_print_shows_arrays_whole_or_by_their_corners(text):
     )
 
 
+def test_a_table_must_have_the_extents_that_the_node_fixes(app):
+    app.write("in.csv", "1,2\n")
+    app.graph(
+        {"read": node("ReadCsv", {"path": "in.csv", "C": 2}), "save": app.writer("out")},
+        [edge("read.out", "save.in")],
+    )
+    app.run()
+    app.write("in.csv", "1,2,3\n")
+    assert app.launch().returncode == 1
+    assert app.take("out").tolist() == [[1, 2]]
+
+
 def test_the_reader_is_clean_under_verify(built):
     done = built.udopc("verify", "graph.json")
     assert done.returncode == 0 and "warning" not in done.stderr, done.stderr
