@@ -3,6 +3,7 @@
 
 #include <hdf5.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <stdexcept>
 #include <string>
@@ -36,6 +37,7 @@ private:
 
 // The library's own words for the innermost cause of the last failure.
 inline std::string last_error() {
+    const int system_error = errno;
     std::string cause;
     const auto note = [](unsigned, const H5E_error2_t* error, void* text) -> herr_t {
         if (error->maj_num == H5E_PLUGIN) return 1;  // From here on, a missing filter is a missing folder.
@@ -43,6 +45,7 @@ inline std::string last_error() {
         return 0;
     };
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, note, &cause);
+    if (cause == "fwrite failed" || cause == "fflush failed") return std::strerror(system_error);
     // A failed system call comes with a dump of all its arguments.
     constexpr std::string_view lead = "error message = '";
     const std::size_t start = cause.find(lead);

@@ -91,7 +91,7 @@ public:
             }
     }
 
-    void finish() {
+    void finish(bool stopped) {
         const Range range = limits_.low < limits_.high ? limits_ : map_.palette.fitted_to(range_);
         Figure figure = map_.draw(grid_, Axis::around(range, 0));
         for (int line = 1; line <= contours_ && range.low < range.high; line++) {
@@ -102,7 +102,7 @@ public:
             figure.canvas().stroke(pieces, map_.page.em() / 10, colour, figure.frame(), 0.7);
         }
         file_.write(figure.finish());
-        file_.commit();
+        file_.commit(stopped);
     }
 
 private:
@@ -127,7 +127,9 @@ void open_heat_map(void** state, const char* path, const char* title, const char
                     {minimum, maximum}, contours);
 }
 
-void close_heat_map(void* state) { std::unique_ptr<HeatMap>(static_cast<HeatMap*>(state))->finish(); }
+void close_heat_map(void* state, bool stopped) {
+    std::unique_ptr<HeatMap>(static_cast<HeatMap*>(state))->finish(stopped);
+}
 
 /// KERNEL plot_heat_map
 /// > PlotHeatMap

@@ -141,7 +141,7 @@ public:
         }
     }
 
-    void finish() {
+    void finish(bool stopped) {
         Range x, y;
         for (const Line& line : lines_) line.widen(x, y);
         const bool log_y = options_.log_y;
@@ -155,7 +155,7 @@ public:
             draw(figure, lines_[i].pieces(figure), i, figure.frame());
         draw_legend(figure);
         file_.write(figure.finish());
-        file_.commit();
+        file_.commit(stopped);
     }
 
 private:
@@ -228,7 +228,9 @@ void open_line_plot(void** state, const char* path, const char* title, const cha
         new LinePlot(path, {page, list_items(legend), x_column, append, log_x, log_y, {minimum, maximum}});
 }
 
-void close_line_plot(void* state) { std::unique_ptr<LinePlot>(static_cast<LinePlot*>(state))->finish(); }
+void close_line_plot(void* state, bool stopped) {
+    std::unique_ptr<LinePlot>(static_cast<LinePlot*>(state))->finish(stopped);
+}
 
 /// KERNEL plot_lines
 /// > PlotLines

@@ -57,13 +57,13 @@ public:
         }
     }
 
-    void finish() {
+    void finish(bool stopped) {
         Range range;
         for (const double value : grid_.cells) range.include(value);
         range = span_ > 0 && !range.empty() ? Range{range.high - span_, range.high}
                                             : map_.palette.fitted_to(range);
         file_.write(map_.draw(grid_, Axis::around(range, 0)).finish());
-        file_.commit();
+        file_.commit(stopped);
     }
 
 private:
@@ -103,7 +103,9 @@ void open_waterfall(void** state, const char* path, const char* title, const cha
     *state = new Waterfall(path, {page, value_label, Palette(palette), ColourMap::Pixel::maximum}, span);
 }
 
-void close_waterfall(void* state) { std::unique_ptr<Waterfall>(static_cast<Waterfall*>(state))->finish(); }
+void close_waterfall(void* state, bool stopped) {
+    std::unique_ptr<Waterfall>(static_cast<Waterfall*>(state))->finish(stopped);
+}
 
 /// KERNEL plot_waterfall
 /// > PlotWaterfall

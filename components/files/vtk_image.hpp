@@ -28,9 +28,9 @@ inline std::string attribute(const char* name, std::string_view value) {
     return text + '"';
 }
 
-inline std::string numbers_text(std::initializer_list<double> numbers) {
+inline std::string numbers_text(std::initializer_list<double> numbers, int digits = 0) {
     std::string text;
-    for (const double number : numbers) append_number(text.append(text.empty() ? "" : " "), number);
+    for (const double number : numbers) append_number(text.append(text.empty() ? "" : " "), number, digits);
     return text;
 }
 

@@ -66,10 +66,10 @@ public:
         }
     }
 
-    void finish() {
+    void finish(bool stopped) {
         if (width_ < 0) begin(std::ssize(names_));
         file_.write(pending_);
-        file_.commit();
+        file_.commit(stopped);
     }
 
 private:
@@ -98,7 +98,9 @@ void open_csv_writer(void** state, const char* path, const char* columns, const 
     *state = new CsvWriter(path, columns, label_column, append, digits);
 }
 
-void close_csv_writer(void* state) { std::unique_ptr<CsvWriter>(static_cast<CsvWriter*>(state))->finish(); }
+void close_csv_writer(void* state, bool stopped) {
+    std::unique_ptr<CsvWriter>(static_cast<CsvWriter*>(state))->finish(stopped);
+}
 
 /// KERNEL write_csv
 /// > WriteCsv

@@ -60,7 +60,7 @@ public:
         if (compression < 0 || compression > 9) draft_.fail("compression must be from 0 to 9");
         if (name_.empty() || name_.ends_with('/')) draft_.fail("`dataset` must end in a name");
         if (draft_.is_direct()) draft_.fail("HDF5 needs a real file, not a device or a pipe");
-        if (has_earlier_file()) holds_dataset(owned(H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT)));
+        if (is_hdf5(path)) holds_dataset(owned(H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT)));
         file_ = open_draft(draft_, true);
     }
 
@@ -76,7 +76,7 @@ public:
         if (extents_.points() > 0) checked(H5Dwrite(dataset_, type_, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
     }
 
-    void finish() {
+    void finish(bool stopped) {
         if (dataset_ < 0 && !stream_) {
             std::fprintf(stderr, "warning: no token came, so %s was not written\n", draft_.path().c_str());
             return;
@@ -84,17 +84,17 @@ public:
         if (dataset_ < 0) create(nullptr, 0);
         if (stream_) write_pending();
         checked(H5Dclose(dataset_.release()));
-        const FolderLock lock(folder_of(draft_.path()));
-        if (has_earlier_file()) return merge();
+        const FolderLock lock(folder_of(draft_.destination(stopped)));
+        if (is_hdf5(draft_.destination(stopped))) return merge(stopped);
         checked(H5Fclose(file_.release()));
-        draft_.commit();
+        draft_.commit(stopped);
     }
 
 private:
     static constexpr hsize_t least_chunk_bytes = 64 << 10;
     static constexpr hsize_t most_chunk_bytes = 1 << 20;
 
-    [[nodiscard]] bool has_earlier_file() const { return H5Fis_hdf5(draft_.path().c_str()) > 0; }
+    static bool is_hdf5(const std::string& path) { return H5Fis_hdf5(path.c_str()) > 0; }
 
     // Throws if something else is in the dataset's way.
     bool holds_dataset(hid_t file) const {
@@ -165,19 +165,19 @@ private:
                          select_rows(dataset_, extents_, first, count), H5P_DEFAULT, values));
     }
 
-    void merge() {
+    void merge(bool stopped) {
         OutputFile merged(draft_.path());
-        copy_earlier_file(merged);
+        copy_file(merged.destination(stopped), merged);
         Handle file = open_draft(merged, false);
         if (holds_dataset(file)) checked(H5Ldelete(file, name_.c_str(), H5P_DEFAULT));
         checked(H5Ocopy(file_, name_.c_str(), file, name_.c_str(), H5P_DEFAULT, with_groups_as_needed()));
         checked(H5Fclose(file.release()));
-        merged.commit();
+        merged.commit(stopped);
     }
 
-    static void copy_earlier_file(OutputFile& copy) {
+    static void copy_file(const std::string& path, OutputFile& copy) {
         const auto closer = [](std::FILE* file) { std::fclose(file); };
-        const std::unique_ptr<std::FILE, decltype(closer)> earlier(std::fopen(copy.path().c_str(), "re"));
+        const std::unique_ptr<std::FILE, decltype(closer)> earlier(std::fopen(path.c_str(), "re"));
         if (!earlier) copy.fail(std::strerror(errno));
         std::string block(most_chunk_bytes, '\0');
         while (std::feof(earlier.get()) == 0) {
@@ -207,8 +207,8 @@ void open_writer(void** state, const char* path, const char* dataset, bool strea
         attempt("write", path, [&] { return new Writer(path, dataset, stream, compression, type_of<T>()); });
 }
 
-void close_writer(void* state, const char* path) {
-    attempt("write", path, [&] { std::unique_ptr<Writer>(static_cast<Writer*>(state))->finish(); });
+void close_writer(void* state, bool stopped, const char* path) {
+    attempt("write", path, [&] { std::unique_ptr<Writer>(static_cast<Writer*>(state))->finish(stopped); });
 }
 
 /// KERNEL write_hdf5

@@ -42,7 +42,11 @@ public:
         listed_ = times_.size();
     }
 
-    void commit(OutputFile& list) const {
+    void commit(OutputFile& list, bool stopped) const {
+        if (stopped) {
+            list.write(list_text(partial_stem_));
+            return list.commit(stopped);
+        }
         const std::size_t earlier = count_listed(list.path());
         list.write(list_text(stem_));
         list.flush();
@@ -79,11 +83,13 @@ private:
     }
 
     [[nodiscard]] std::string list_text(const std::string& stem) const {
+        constexpr int digits = 15;  // So that a sum of steps shows as 1, and not as 0.9999999999999999.
         bool time_passes = times_.size() == 1;
         for (const double time : times_) time_passes |= time != times_[0];
         std::string text = file_start("Collection") + "  <Collection>\n";
         for (std::size_t i = 0; i < times_.size(); i++)
-            text += "    <DataSet" + attribute("timestep", numbers_text({time_passes ? times_[i] : i})) +
+            text += "    <DataSet" +
+                    attribute("timestep", numbers_text({time_passes ? times_[i] : i}, digits)) +
                     file_attribute(stem, i) + "/>\n";
         return text + "  </Collection>\n</VTKFile>\n";
     }
@@ -115,11 +121,11 @@ public:
         format_.write(file_, values, shape, rank);
     }
 
-    void finish() {
+    void finish(bool stopped) {
         if (series_)
-            series_->commit(file_);
+            series_->commit(file_, stopped);
         else if (has_image_)
-            file_.commit();
+            file_.commit(stopped);
         else
             std::fprintf(stderr, "warning: no token came, so %s was not written\n", file_.path().c_str());
     }
@@ -136,7 +142,9 @@ void open_writer(void** state, const char* path, const char* fields, double x_st
     *state = new Writer(path, ImageFormat(fields, {x_start, y_start, z_start}, {x_step, y_step, z_step}));
 }
 
-void close_writer(void* state) { std::unique_ptr<Writer>(static_cast<Writer*>(state))->finish(); }
+void close_writer(void* state, bool stopped) {
+    std::unique_ptr<Writer>(static_cast<Writer*>(state))->finish(stopped);
+}
 
 /// KERNEL write_vtk
 /// > WriteVtk
