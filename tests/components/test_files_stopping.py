@@ -29,13 +29,16 @@ def test_a_stopped_run_writes_beside_the_earlier_results(app):
     app.compile()
 
     os.mkfifo(endless := app.folder / "endless")
-    with subprocess.Popen([app.out / "launch.sh", f"--set=read.path={endless}"], env=ENV) as run:
-        with endless.open("wb", buffering=0) as pipe, contextlib.suppress(BrokenPipeError):
-            while not (app.folder / "grid.partial.pvd").exists():
-                pipe.write(b"1,2\n" * 1000)
-            run.send_signal(signal.SIGINT)
-            while True:
-                pipe.write(b"1,2\n" * 1000)
+    with (
+        subprocess.Popen([app.out / "launch.sh", f"--set=read.path={endless}"], env=ENV) as run,
+        endless.open("wb", buffering=0) as pipe,
+        contextlib.suppress(BrokenPipeError),
+    ):
+        while not (app.folder / "grid.partial.pvd").exists():
+            pipe.write(b"1,2\n" * 1000)
+        run.send_signal(signal.SIGINT)
+        while True:
+            pipe.write(b"1,2\n" * 1000)
     assert run.returncode == 128 + signal.SIGINT
 
     for name in WRITERS:
