@@ -5,7 +5,8 @@
 
 #include <cmath>
 #include <cstdint>
-#include <cstring>
+
+#include "logarithm.hpp"
 
 namespace components {
 
@@ -20,10 +21,9 @@ UDOP_HOST_DEVICE inline RandomBits philox(RandomBits counter, std::uint64_t key)
     for (int round = 0; round < 10; round++) {
         const std::uint64_t left = std::uint64_t{0xD2511F53} * counter.a;
         const std::uint64_t right = std::uint64_t{0xCD9E8D57} * counter.c;
-        counter = {static_cast<std::uint32_t>(right >> 32) ^ counter.b ^ key_low,
-                   static_cast<std::uint32_t>(right),
-                   static_cast<std::uint32_t>(left >> 32) ^ counter.d ^ key_high,
-                   static_cast<std::uint32_t>(left)};
+        counter = {
+            static_cast<std::uint32_t>(right >> 32) ^ counter.b ^ key_low, static_cast<std::uint32_t>(right),
+            static_cast<std::uint32_t>(left >> 32) ^ counter.d ^ key_high, static_cast<std::uint32_t>(left)};
         key_low += 0x9E3779B9;
         key_high += 0xBB67AE85;
     }
@@ -38,7 +38,8 @@ struct NormalPair {
 // One of 2^64 independent sequences that a seed has. `stream` picks it, and is usually the firing.
 class RandomSequence {
 public:
-    UDOP_HOST_DEVICE RandomSequence(std::uint64_t seed, std::uint64_t stream) : seed_(seed), stream_(stream) {}
+    UDOP_HOST_DEVICE RandomSequence(std::uint64_t seed, std::uint64_t stream)
+        : seed_(seed), stream_(stream) {}
 
     [[nodiscard]] UDOP_HOST_DEVICE RandomBits bits(std::uint64_t position) const {
         return philox({static_cast<std::uint32_t>(position), static_cast<std::uint32_t>(position >> 32),
@@ -68,30 +69,9 @@ public:
     }
 
 private:
-    static constexpr std::uint64_t bits_of_one = 0x3FF0000000000000;
-
-    template <class To, class From>
-    UDOP_HOST_DEVICE static To bit_cast(From from) {
-        To to;
-        memcpy(&to, &from, sizeof to);
-        return to;
-    }
-
     // The leading 52 bits, as a number in [0, 1).
     UDOP_HOST_DEVICE static double fraction(std::uint32_t high, std::uint32_t low) {
-        return bit_cast<double>(bits_of_one | std::uint64_t{high} << 20 | low >> 12) - 1;
-    }
-
-    // For a normal x > 0. With x = m 2^e and m within a factor √2 of 1, ln m = 2 atanh((m - 1) / (m + 1)).
-    UDOP_HOST_DEVICE static double logarithm(double x) {
-        constexpr std::uint64_t bits_of_root_half = 0x3FE6A09E667F3BCD;
-        const auto bits = bit_cast<std::uint64_t>(x);
-        const std::uint64_t biased = (bits + bits_of_one - bits_of_root_half) >> 52;
-        const auto m = bit_cast<double>(bits + bits_of_one - (biased << 52));
-        const double s = (m - 1) / (m + 1);
-        double series = 0;
-        for (int term = 9; term >= 0; term--) series = series * (s * s) + 1.0 / (2 * term + 1);
-        return (static_cast<int>(biased) - 1023) * 0.6931471805599453 + 2 * s * series;
+        return with_same_bits<double>(bits_of_one | std::uint64_t{high} << 20 | low >> 12) - 1;
     }
 
     // Taylor's series, for |x| <= π/4.
