@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "../support/extent.hpp"
 #include "csv_records.hpp"
 
 /// UDOP ReadCsv
@@ -107,13 +108,7 @@ public:
         return rows > 0 || (is_first && options_.rows == 0);
     }
 
-    // The node's `params` may have fixed the extents.
-    void copy_to(Number* out, long rows, long columns) const {
-        const long found[] = {static_cast<long>(values_.size() / chosen_.size()), std::ssize(chosen_)};
-        const long fixed[] = {rows, columns};
-        if (found[0] != rows || found[1] != columns)
-            records_.fail("a token is " + shape_text(found, 2) + ", but R and C make it " +
-                          shape_text(fixed, 2));
+    void copy_to(Number* out) const {
         for (const Number value : values_) *out++ = value;
     }
 
@@ -210,8 +205,13 @@ void close_csv_reader(void* state) {
 }
 
 template <class T>
-int measure_csv(long* R, long* C, void* state) {
-    return static_cast<CsvReader<T>*>(state)->read_token(*R, *C) ? 0 : UDOP_END;
+int measure_csv(long* R, long* C, const char* path, void* state) {
+    long rows = 0, columns = 0;
+    if (!static_cast<CsvReader<T>*>(state)->read_token(rows, columns)) return UDOP_END;
+    const char* source = *path != '\0' ? path : "`text`";
+    set_extent(R, rows, "R", source);
+    set_extent(C, columns, "C", source);
+    return 0;
 }
 
 /// KERNEL read_csv
@@ -222,8 +222,8 @@ int measure_csv(long* R, long* C, void* state) {
 /// SHAPE measure_csv
 /// FLAGS -O1
 template <class T>
-void read_csv(T* out, long R, long C, const char* path, char* label, void* state) {
-    static_cast<CsvReader<T>*>(state)->copy_to(out, R, C);
+void read_csv(T* out, const char* path, char* label, void* state) {
+    static_cast<CsvReader<T>*>(state)->copy_to(out);
     std::snprintf(label, UDOP_LABEL_SIZE, "%s", file_name_of(path));
 }
 

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <vector>
 
+#include "../support/extent.hpp"
 #include "hdf5_file.hpp"
 
 /// UDOP ReadHdf5
@@ -60,19 +61,16 @@ public:
     }
 
     // False at the end.
-    bool measure(long* shape) const {
+    bool measure(long* shape, const char* path) const {
+        if (tokens_ == (stream_ ? extents_.at[0] : 1)) return false;
         const int first = stream_ ? 1 : 0;
-        for (int axis = first; axis < extents_.rank; axis++) shape[axis - first] = extents_.at[axis];
-        return tokens_ < (stream_ ? extents_.at[0] : 1);
+        for (int axis = 0; first + axis < extents_.rank; axis++)
+            set_extent(shape + axis, extents_.at[first + axis], ("shape" + std::to_string(axis)).c_str(),
+                       path);
+        return true;
     }
 
-    // The node's `params` may have fixed the shape.
-    void read(void* out, const long* shape, int rank) {
-        std::vector<long> found(rank);
-        measure(found.data());
-        if (found != std::vector(shape, shape + rank))
-            refuse("gives tokens of " + shape_text(found.data(), rank) + ", but `shape` is " +
-                   shape_text(shape, rank));
+    void read(void* out) {
         const hsize_t index = tokens_++;
         if (extents_.points() == 0) return;
         const Handle memory = stream_ ? rows_in_memory(extents_, 1) : owned(H5Dget_space(dataset_));
@@ -172,8 +170,8 @@ void close_reader(void* state) {
     delete static_cast<Reader*>(state);
 }
 
-int measure_token(long* shape, void* state) {
-    return static_cast<Reader*>(state)->measure(shape) ? 0 : UDOP_END;
+int measure_token(long* shape, const char* path, void* state) {
+    return static_cast<Reader*>(state)->measure(shape, path) ? 0 : UDOP_END;
 }
 
 /// KERNEL read_hdf5
@@ -185,8 +183,8 @@ int measure_token(long* shape, void* state) {
 /// FLAGS -O1
 /// LINK hdf5
 template <class T>
-void read_hdf5(T* out, const long* shape, int shape_rank, const char* path, char* label, void* state) {
-    attempt("read", path, [&] { static_cast<Reader*>(state)->read(out, shape, shape_rank); });
+void read_hdf5(T* out, const char* path, char* label, void* state) {
+    attempt("read", path, [&] { static_cast<Reader*>(state)->read(out); });
     std::snprintf(label, UDOP_LABEL_SIZE, "%s", file_name_of(path));
 }
 

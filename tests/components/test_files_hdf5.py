@@ -122,6 +122,17 @@ def test_a_failed_run_keeps_the_earlier_dataset(hdf5):
     assert hdf5.files() == ["count.npy", "in.h5", "out.h5"]
 
 
+def test_a_dataset_must_have_the_shape_that_the_node_fixes(app):
+    prepare(app.folder)
+    nodes = {"read": reader("run/cube", shape=[3, 4]), "save": app.writer("out", stream=True)}
+    app.graph(nodes, [edge("read.out", "save.in")], params={"here": "."})
+    app.run()
+    np.testing.assert_array_equal(app.take("out"), CUBE)
+    store(app.folder, "run/cube", np.zeros((1, 3, 5)))
+    done = app.launch()
+    assert done.returncode == 1 and "in.h5 gives shape1 = 5" in done.stderr
+
+
 def test_the_reader_is_clean_under_verify(built):
     done = built.udopc("verify", "graph.json")
     assert done.returncode == 0 and "warning" not in done.stderr, done.stderr

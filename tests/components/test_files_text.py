@@ -173,7 +173,8 @@ def test_a_table_must_have_the_extents_that_the_node_fixes(app):
     )
     app.run()
     app.write("in.csv", "1,2,3\n")
-    assert app.launch().returncode == 1
+    done = app.launch()
+    assert done.returncode == 1 and "in.csv gives C = 3" in done.stderr
     assert app.take("out").tolist() == [[1, 2]]
 
 
