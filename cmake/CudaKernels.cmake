@@ -16,6 +16,7 @@ foreach(kernel IN LISTS kernels)
     add_custom_command(
         OUTPUT ${object}
         COMMAND ${UDOP_NVCC} -std=c++17 --extended-lambda --Werror all-warnings -Wno-deprecated-gpu-targets
+                --diag-suppress 177 # A constant looks unused while no template that uses it is instantiated.
                 -I${PROJECT_SOURCE_DIR}/include -include udop/kernel.h -MD -MF ${object}.d
                 -c ${PROJECT_SOURCE_DIR}/${kernel} -o ${object}
         DEPENDS ${kernel}

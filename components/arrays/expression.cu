@@ -17,10 +17,10 @@ struct FormulaAtPoint {
 /// KERNEL expression_cuda
 /// > Expression
 /// @cuda
-template <class Real>
-void expression_cuda(auto formula, udop::Array<Real> out, udop::Region shape_box, cudaStream_t stream) {
+template <class Real, class Formula>
+void expression_cuda(Formula formula, udop::Array<Real> out, udop::Region shape_box, cudaStream_t stream) {
     launch_points(stream, 0, shape_box.rows(), 0, shape_box.width(),
-                  FormulaAtPoint<decltype(formula), Real>{formula, out, shape_box});
+                  FormulaAtPoint<Formula, Real>{formula, out, shape_box});
 }
 
 }  // namespace components

@@ -209,7 +209,7 @@ void check_c_argument(const Argument& argument, Kernel& kernel, const Udop& udop
         case Role::pack_box:
             return expect_c_value(argument, type, "udop::Region", !is_known);
         case Role::formula:
-            if (type.base != "auto")
+            if (!type.is_alias() || kernel.language == Language::c)
                 mismatch(argument, "each formula has a type of its own", "auto " + argument.name);
             return;
         case Role::label:

@@ -117,7 +117,16 @@ public:
 private:
     [[nodiscard]] bool is_fortran() const { return kernel_.language == Language::fortran; }
 
+    /// The compiler deduces a formula's type, so a call does not name it.
+    void drop_formula_type(Function& function) const {
+        for (const Argument& argument : function.arguments)
+            if (const int offer = index_of(offers_, argument.name);
+                offer != none && offers_[offer].role == Role::formula)
+                std::erase(function.template_parameters, parse_c_type(argument.type).base);
+    }
+
     void bind_function(Function& function, Duty duty) {
+        drop_formula_type(function);
         for (const std::string& name : function.template_parameters)
             if (index_of(udop_.types, name) == none)
                 diagnostics_.error(function.place,
