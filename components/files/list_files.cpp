@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "../support/extent.hpp"
+
 /// UDOP ListFiles
 /// Gives the path of each file in the folder `path`, in the order of their names, or just `path` if that is a file.
 /// Each token's label is the file's name. `extensions`, such as "png,tif,tiff", match in any case; "" takes all.
@@ -93,8 +95,9 @@ void list_files_finish(FileList* state) { delete state; }
 
 int list_files_shape(const FileList* state, long firing, long* N, char* label) {
     if (firing >= std::ssize(state->files)) return UDOP_END;
-    *N = std::ssize(state->files[firing].path);
-    std::snprintf(label, UDOP_LABEL_SIZE, "%s", state->files[firing].name.c_str());
+    const FileList::File& file = state->files[firing];
+    set_extent(N, std::ssize(file.path), "N", file.path.c_str());
+    std::snprintf(label, UDOP_LABEL_SIZE, "%s", file.name.c_str());
     return 0;
 }
 

@@ -1,3 +1,4 @@
+#include "../support/extent.hpp"
 #include "png_decoder.hpp"
 #include "sample_nuclei.hpp"
 #include "tiff_decoder.hpp"
@@ -83,8 +84,8 @@ int read_image_shape(ImageReader* state, const char* in, long N, long* H, long* 
             state->read(path, page);
         }
         check_plane<T>(state->raster, channel);
-        *H = state->raster.height;
-        *W = state->raster.width;
+        set_extent(H, state->raster.height, "H", "it");
+        set_extent(W, state->raster.width, "W", "it");
         return 0;
     } catch (const std::bad_alloc&) {
         fault = "it is damaged, or too large for the memory";

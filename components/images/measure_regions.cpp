@@ -2,6 +2,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "../support/extent.hpp"
 #include "runs.hpp"
 #include "window.hpp"
 
@@ -34,9 +35,9 @@ inline std::vector<Measure> measures_in(std::string_view list) {
         while (name.starts_with(' ')) name.remove_prefix(1);
         while (name.ends_with(' ')) name.remove_suffix(1);
         measures.push_back(
-            choice_of<Measure>("a measure", name,
-                               {"label", "area", "centroid_y", "centroid_x", "top", "left", "height", "width",
-                                "major_axis", "minor_axis", "eccentricity", "sum", "mean", "min", "max"}));
+            choose<Measure>("measure", name,
+                            {"label", "area", "centroid_y", "centroid_x", "top", "left", "height", "width",
+                             "major_axis", "minor_axis", "eccentricity", "sum", "mean", "min", "max"}));
     }
     return measures;
 }
@@ -171,8 +172,8 @@ template <class T>
 void measure_regions_shape(RegionTable* state, const std::int32_t* in, const T* image, long H, long W,
                            long* R, long* C) {
     state->survey(in, image, H, W);
-    *R = state->rows();
-    *C = state->columns();
+    set_extent(R, state->rows(), "R", "the number of regions");
+    set_extent(C, state->columns(), "C", "the number of measures");
 }
 
 /// KERNEL measure_regions_cpu

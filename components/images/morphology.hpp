@@ -48,8 +48,8 @@ template <class T>
 class MorphologyFilter {
 public:
     MorphologyFilter(const char* operation, const char* element, long radius)
-        : operation_(choice_of<Operation>("operation", operation, {"erode", "dilate", "open", "close"})),
-          element_{choice_of<StructuringElement::Shape>("element", element, {"disk", "square", "diamond"}),
+        : operation_(choose<Operation>("operation", operation, {"erode", "dilate", "open", "close"})),
+          element_{choose<StructuringElement::Shape>("element", element, {"disk", "square", "diamond"}),
                    radius} {}
 
     template <class Device>

@@ -20,7 +20,7 @@ namespace components {
 enum class Gradient { magnitude, x, y };
 
 inline Gradient gradient_of(const char* name) {
-    return choice_of<Gradient>("gradient", name, {"magnitude", "x", "y"});
+    return choose<Gradient>("gradient", name, {"magnitude", "x", "y"});
 }
 
 // `at(dy, dx)` gives the pixels round the point.

@@ -1,27 +1,13 @@
 // What the filters share: rectangles of pixels, and what a window shows past the image's edge.
 #pragma once
 
-#include <initializer_list>
 #include <limits>
 #include <stdexcept>
 #include <string>
-#include <string_view>
+
+#include "../support/choice.hpp"
 
 namespace components {
-
-// The value of the enumeration whose names, in order, are `names`. Throws if `word` is none of them.
-template <class Enumeration>
-Enumeration choice_of(const char* parameter, std::string_view word,
-                      std::initializer_list<const char*> names) {
-    std::string choices;
-    int index = 0;
-    for (const char* name : names) {
-        if (word == name) return static_cast<Enumeration>(index);
-        choices.append(index++ == 0 ? "" : ", ").append(name);
-    }
-    throw std::runtime_error(std::string(parameter) + " is '" + std::string(word) + "', but must be one of " +
-                             choices);
-}
 
 // Half-open.
 struct Span {
@@ -51,7 +37,7 @@ constexpr T lowest = std::numeric_limits<T>::has_infinity ? -highest<T> : std::n
 enum class Edge { mirror, reflect, clamp, zero };
 
 inline Edge edge_of(const char* name) {
-    return choice_of<Edge>("edge", name, {"mirror", "reflect", "clamp", "zero"});
+    return choose<Edge>("edge", name, {"mirror", "reflect", "clamp", "zero"});
 }
 
 // The position on an axis that `position` shows, or -1 for a zero. It is never further from a pixel of the

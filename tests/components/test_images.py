@@ -83,4 +83,4 @@ def test_measures_match_scikit_image(measuring, kind):
 def test_an_unknown_measure_lists_the_known_ones(measuring):
     done = measuring.launch("--set", "measure.measures=area,size")
     assert done.returncode == 1
-    assert "'size'" in done.stderr and ", ".join(MEASURES) in done.stderr
+    assert "'size'" in done.stderr and all(name in done.stderr for name in MEASURES)

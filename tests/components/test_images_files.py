@@ -157,11 +157,11 @@ class Copier(App):
         return {str(path.relative_to(self.folder / "copies")): np.array(Image.open(path)) for path in paths}
 
 
-def make_copier(folder, element):
+def make_copier(folder, **params):
     app = Copier(folder)
     nodes = {
         "list": node("ListFiles", {"path": "in", "extensions": "png, .tif, *.tiff"}),
-        "read": node("ReadImage", {"T": element}),
+        "read": node("ReadImage", params),
         "write": node("WriteImage", {"path": "copies/{name}.tif"}),
     }
     app.graph(nodes, [edge("list.out", "read.in"), edge("read.out", "write.in")])
@@ -177,7 +177,7 @@ def make_copier(folder, element):
 
 @pytest.fixture(scope="module")
 def reals(tmp_path_factory):
-    return make_copier(tmp_path_factory.mktemp("reals"), "float")
+    return make_copier(tmp_path_factory.mktemp("reals"))
 
 
 def test_every_form_gives_its_pixels(reals):
@@ -255,12 +255,14 @@ def test_a_writer_loses_nothing_silently(reals):
     assert "must end in .png, .tif or .tiff" in reals.copy("write.path=a.jpg", status=1)
 
 
-def test_integers_keep_their_bits(tmp_path):
-    app = make_copier(tmp_path, "uint16")
+def test_a_fixed_type_and_size_take_only_what_fits(tmp_path):
+    app = make_copier(tmp_path, T="uint16", H=SHAPE[0], W=SHAPE[1])
     folder = app.empty()
+    pillow(WORDS.T.copy())(folder / "tall.png")
     pillow(WORDS)(folder / "words.png")
     tiff(REALS)(folder / "reals.tif")
     for extension in ("tif", "png"):
         errors = app.copy("read.skip_unreadable=true", f"write.path={tmp_path}/copies/{{name}}.{extension}")
         assert "reals.tif: its pixels of 32 bits do not fit" in errors
+        assert "tall.png: it gives H = 53" in errors
         np.testing.assert_array_equal(app.copies()[f"words.{extension}"], WORDS)
