@@ -64,7 +64,10 @@ class Recording:
 
 
 class Chain:
-    """Standard components alone, on the plan that udopc chooses once it has seen one run."""
+    """Standard components alone, placed as udopc chooses once it has seen one run.
+
+    The stages after the filter take microseconds, so each is pinned to one worker.
+    """
 
     def __init__(self, folder: Path, recording: Recording) -> None:
         self.recording = recording
@@ -74,9 +77,9 @@ class Chain:
             "read": {"udop": "ReadIq", "params": {"path": str(recording.path), "block": BLOCK}},
             "filter": {"udop": "Fir", "params": {"decimation": DECIMATION}},
             "frames": {"udop": "Frames", "params": {"size": FRAME}},
-            "taper": {"udop": "Taper"},
-            "fft": {"udop": "Fft"},
-            "power": {"udop": "Power"},
+            "taper": {"udop": "Taper", "parallel": 1},
+            "fft": {"udop": "Fft", "parallel": 1},
+            "power": {"udop": "Power", "parallel": 1},
             "write": {"udop": "WriteNpy", "params": {"path": str(self.result), "stream": True}},
         }
         design = {"udop": "DesignFir", "params": {"length": LENGTH, "cutoff": CUTOFF}}

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "../signals/samples.hpp"
+#include "../support/extent.hpp"
 #include "iq_format.hpp"
 
 namespace components {
@@ -122,9 +123,11 @@ void open_iq(IqReader** state, const char* path, const char* format, long block)
 
 void close_iq(IqReader* state) { delete state; }
 
-int shape_iq_block(long* N, long block, IqReader* state) {
-    *N = state->announce(block);
-    return *N == 0 ? UDOP_END : 0;
+int shape_iq_block(long* N, const char* path, long block, IqReader* state) {
+    const long length = state->announce(block);
+    if (length == 0) return UDOP_END;
+    set_extent(N, length, "N", path);
+    return 0;
 }
 
 /// KERNEL read_iq

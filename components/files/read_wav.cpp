@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <numeric>
@@ -12,6 +13,7 @@
 
 #include "../signals/require.hpp"
 #include "../signals/samples.hpp"
+#include "../support/extent.hpp"
 #include "../support/random.hpp"
 
 namespace components {
@@ -46,7 +48,7 @@ public:
         require(file_ || sf_error(nullptr) != SF_ERR_UNRECOGNISED_FORMAT,
                 "cannot read %s: it is no WAV or other sound file; raw samples take ReadIq", path);
         require(file_ != nullptr, "cannot read %s: %s", path, sf_strerror(nullptr));
-        warn_if_cut_short();
+        compare_with_header(status.st_size);
     }
 
     [[nodiscard]] int channels() const { return info_.channels; }
@@ -66,17 +68,33 @@ public:
     }
 
 private:
-    // libsndfile reads what there is, and tells only its log.
-    void warn_if_cut_short() const {
+    // A recorder that crashed, or ran past 4 GiB, leaves wrong lengths. libsndfile tells of them only in its log.
+    void compare_with_header(long file_bytes) const {
         char log[4096] = "";
         sf_command(file_.get(), SFC_GET_LOG_INFO, log, sizeof log);
-        const char* line = std::strstr(log, "\ndata : ");
-        long promised = 0;
-        long present = 0;
-        if (line != nullptr && std::sscanf(line, "\ndata : %ld (should be %ld)", &promised, &present) == 2)
+        const auto logged = [&](const char* key) {
+            const char* line = std::strstr(log, key);
+            return line == nullptr ? -1 : std::atol(line + std::strlen(key));
+        };
+        const long promised = logged("\ndata : ");
+        if (promised < 0) return;
+        if (const long present = logged((" " + std::to_string(promised) + " (should be ").c_str());
+            present >= 0)
             std::fprintf(stderr,
                          "warning: %s: its header promises %ld bytes of samples, but it has only %ld\n",
                          path_, promised, present);
+
+        constexpr long room_for_tags = 1024;
+        const long covered = logged("\nRIFF : ") + 8;
+        const bool was_mended = promised == 0 && info_.frames > 0;
+        if (covered < 8 || file_bytes <= covered + room_for_tags || was_mended) return;
+        require(info_.frames > 0,
+                "cannot read %s: it has %ld bytes, but its header says that it has no samples; "
+                "mend it, as by sox --ignore-length",
+                path_, file_bytes);
+        std::fprintf(stderr,
+                     "warning: %s: its header covers only %ld of its %ld bytes, and the rest is not read\n",
+                     path_, covered, file_bytes);
     }
 
     // A sweep to 6 kHz, a wavering note with an overtone, beeps and hiss.
@@ -130,18 +148,21 @@ void close_wav(WavReader<T>* state) {
 
 // A file without samples gives one empty block, so that its rate is known.
 template <class T>
-int read_wav_block(long* N, long block, long firing, WavReader<T>* state) {
+int read_wav_block(long* N, const char* path, long block, long firing, WavReader<T>* state) {
     constexpr long step =
         1 << 16;  // The buffer grows by steps, since a block may be far longer than the file.
     const long channels = state->sound.channels();
-    for (*N = 0; *N < block;) {
-        const long wanted = std::min(step, block - *N);
-        state->frames.resize(std::max(std::ssize(state->frames), (*N + wanted) * channels));
-        const long found = state->sound.read(&state->frames[*N * channels], wanted);
-        *N += found;
+    long length = 0;
+    while (length < block) {
+        const long wanted = std::min(step, block - length);
+        state->frames.resize(std::max(std::ssize(state->frames), (length + wanted) * channels));
+        const long found = state->sound.read(&state->frames[length * channels], wanted);
+        length += found;
         if (found < wanted) break;
     }
-    return *N == 0 && firing > 0 ? UDOP_END : 0;
+    if (length == 0 && firing > 0) return UDOP_END;
+    set_extent(N, length, "N", *path == '\0' ? "the sample" : path);
+    return 0;
 }
 
 /// KERNEL read_wav

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <complex>
 
+#include "../support/extent.hpp"
 #include "band.hpp"
 
 namespace components {
@@ -73,7 +74,8 @@ inline void design_two_edges(double lower, double upper, bool is_stopped, int or
 
 void count_sections(double rate, double cutoff, double upper_cutoff, int order, const char* band, long* S) {
     require(order >= 1 && order <= 64, "the order is %d, but must be from 1 to 64", order);
-    *S = Band::of(band, cutoff, upper_cutoff, rate).lower == 0 ? (order + 1) / 2 : order;
+    set_extent(S, Band::of(band, cutoff, upper_cutoff, rate).lower == 0 ? (order + 1) / 2 : order, "S",
+               "the order");
 }
 
 /// KERNEL design_iir

@@ -95,7 +95,7 @@ void stop_fir(FirFilter<T>* state) {
 
 template <class T>
 void shape_fir(long N, long K, long* M, const FirFilter<T>* state) {
-    *M = count_fir_outputs(state->cadence(), N, K);
+    set_extent(M, count_fir_outputs(state->cadence(), N, K), "M", "this block");
 }
 
 /// KERNEL fir_cpu

@@ -21,7 +21,7 @@ void stop_device_fir(DeviceFir<T>* state) {
 
 template <class T>
 void shape_device_fir(long N, long K, long* M, const DeviceFir<T>* state) {
-    *M = count_fir_outputs(state->cadence, N, K);
+    set_extent(M, count_fir_outputs(state->cadence, N, K), "M", "this block");
 }
 
 template <class T, class Samples>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../support/extent.hpp"
 #include "history.hpp"
 #include "require.hpp"
 #include "strands.hpp"

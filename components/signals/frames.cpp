@@ -20,7 +20,7 @@ void stop_framer(Framer<T>* state) {
 
 template <class T>
 void shape_framer(long N, long* F, const Framer<T>* state) {
-    *F = state->cadence.outputs_in(N);
+    set_extent(F, state->cadence.outputs_in(N), "F", "this block");
 }
 
 /// KERNEL frames_cpu

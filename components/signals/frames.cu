@@ -21,7 +21,7 @@ void stop_device_framer(DeviceFramer<T>* state) {
 
 template <class T>
 void shape_device_framer(long N, long* F, const DeviceFramer<T>* state) {
-    *F = state->cadence.outputs_in(N);
+    set_extent(F, state->cadence.outputs_in(N), "F", "this block");
 }
 
 /// KERNEL frames_cuda

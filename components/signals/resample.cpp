@@ -26,7 +26,7 @@ void stop_resampler(Resampler<T>* state) {
 
 template <class T>
 void shape_resampler(long N, long* M, const Resampler<T>* state) {
-    *M = state->cadence.outputs_in(N);
+    set_extent(M, state->cadence.outputs_in(N), "M", "this block");
 }
 
 /// KERNEL resample_cpu

@@ -25,7 +25,7 @@ void stop_device_resampler(DeviceResampler<T>* state) {
 
 template <class T>
 void shape_device_resampler(long N, long* M, const DeviceResampler<T>* state) {
-    *M = state->bank.cadence.outputs_in(N);
+    set_extent(M, state->bank.cadence.outputs_in(N), "M", "this block");
 }
 
 /// KERNEL resample_cuda

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "../support/extent.hpp"
 #include "history.hpp"
 #include "strands.hpp"
 #include "windowed_sinc.hpp"

@@ -78,3 +78,5 @@ def test_bad_settings_are_refused_with_the_remedy(app):
     }.items():
         done = app.launch("--set", setting)
         assert done.returncode == 1 and message in done.stderr, done.stderr
+    done = app.try_compile("--set", "filter.M=4")
+    assert done.returncode == 1 and "gives M = 10" in done.stderr, done.stderr

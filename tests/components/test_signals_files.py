@@ -9,6 +9,9 @@ pytestmark = pytest.mark.filterwarnings("ignore::scipy.io.wavfile.WavFileWarning
 
 STEREO = np.random.default_rng(3).integers(-32768, 32768, (1000, 2)).astype(np.int16)
 IQ = (STEREO / 32768).astype(np.float32).view(np.complex64).ravel()
+UNFINISHED_HEADER = struct.pack(
+    "<4sI8sIHHIIHH4sI", b"RIFF", 36, b"WAVEfmt ", 16, 1, 2, 8000, 32000, 4, 16, b"data", 0
+)
 
 
 class Copier(App):
@@ -80,11 +83,13 @@ def test_clipping_is_reported(wav):
     assert wavfile.read(wav.folder / "copy.wav")[1].tolist() == [32767, 32767, -32768, -32768, 0]
 
 
-def test_a_wav_that_is_cut_short_is_read_with_a_warning(wav):
+def test_a_wav_of_another_length_than_its_header_says_is_read_with_a_warning(wav):
     (wav.folder / "short.wav").write_bytes((wav.folder / "stereo.wav").read_bytes()[:-400])
     done = wav.copy("short.wav", "copy.wav")
     assert done.returncode == 0 and "short.wav: its header promises 4000 bytes" in done.stderr
     assert len(wav.take("read")) == 900
+    (wav.folder / "long.wav").write_bytes((wav.folder / "stereo.wav").read_bytes() + STEREO.tobytes())
+    assert "covers only 4044 of its 8044 bytes" in wav.copy("long.wav", "copy.wav").stderr
 
 
 @pytest.mark.parametrize(
@@ -93,8 +98,10 @@ def test_a_wav_that_is_cut_short_is_read_with_a_warning(wav):
         (None, "No such file"),
         (b"", "0 bytes"),
         (b"time,value\n" * 20, "no WAV"),
-        (struct.pack("<4sI4s", b"RIFF", 4, b"WAVE"), "cannot read"),
+        (UNFINISHED_HEADER[:30], "cannot read"),
+        (UNFINISHED_HEADER + STEREO.tobytes(), "says that it has no samples"),
     ],
+    ids=["missing", "no bytes", "text", "half a header", "unfinished"],
 )
 def test_a_bad_wav_is_named_and_the_earlier_result_stays(wav, tmp_path, contents, message):
     if contents is not None:
