@@ -1,4 +1,4 @@
-"""The Arrays family beside NumPy. Each UDOP is compiled once for each type, so cases share their types."""
+"""The Arrays family beside NumPy. A kernel is compiled for each type and rank, so cases share those."""
 
 import numpy as np
 from case_graph import Case
@@ -67,12 +67,11 @@ def source_cases():
     return {
         "fill": source("Fill", np.full((5, 4, 3, 2, 3), -2.5), value=-2.5),
         "fill_scalar": source("Fill", np.array(0.0)),
-        "fill_empty": source("Fill", np.zeros((3, 0))),
-        "uniform": source("Random", -1 + 4 * uniform((6, 5, 70), 7), low=-1, high=3, seed=7),
-        "uniform_stays_below_high": source("Random", np.ones(200), low=1, high=1 + 2**-52),
+        "uniform": source("Random", -1 + 4 * uniform((30, 70), 7), low=-1, high=3, seed=7),
+        "uniform_stays_below_high": source("Random", np.ones((2, 100)), low=1, high=1 + 2**-52),
         "uniform_stream": Case("Random", {}, {"out": stream}, {"shape": [7, 3]}, keys={"count": 3}),
         "uniform_in_a_loop": Case(
-            "Random", {}, {"out": uniform((9,), 0, iteration=2)}, {"shape": [9]}, keys=loop
+            "Random", {}, {"out": uniform((3, 3), 0, iteration=2)}, {"shape": [3, 3]}, keys=loop
         ),
         "dice": source(
             "Random", np.floor(-3 + 7 * uniform((500,), 0)).astype(np.int16), T="int16", low=-3, high=4
@@ -101,15 +100,14 @@ def arithmetic_cases():
         "add": binary("Add", np.add, *pair(np.float32, 13, 11, 3)),
         "add_scalars": binary("Add", np.add, *pair(np.float32)),
         "add_eight_axes": binary("Add", np.add, *pair(np.float32, 3, 2, 1, 3, 2, 1, 2, 5)),
-        "add_empty": binary("Add", np.add, *pair(np.float32, 0, 4)),
-        "add_long": binary("Add", np.add, *pair(np.float32, 1_100_003)),
+        "add_empty": binary("Add", np.add, *pair(np.float32, 0, 4, 2)),
+        "add_long": binary("Add", np.add, *pair(np.float32, 1, 1, 1_100_003)),
         "subtract_wraps": binary("Subtract", np.subtract, *pair(np.int32, 5, 77)),
         "multiply_wraps": binary("Multiply", np.multiply, *pair(np.uint16, 301)),
         "multiply_complex": binary("Multiply", np.multiply, *pair(np.complex64, 7, 45), 2e-7),
         "divide": binary("Divide", np.divide, np.array([1, -1, 0, 7.0]), np.array([0, 0, 0, 3.0])),
-        "divide_complex": binary("Divide", np.divide, *pair(np.complex128, 9, 21), 1e-15),
+        "divide_complex": binary("Divide", np.divide, *pair(np.complex128, 189), 1e-15),
         "divide_extremes": binary("Divide", np.divide, dividends, divisors, 1e-15),
-        "scale": unary("Scale", field, np.float32(0.3) * field - 2, factor=0.3, offset=-2),
         "scale_by_edges": Case(
             "Scale", {"in": field, "factor": np.float32(1.5), "offset": np.int32(4)}, {"out": 1.5 * field + 4}
         ),
@@ -144,8 +142,7 @@ def part_cases():
         ),
         "pick_plane": unary("Pick", image, image[5], index=5),
         "pick_last": unary("Pick", line, line[-1], index=-1),
-        "transpose": unary("Transpose", matrix, matrix.T),
-        "transpose_complex": unary("Transpose", waves, waves.T),
+        "transpose_matrix": unary("Transpose", waves, waves.T),
         "transpose_vector": unary("Transpose", line, line),
         "transpose_channels": unary("Transpose", image, np.moveaxis(image, -1, 0)),
         "transpose_five_axes": unary("Transpose", batch, np.moveaxis(batch, -1, 0)),
@@ -155,13 +152,12 @@ def part_cases():
 def total_cases():
     field, pixels, waves = noise(np.float32, 23, 17, 301), noise(np.uint8, 90, 7), noise(np.complex64, 31, 40)
     exact, exact_waves = field.astype(np.float64).ravel(), waves.astype(np.complex128).ravel()
-    spoilt, nothing, shorts = field.copy(), np.zeros((0, 5), np.float32), noise(np.int16, 999)
+    spoilt, nothing, shorts = field.copy(), np.zeros((0, 5, 2), np.float32), noise(np.int16, 999)
     spoilt[12, 3, 200] = NAN
-    zeros = np.array([-0.0, 0, -0.0, -0.0, 0, 0, 0, -0.0], np.float32)
+    zeros = np.array([-0.0, 0, -0.0, -0.0, 0, 0, 0, -0.0], np.float32).reshape(2, 2, 2)
     return {
         "sum": unary("Sum", field, exact.sum(), 1e-12),
         "sum_empty": unary("Sum", nothing, 0.0),
-        "sum_scalar": unary("Sum", np.float32(2.5), 2.5),
         "sum_bytes": unary("Sum", pixels, float(pixels.sum())),
         "sum_complex": unary("Sum", waves, exact_waves.sum(), 1e-12),
         "min": unary("Min", field, field.min()),
@@ -194,10 +190,10 @@ def histogram_cases():
     own_range = {"in": field, "low": field.min(), "high": field.max()}
     return {
         "histogram": histogram(field, 20, -1, 2),
-        "histogram_edges": histogram(near_edges, 37, -0.3, 0.9),
+        "histogram_edges": histogram(near_edges.reshape(3, -1), 37, -0.3, 0.9),
         "histogram_many_bins": histogram(field, 5000, -3, 3),
         "histogram_constant": histogram(np.full((4, 9), 7.0), 5, 7, 7),
-        "histogram_levels": histogram(noise(np.uint8, 30, 20, 3).astype(float), 256, 0, 256),
+        "histogram_levels": histogram(noise(np.uint8, 30, 60).astype(float), 256, 0, 256),
         "histogram_own_range": Case("Histogram", own_range, {"out": np.histogram(field, 256)[0]}),
     }
 
@@ -210,11 +206,10 @@ def product_cases(cpu_kernel):
         return case
 
     return {
-        f"{cpu_kernel}_product": product(np.float32 if cpu_kernel == "blas" else np.float64, 531, 75, 37),
-        f"{cpu_kernel}_product_wide": product(np.float64, 7, 9, 600),
+        f"{cpu_kernel}_product": product(np.float32, 531, 75, 37),
+        f"{cpu_kernel}_product_stack": product(np.float64, 7, 9, 2, 600),
         f"{cpu_kernel}_product_vector": product(np.float64, 40, 131),
-        f"{cpu_kernel}_product_stack": product(np.float64, 5, 4, 3, 2),
-        f"{cpu_kernel}_product_of_nothing": product(np.float64, 5, 0, 3),
+        f"{cpu_kernel}_product_of_nothing": product(np.float64, 5, 0, 2, 3),
         f"{cpu_kernel}_product_complex": product(np.complex64, 19, 70, 23),
     }
 

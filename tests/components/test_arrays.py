@@ -63,7 +63,7 @@ def test_a_bad_parameter_is_named(built, setting, message):
 
 def test_the_kernels_keep_their_declarations(app):
     names = """fill uniform normal_complex add subtract_wraps multiply_complex divide_complex scale_by_edges
-        convert_rounds slice crop pick_plane transpose_channels transpose_complex sum min_zeros max_shorts
+        convert_rounds slice crop pick_plane transpose_channels transpose_matrix sum min_zeros max_shorts
         dot_complex norm_l1 histogram_levels cpu_product cpu_product_vector"""
     app.cluster(1, 1)
     write_cases(app, {name: CASES[name] for name in names.split()})
