@@ -12,11 +12,9 @@ void add_rows(const T* factors, const T* b, long b_stride, T* out, long columns)
     for (int k = 0; k < Count; k++) held[k] = factors[k];
 #pragma omp simd
     for (long x = 0; x < columns; x++) {
-        out[x] = [&] {
-            T sum = out[x];
-            for (int k = 0; k < Count; k++) sum = plus(sum, times(held[k], b[k * b_stride + x]));
-            return sum;
-        }();
+        T sum = out[x];
+        for (int k = 0; k < Count; k++) sum = plus(sum, times(held[k], b[k * b_stride + x]));
+        out[x] = sum;
     }
 }
 
