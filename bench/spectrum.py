@@ -33,7 +33,7 @@ DECIMATION = 8
 FRAME = 1024
 PERIOD = 2**20
 SAMPLES = 128 * PERIOD
-BLOCK = 32768
+BLOCK = 2**17
 TAPS = signal.firwin(LENGTH, CUTOFF, fs=1)
 HANN = signal.get_window("hann", FRAME)
 
@@ -151,7 +151,7 @@ def speed(seconds: float) -> str:
 
 def fastest_peer(recording: Recording) -> Peer:
     times = {}
-    for block, buffer in product(["fir_filter_ccf", "fft_filter_ccf"], [0, 2**16, 2**18]):
+    for block, buffer in product(["fir_filter_ccf", "fft_filter_ccf"], [0, 2**16, 2**18, 2**20]):
         peer = Peer(recording, block, buffer)
         times[peer] = peer.run()
         print(f"{speed(times[peer])}  GNU Radio {gr.version()}, one run: {peer.describe()}", flush=True)
