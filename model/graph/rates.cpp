@@ -94,6 +94,25 @@ void solve_block(const ActorNetwork& block, Draft& draft, Diagnostics& diagnosti
                          "use fewer or smaller rate changes between a fork and its join"));
 }
 
+/// All streams but the constant ones whose token needs only first tokens. No full buffer can hold such a token
+/// up, so it is as good as one from a source of its own.
+std::vector<int> coupling_streams(const ActorNetwork& network) {
+    std::vector<bool> starts_at_once(network.actors.size());
+    const auto is_prompt = [&](int index) {
+        const int from = network.graph.arcs[index].from;
+        const Actor& producer = network.actors[from];
+        const Stream& stream = network.streams[index];
+        return starts_at_once[from] && producer.pace == Pace::steady && !producer.drops_gaps &&
+               stream.put.phase == 0 && stream.take.period == 1;
+    };
+    for (int actor = 0; actor < network.graph.size(); actor++)
+        starts_at_once[actor] = std::ranges::all_of(network.graph.arcs_into[actor], is_prompt);
+    std::vector<int> streams;
+    for (int stream = 0; stream < std::ssize(network.streams); stream++)
+        if (!network.streams[stream].constant || !is_prompt(stream)) streams.push_back(stream);
+    return streams;
+}
+
 }  // namespace
 
 void solve_rates(Draft& draft, Diagnostics& diagnostics) {
@@ -104,8 +123,9 @@ void solve_rates(Draft& draft, Diagnostics& diagnostics) {
             network.tokens_after(stream, steps[network.graph.arcs[stream].from]);
     record_estimates(draft, network, steps);
     warn_of_second_tokens(network, draft, diagnostics);
-    for (const std::vector<int>& streams : cyclic_blocks(network.graph))
-        solve_block(network.part(streams), draft, diagnostics);
+    const ActorNetwork coupled = network.part(coupling_streams(network));
+    for (const std::vector<int>& streams : cyclic_blocks(coupled.graph))
+        solve_block(coupled.part(streams), draft, diagnostics);
 }
 
 }  // namespace udop

@@ -44,6 +44,10 @@ TEST_F(Rates, SizesBuffers) {
           "r.out e.in; e.out j.a; other.out j.b"},
          "",
          ""},
+        {{"r: Ragged;" + window("w", 2, 2) + "p: Pass; j: Join",
+          "r.out w.in; w.out j.a; r.out p.in; p.out j.b 'constant': true"},
+         "",
+         ""},
         // Gaps hold back a Window alone, or two alike.
         {{rows(1) + "s: Sieve;" + window("w", 2, 1) + "j: Join",
           "r.out s.in; s.out w.in; r.out j.a; w.out j.b"},
