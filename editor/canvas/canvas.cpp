@@ -66,6 +66,7 @@ QPointF Canvas::spot_for_new() const {
 
 void Canvas::pick_udop(const QPointF& spot, const QString& typed, const std::optional<PinRef>& pin) {
     std::vector<Picker::Choice> choices;
+    std::vector<Picker::Choice> standard;
     std::vector<Picker::Choice> fit_anything;
     const Pin* anchor =
         pin ? session_.diagram().block(pin->end.node)->pin(pin->is_input, pin->end.port) : nullptr;
@@ -80,10 +81,13 @@ void Canvas::pick_udop(const QPointF& spot, const QString& typed, const std::opt
                 : commands_.add_udop(component->udop, spot);
         };
         const std::string detail = port != nullptr ? port->name + ": " + describe(port->form) : udop.category;
-        (udop.builtin ? fit_anything : choices)
+        (udop.builtin             ? fit_anything
+         : component->is_standard ? standard
+                                  : choices)
             .push_back({qt(udop.name), qt(detail), qt(udop.description), take});
     }
-    choices.insert(choices.end(), fit_anything.begin(), fit_anything.end());
+    for (const auto* later : {&standard, &fit_anything})
+        choices.insert(choices.end(), later->begin(), later->end());
     (new Picker(pin ? "Add a node that fits" : "Add a node", std::move(choices), this))
         ->pop_up(viewport()->mapToGlobal(mapFromScene(spot)), typed);
 }

@@ -128,6 +128,15 @@ Palette::Palette(Session& session, const QList<QAction*>& buttons, QWidget* pare
     connect(&session_, &Session::changed, this, &Palette::fill);
     connect(search_, &QLineEdit::textChanged, this, &Palette::fill);
     connect(search_, &QLineEdit::returnPressed, this, [this, choose] { choose(tree_->currentItem()); });
+    const auto note_fold = [this](const QTreeWidgetItem* group) {
+        if (!search_->text().isEmpty() || !group->data(0, Qt::UserRole).toBool()) return;
+        if (group->isExpanded())
+            opened_.insert(group->text(0));
+        else
+            opened_.remove(group->text(0));
+    };
+    connect(tree_, &QTreeWidget::itemExpanded, this, note_fold);
+    connect(tree_, &QTreeWidget::itemCollapsed, this, note_fold);
     connect(tree_, &QTreeWidget::itemActivated, this, choose);
     connect(tree_, &QTreeWidget::currentItemChanged, this, &Palette::describe_current);
     connect(details_, &QTextBrowser::anchorClicked, this, [this](const QUrl& url) {
@@ -148,7 +157,7 @@ std::shared_ptr<const Component> Palette::component_of(const QTreeWidgetItem* ro
 }
 
 void Palette::fill() {
-    // The graph's own categories come before the built-in ones.
+    // The graph's own categories come before the standard ones.
     std::map<std::pair<bool, QString>, std::vector<const Component*>> groups;
     QStringList shown;
     std::pair<int, QString> best{std::numeric_limits<int>::max(), {}};
@@ -156,7 +165,7 @@ void Palette::fill() {
         const Udop& udop = component->udop;
         const std::optional<int> rank = match_rank(search_->text(), qt(name), searchable_text(udop));
         if (!rank || udop.name.empty()) continue;
-        const bool is_standard = udop.category == "Flow" || udop.category == "Files";
+        const bool is_standard = udop.builtin || component->is_standard;
         groups[{is_standard, udop.category.empty() ? "Your UDOPs" : qt(udop.category)}].push_back(
             component.get());
         shown << qt(name + '\n' + udop.category + (component->faulty ? "!" : ""));
@@ -174,7 +183,8 @@ void Palette::fill() {
             bold.setBold(true);
             group->setFont(0, bold);
             group->setFlags(Qt::ItemIsEnabled);
-            group->setExpanded(true);
+            group->setData(0, Qt::UserRole, title.first);
+            group->setExpanded(!title.first || !search_->text().isEmpty() || opened_.contains(title.second));
             for (const Component* component : components) {
                 auto* entry = new QTreeWidgetItem(group, {qt(component->udop.name)});
                 entry->setIcon(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QLineEdit>
+#include <QSet>
 #include <QTextBrowser>
 #include <QTreeWidget>
 
@@ -34,7 +35,8 @@ private:
     QLineEdit* search_ = new QLineEdit;
     QTreeWidget* tree_;
     QTextBrowser* details_ = new QTextBrowser;
-    QStringList shown_;  ///< What the tree was filled from.
+    QSet<QString> opened_;  ///< The standard categories that the user has unfolded.
+    QStringList shown_;     ///< What the tree was filled from.
 };
 
 }  // namespace udop::editor

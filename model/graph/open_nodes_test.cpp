@@ -169,7 +169,7 @@ TEST(OpenDeclarations, AreRefusedWhereTheyCannotHold) {
         {"+ float[N] x = 1", "only a scalar input can have a default"},
         {"+ int N = 1; - float[N] y", "'N' is an input, so it cannot be in a shape"},
         {"+ double rate = 1; - float y; STREAM", "STREAM is for sources"},
-        {"TYPE T = float|double default(int); - T y", "is none of the choices of T"},
+        {"TYPE T = float|double default(int)", "is none of the choices of T"},
         {"TYPE R = real(T); TYPE T = float", "one TYPE that is declared above"},
         {"TYPE T = float; TYPE R = rael(T)", "did you mean 'real'?"},
         {"PARAM formula f; - float y", "a formula needs"},

@@ -281,7 +281,7 @@ TEST(KernelBlock, NamesMistakesInSignatures) {
              "'void **state']"},
             {kernel("FINISH s", "void k() {} void s(long firing) {}"),
              "10:25: error: 's' cannot ask for 'firing': SETUP and FINISH are called outside any firing [on "
-             "offer are rate, name, H, W, state]"},
+             "offer are rate, name, H, W, state, stopped]"},
             {kernel("SHAPE s", "void k() {} void s(double *v) {}"),
              "10:28: error: 's' cannot ask for 'v': SHAPE is called before there are outputs and a box [on "
              "offer are u, rate, name, H, W, u_stride, firing, iteration, label, state]"},
