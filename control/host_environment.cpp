@@ -51,6 +51,9 @@ void steer_mpi(const Orders& orders, Janitor& janitor) {
         orders.interface.empty() ? "/sys/class/infiniband" : "/sys/class/net/" + name + "/device/infiniband";
     if (!has_entries(fabric)) set_unless_set("UCX_NET_DEVICES", name);
 
+    // Above this size Open MPI awaits an answer, which on a slow link queues behind the peer's own halo.
+    set_unless_set("OMPI_MCA_btl_tcp_eager_limit", "1048576");
+
     // Open MPI leaves its shared memory behind when it is killed.
     if (access("/dev/shm", W_OK) != 0 || !variable("OMPI_COMM_WORLD_RANK")) return;
     const fs::path folder = janitor.make_folder("/dev/shm", "udop-");

@@ -12,7 +12,7 @@ namespace {
 using Nap = std::chrono::microseconds;
 
 /// A look that takes this long has copied a full buffer, so the link is faster than the looks.
-constexpr double long_look_seconds = 200e-6;
+constexpr double long_look_seconds = 600e-6;
 
 /// While all cores compute, each look takes time from one of them, so a slow link gets ever fewer. While one sleeps,
 /// each nap delays it, so naps stay a small part of the time since anything happened.
