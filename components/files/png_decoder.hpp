@@ -22,12 +22,16 @@ public:
     ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
     // A palette gives its colours. Gamma and colour profiles are not applied.
-    void decode(std::FILE* file, Raster& raster) && {
+    void decode(std::FILE* file, Raster& raster, bool pixels_are_checked) && {
         int passes = 1;
         errors_.guard(png_, [&] {
             png_set_read_fn(png_, file, read);
             png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
             png_read_info(png_, info_);
+            if (pixels_are_checked) {
+                png_set_crc_action(png_, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
+                png_set_option(png_, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+            }
             if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) png_set_palette_to_rgb(png_);
             png_set_packing(png_);
             passes = png_set_interlace_handling(png_);

@@ -1,5 +1,6 @@
 #include "../support/extent.hpp"
 #include "png_decoder.hpp"
+#include "png_inflater.hpp"
 #include "sample_nuclei.hpp"
 #include "tiff_decoder.hpp"
 
@@ -25,8 +26,7 @@ class ImageReader {
 public:
     // The file's first bytes decide its format, whatever its name.
     void read(const std::string& path, int page) {
-        const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
-                                                                   std::fclose);
+        const File file(std::fopen(path.c_str(), "rbe"), std::fclose);
         char start[4] = {};
         const long size = file ? pread(fileno(file.get()), start, sizeof start, 0) : -1;
         if (size < 0) throw std::runtime_error(std::strerror(errno));
@@ -34,7 +34,7 @@ public:
         const std::string_view signature(start, size);
         if (signature == "\x89PNG") {
             if (page > 0) throw lack_of_pages(1);
-            PngDecoder().decode(file.get(), raster);
+            read_png(file.get());
         } else if (signature.starts_with("II") || signature.starts_with("MM")) {
             read_tiff(fileno(file.get()), path, page);
         } else {
@@ -45,9 +45,19 @@ public:
     Raster raster;
 
 private:
+    using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
     static std::runtime_error lack_of_pages(int pages) {
         return std::runtime_error("it has " + std::to_string(pages) + (pages == 1 ? " page" : " pages") +
                                   ", and they are numbered from 0");
+    }
+
+    void read_png(std::FILE* file) {
+        const std::string_view bytes = inflater_.uncompressed(fileno(file));
+        const File inflated(
+            bytes.empty() ? nullptr : fmemopen(const_cast<char*>(bytes.data()), bytes.size(), "r"),
+            std::fclose);
+        PngDecoder().decode(inflated ? inflated.get() : file, raster, inflated != nullptr);
     }
 
     void read_tiff(int descriptor, const std::string& path, int page) {
@@ -60,6 +70,7 @@ private:
                          path.c_str());
     }
 
+    PngInflater inflater_;
     ByteBuffer scratch_;
 };
 
@@ -103,7 +114,7 @@ int read_image_shape(ImageReader* state, const char* in, long N, long* H, long* 
 /// SETUP read_image_setup
 /// SHAPE read_image_shape
 /// FINISH read_image_finish
-/// LINK libpng libtiff-4
+/// LINK libpng libtiff-4 libdeflate
 template <class T>
 void read_image(const ImageReader* state, T* out, int channel) {
     extract_plane(state->raster, channel, out);
