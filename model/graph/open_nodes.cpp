@@ -89,16 +89,15 @@ bool settle_formula(Draft& draft, int node, const std::vector<int>& links, bool 
         const NodeDraft& producer = draft.nodes[link.from.node];
         const PortDeclaration& output = producer.udop.outputs[link.from.port];
         const std::optional<ElementType> type = type_of(output, producer);
-        if (!type || output.any_shape) {
-            if (!in_haste) return false;
-            continue;
-        }
+        if ((!type || output.any_shape) && !in_haste) return false;
+        if (output.any_shape) continue;
+        if (output.axes.empty()) scalars.push_back(input.name);
+        if (!type) continue;
         rank = std::max(rank, static_cast<int>(output.axes.size()));
         (output.axes.empty() ? scalars_fit_float : arrays_fit_float) &= fits_float(*type);
-        if (output.axes.empty()) scalars.push_back(input.name);
     }
-    if (rank == none) return false;
-    suggest_result_type(self, rank > 0 ? arrays_fit_float : scalars_fit_float);
+    if (rank == none && !(in_haste && self.given_rank)) return false;
+    suggest_result_type(self, rank > 0 ? arrays_fit_float : rank == 0 && scalars_fit_float);
     std::ranges::sort(scalars);
     give_rank(draft, node, self.given_rank.value_or(std::min(rank, self.udop.pack->most_rank)), scalars);
     return true;

@@ -140,6 +140,15 @@ TEST_F(OpenNodes, SettleAFormulaOnACycle) {
         {blank("a", "[2]") + "e: Formula 'params': {'f': 'x+sum'}", "a.out e.x; e.out e.sum 'delay': 1"}))
         << findings();
     EXPECT_THAT(inputs_and_ranks(node("e")), ElementsAre("x 1", "sum 1"));
+
+    ASSERT_TRUE(load({"e: Formula 'params': {'f': 'n+1', 'shape': []}", "e.out e.n 'delay': 1"}))
+        << findings();
+    EXPECT_EQ(output_of("e"), "double");
+
+    ASSERT_TRUE(load({blank("a", "[2]", "double") + "e: Formula 'params': {'f': 'x/m'}; parts: Parts",
+                      "a.out e.x; e.out parts.in; parts.real e.m 'delay': 1"}))
+        << findings();
+    EXPECT_THAT(inputs_and_ranks(node("e")), ElementsAre("x 1", "m 0"));
 }
 
 TEST_F(OpenNodes, ReportAFaultyFormulaOnce) {

@@ -17,8 +17,10 @@ constexpr std::string_view implied_prefix = "type of ";
 
 void check_operand(const std::string& name, const Udop& udop) {
     if (!is_name(name)) throw Error(fmt::format("'{}' cannot name an input", name));
-    for (const auto& names : {names_of(udop.inputs), names_of(udop.outputs), names_of(udop.parameters),
-                              names_of(udop.types), udop.dimensions})
+    std::vector<std::string> of_pack = {udop.pack->rank_name()};
+    for (int axis = 0; axis < max_rank; axis++) of_pack.push_back(udop.pack->dimension(axis));
+    for (const auto& names : {of_pack, names_of(udop.inputs), names_of(udop.outputs),
+                              names_of(udop.parameters), names_of(udop.types), udop.dimensions})
         if (contains(names, name))
             throw Error(fmt::format("'{}' already means something to {}; use another name", name, udop.name));
 }
