@@ -1,6 +1,7 @@
 #include <sndfile.h>
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "../signals/require.hpp"
@@ -39,6 +40,22 @@ inline WavEncoding wav_encoding(const char* name) {
     return encodings[choose<int>("encoding", name, {"float32", "float64", "pcm16", "pcm24", "pcm32"})];
 }
 
+// A file that might have grown into RF64 starts with a spare chunk and an extensible format, which many readers
+// refuse. This puts the plain format first, and leaves the rest of their room spare.
+inline void make_header_plain(const OutputFile& file) {
+    using namespace std::string_literals;
+    constexpr std::size_t chunks_at = 12, format_at = 44, fields_at = 54, tag_at = 76, end = 92;
+    std::string old(end, '\0');
+    if (pread(file.descriptor(), old.data(), end, 0) != end || !old.starts_with("RIFF") ||
+        !old.substr(format_at).starts_with("fmt \x28\0\0\0\xFE\xFF"s))
+        return;
+    std::string chunks = "fmt \x12\0\0\0"s + old.substr(tag_at, 2) + old.substr(fields_at, 14) + "\0\0"s;
+    chunks += "JUNK\x2E\0\0\0"s;
+    chunks.resize(end - chunks_at);
+    if (pwrite(file.descriptor(), chunks.data(), chunks.size(), chunks_at) != std::ssize(chunks))
+        file.fail(std::strerror(errno));
+}
+
 class WavWriter {
 public:
     WavWriter(const char* path, const char* encoding, int channels)
@@ -69,6 +86,7 @@ public:
         constexpr double rate_of_no_tokens = 48000;
         if (!sound_) begin(rate_of_no_tokens);
         if (const int error = sf_close(sound_.release())) output_.fail(sf_error_number(error));
+        make_header_plain(output_);
         output_.commit(stopped);
         quantise_.warn_of_clipping(path());
     }

@@ -1,11 +1,10 @@
 import struct
+import wave
 
 import numpy as np
 import pytest
 from harness import App, edge, node
 from scipy.io import wavfile
-
-pytestmark = pytest.mark.filterwarnings("ignore::scipy.io.wavfile.WavFileWarning")
 
 STEREO = np.random.default_rng(3).integers(-32768, 32768, (1000, 2)).astype(np.int16)
 IQ = (STEREO / 32768).astype(np.float32).view(np.complex64).ravel()
@@ -69,6 +68,14 @@ def test_each_encoding_keeps_16_bit_samples(wav, encoding, full_scale):
     assert rate == 44100
     np.testing.assert_array_equal(written / full_scale, IQ.real)
     np.testing.assert_array_equal(wav.samples("new/copy.wav", "copy.wav"), IQ.real)
+
+
+def test_a_wav_has_the_plain_header_that_every_reader_takes(wav):
+    wav.samples("stereo.wav", "copy.wav", "read.channel=0", "write.encoding=pcm16")
+    assert (wav.folder / "copy.wav").read_bytes()[12:22] == struct.pack("<4sIH", b"fmt ", 18, 1)
+    with wave.open(str(wav.folder / "copy.wav")) as file:
+        assert file.getparams()[:4] == (1, 2, 44100, len(STEREO))
+        assert file.readframes(len(STEREO)) == STEREO[:, 0].tobytes()
 
 
 def test_two_channels_serve_as_i_and_q(tmp_path):

@@ -5,8 +5,6 @@ from PIL import Image
 from scipy import signal
 from scipy.io import wavfile
 
-pytestmark = pytest.mark.filterwarnings("ignore::scipy.io.wavfile.WavFileWarning")
-
 GRAPH = PROJECT / "examples/spectrogram/graph.json"
 SOUND = np.random.default_rng(5).integers(-20000, 20000, 40003).astype(np.int16)
 
