@@ -1,11 +1,11 @@
 // What the filters share: rectangles of pixels, and what a window shows past the image's edge.
 #pragma once
 
-#include <limits>
 #include <stdexcept>
 #include <string>
 
 #include "../support/choice.hpp"
+#include "../support/number.hpp"
 
 namespace components {
 
@@ -26,13 +26,6 @@ template <class T>
 udop::View<T, 2> view_of(T* pixels, Span rows, Span columns, long height, long width) {
     return {pixels - rows.begin * columns.size() - columns.begin, {columns.size(), 1}, {height, width}};
 }
-
-// No pixel is above `highest<T>` or below `lowest<T>`.
-template <class T>
-constexpr T highest =
-    std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity() : std::numeric_limits<T>::max();
-template <class T>
-constexpr T lowest = std::numeric_limits<T>::has_infinity ? -highest<T> : std::numeric_limits<T>::min();
 
 enum class Edge { mirror, reflect, clamp, zero };
 
