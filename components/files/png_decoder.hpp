@@ -30,7 +30,9 @@ public:
             png_read_info(png_, info_);
             if (pixels_are_checked) {
                 png_set_crc_action(png_, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
+#ifdef PNG_IGNORE_ADLER32  // Newer builds of libpng lack it.
                 png_set_option(png_, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
             }
             if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) png_set_palette_to_rgb(png_);
             png_set_packing(png_);

@@ -14,7 +14,7 @@ namespace components {
 
 class PngInflater {
 public:
-    // The same PNG without compression, and without valid checksums on its pixels, which are checked here.
+    // The same PNG without compression, and without a valid CRC on its pixels, which are checked here.
     // It is empty for a file that is very large or in any way odd: libpng then reads or refuses the original.
     std::string_view uncompressed(int descriptor) {
         if (!decompressor_ || !load(descriptor)) return {};
@@ -48,6 +48,10 @@ private:
         for (const unsigned char byte : std::string_view(file_).substr(offset, 4))
             number = number << 8 | byte;
         return number;
+    }
+
+    void append_number(std::size_t number) {
+        for (const int shift : {24, 16, 8, 0}) file_ += static_cast<char>(number >> shift);
     }
 
     // Joins the IDAT chunks, and gives the offset of the first. It is 0 if one is damaged.
@@ -87,7 +91,7 @@ private:
         constexpr std::size_t longest_block = 0xFFFF;
         const std::size_t blocks = bytes.size() / longest_block + 1;
         const std::size_t length = 2 + 5 * blocks + bytes.size() + 4;
-        for (const int shift : {24, 16, 8, 0}) file_ += static_cast<char>(length >> shift);
+        append_number(length);
         file_ += "IDAT\x78\x01";
         for (std::size_t block = 0; block < blocks; block++) {
             const std::string_view part = bytes.substr(block * longest_block, longest_block);
@@ -96,7 +100,8 @@ private:
                 file_ += {static_cast<char>(word), static_cast<char>(word >> 8)};
             file_ += part;
         }
-        file_.append(8, '\0');  // In place of the Adler-32 and the CRC.
+        append_number(libdeflate_adler32(1, bytes.data(), bytes.size()));
+        append_number(0);  // In place of the CRC.
     }
 
     std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor_{
