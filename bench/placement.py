@@ -1,4 +1,4 @@
-"""Times a chain of standard components on CPUs, on a GPU, and where the plan puts it, for short and long blocks.
+"""Times a chain of standard components on CPUs, on a GPU, and where the plan puts it.
 
 It needs a GPU. Set UDOPC to time another compiler than build/bin/udopc.
 """

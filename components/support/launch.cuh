@@ -32,7 +32,8 @@ void launch_points(cudaStream_t stream, long y_begin, long y_end, long x_begin, 
     long across = threads;
     while (across / 2 >= width) across /= 2;
     const long down = threads / across;
-    const dim3 blocks((width + across - 1) / across, std::min((height + down - 1) / down, most_blocks_along_y));
+    const dim3 blocks((width + across - 1) / across,
+                      std::min((height + down - 1) / down, most_blocks_along_y));
     visit_points<<<blocks, dim3(across, down), 0, stream>>>(y_begin, y_end, x_begin, x_end, body);
 }
 

@@ -97,7 +97,7 @@ struct Diagram {
 Diagram make_diagram(const Json& graph, const Scope& scope, const Survey& survey);
 
 /// A node of this UDOP before it is in any graph.
-Block block_for(const Udop& udop);
+Block block_for(const Udop& declared);
 
 /// The frame of a node that has a loop. `full_name` finds the values of its expressions.
 std::optional<LoopFrame> loop_frame(const Json& node, const std::string& full_name, const Survey& survey);
