@@ -2,17 +2,10 @@
 
 #include <cstring>
 
+#include "../support/vector_bytes.hpp"
 #include "padded_rows.hpp"
 
 namespace components {
-
-#if defined(__AVX512F__)
-constexpr int vector_bytes = 64;
-#elif defined(__AVX__)
-constexpr int vector_bytes = 32;
-#else
-constexpr int vector_bytes = 16;
-#endif
 
 // Blurs each row down the columns into one line, and that along itself, so nothing leaves the first-level cache.
 template <class T>

@@ -6,17 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "../support/vector_bytes.hpp"
 #include "strands.hpp"
 
 namespace components {
-
-#if defined(__AVX512F__)
-constexpr int vector_bytes = 64;
-#elif defined(__AVX__)
-constexpr int vector_bytes = 32;
-#else
-constexpr int vector_bytes = 16;
-#endif
 
 template <class Real, int Bytes = vector_bytes>
 using Vector [[gnu::vector_size(Bytes)]] = Real;
