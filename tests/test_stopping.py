@@ -132,7 +132,7 @@ def test_progress_shows_on_a_terminal_and_vanishes(troupe):
         with contextlib.suppress(OSError):  # That is how a terminal ends.
             while text := os.read(ours, 4096):
                 shown += text
-        assert run.finish().stdout.startswith("finished")
+        assert run.finish().stdout.startswith("stopped")
     os.close(ours)
     assert re.search(rb"\r\w+: \d+ tokens, \d:\d\d elapsed\x1b\[K", shown)
     remaining = [line.rpartition(b"\r")[2] for line in shown.split(b"\r\n")]
