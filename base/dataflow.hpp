@@ -63,6 +63,7 @@ enum class Builtin {
     collect,    ///< Joins all tokens along the first axis, and emits once, at the end. A scalar is one row.
     every,      ///< Parameter `n`: passes tokens 0, n, 2n, …
     take,       ///< Parameter `n`: passes the first n tokens, then ends.
+    transfer,   ///< Moves each token into its worker's memory. Only udop::Pipeline places one.
 };
 
 struct Parameter {

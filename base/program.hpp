@@ -9,6 +9,9 @@
 
 namespace udop {
 
+/// What drives a GPU, or any other device with a memory of its own. Each numbers a host's devices from 0.
+enum class Api { cuda, opencl };
+
 /// One core of a host, with one of its GPUs for a GPU kernel. Workers may share either.
 struct Worker {
     int host = 0;
@@ -25,7 +28,7 @@ struct Stage {
     /// Shares along each split dimension. Empty without SPLIT.
     Point parts;
     /// With SPLIT, one for each share, in row-major order. Otherwise copies that take the tokens in turn:
-    /// several only for a PURE node that is no STREAM, is alone in any loop around it, and has no `every`.
+    /// several only for a PURE node that is no STREAM and has no `every`. All nodes of a loop have equally many.
     std::vector<Worker> workers;
 
     std::vector<Expression>
@@ -44,6 +47,7 @@ struct Stage {
     /// The most iterations of its loop that one call of the kernel makes; see `usable_steps`.
     long steps = 1;
     bool takes_iteration = false;  ///< The kernel has the argument `iteration`.
+    Api api = Api::cuda;           ///< Of its workers' GPUs.
 };
 
 /// How nodes pass over their grid together, a piece that fits the cache at a time.

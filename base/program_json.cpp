@@ -10,10 +10,12 @@ template <>
 constexpr auto names<Boundary> =
     std::to_array<std::string_view>({"closed", "zero", "clamp", "mirror", "periodic"});
 template <>
+constexpr auto names<Api> = std::to_array<std::string_view>({"cuda", "opencl"});
+template <>
 constexpr auto names<Reduction> = std::to_array<std::string_view>({"sum", "min", "max"});
 template <>
 constexpr auto names<Builtin> = std::to_array<std::string_view>(
-    {"read_npy", "write_npy", "deal", "merge", "window", "collect", "every", "take"});
+    {"read_npy", "write_npy", "deal", "merge", "window", "collect", "every", "take", "transfer"});
 template <>
 constexpr auto names<ParameterType::Kind> =
     std::to_array<std::string_view>({"any", "number", "boolean", "string", "path"});
@@ -163,13 +165,13 @@ constexpr auto fields<Dataflow> =
                Field("links", &Dataflow::links), Field("loops", &Dataflow::loops));
 
 template <>
-constexpr auto fields<Stage> =
-    std::tuple(Field("kernel", &Stage::kernel), Field("parts", &Stage::parts),
-               Field("workers", &Stage::workers), Field("requirements", &Stage::requirements),
-               Field("returns_status", &Stage::returns_status), Field("writes_label", &Stage::writes_label),
-               Field("has_shape", &Stage::has_shape), Field("shape_inputs", &Stage::shape_inputs),
-               Field("cpu_kernel", &Stage::cpu_kernel), Field("cuts", &Stage::cuts),
-               Field("steps", &Stage::steps), Field("takes_iteration", &Stage::takes_iteration));
+constexpr auto fields<Stage> = std::tuple(
+    Field("kernel", &Stage::kernel), Field("parts", &Stage::parts), Field("workers", &Stage::workers),
+    Field("requirements", &Stage::requirements), Field("returns_status", &Stage::returns_status),
+    Field("writes_label", &Stage::writes_label), Field("has_shape", &Stage::has_shape),
+    Field("shape_inputs", &Stage::shape_inputs), Field("cpu_kernel", &Stage::cpu_kernel),
+    Field("cuts", &Stage::cuts), Field("steps", &Stage::steps),
+    Field("takes_iteration", &Stage::takes_iteration), Field("api", &Stage::api));
 
 template <>
 constexpr auto fields<Tiling> = std::tuple(Field("depth", &Tiling::depth), Field("tile", &Tiling::tile));

@@ -1,6 +1,10 @@
 # Lays out lib/udop/ and share/udop/ in the build tree, and installs the same. Nothing in either names a path,
 # so a prefix can be moved.
-set_target_properties(udop_base udop_runtime udop_examiner udop-control PROPERTIES
+set(private_targets udop_base udop_runtime udop_examiner udop-control)
+if(TARGET udop_opencl)
+    list(APPEND private_targets udop_opencl udop-opencl-devices)
+endif()
+set_target_properties(${private_targets} PROPERTIES
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/udop
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/udop)
 
@@ -19,7 +23,7 @@ function(udop_share folder destination)
     set(shared_files ${shared_files} PARENT_SCOPE)
 endfunction()
 
-foreach(folder base runtime control)
+foreach(folder base runtime control opencl)
     udop_share(${folder} ${folder} *.cpp *.hpp)
 endforeach()
 udop_share(verifier/examiner verifier/examiner verify_main.hpp)
@@ -38,9 +42,9 @@ if(leftovers)
 endif()
 
 add_custom_target(udop_prefix ALL DEPENDS ${shared_files})
-add_dependencies(udop_prefix udop_base udop_runtime udop_examiner udop-control)
+add_dependencies(udop_prefix ${private_targets})
 add_dependencies(udopc udop_prefix)
 
 install(TARGETS udopc DESTINATION bin)
-install(TARGETS udop_base udop_runtime udop_examiner udop-control DESTINATION lib/udop)
+install(TARGETS ${private_targets} DESTINATION lib/udop)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/udop DESTINATION share)

@@ -82,6 +82,7 @@ Words cuda_words(const Kernel& kernel) {
 
 /// FLAGS are written for the kernel's own compiler. That of a source in another language gets what it knows.
 bool applies(std::string_view flag, Language written_for, Language language) {
+    if (written_for == Language::opencl) return false;  // Its adapter hands them to the driver.
     if (flag.starts_with("-flto")) return false;  // Symbols can be made private only in real object code.
     if (written_for == language || starts_with_any(flag, {"-I", "-D", "-U"})) return true;
     if (written_for == Language::cuda || language == Language::cuda) return false;

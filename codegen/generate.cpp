@@ -63,9 +63,11 @@ public:
         add_prebuilt("build/libudop_base.a", "libudop_base.a");
         add_prebuilt("build/libudop_runtime.a", "libudop_runtime.a");
         if (mpi) project.rules.insert(project.rules.end(), {mpi_backend_rule(), mpi_record_rule()});
-        if (std::ranges::any_of(uses_,
-                                [](const KernelUse& use) { return use.kernel->target == Target::cuda; }))
-            project.rules.push_back(cuda_backend_rule());
+        if (has_target(Target::cuda)) project.rules.push_back(cuda_backend_rule());
+        if (has_target(Target::opencl)) {
+            add_runtime_sources("opencl");
+            add_prebuilt(opencl_archive, "libudop_opencl.a");
+        }
         for (std::size_t use = 0; use < uses_.size(); use++) {
             project.rules.push_back(copy_rule(variant_of(use), node_name(use), symbol(use)));
             copies_.push_back(project.rules.back().target);
@@ -93,6 +95,10 @@ public:
     Project project;
 
 private:
+    [[nodiscard]] bool has_target(Target target) const {
+        return std::ranges::any_of(uses_, [&](const KernelUse& use) { return use.kernel->target == target; });
+    }
+
     [[nodiscard]] const std::string& node_name(std::size_t use) const {
         return app_.flow.nodes[uses_[use].node].name;
     }
@@ -108,6 +114,7 @@ private:
         for (const std::size_t variant : variants) {
             const Kernel& kernel = *variants_.distinct[variant].kernel;
             needs.gpu |= kernel.target == Target::cuda;
+            needs.opencl |= kernel.target == Target::opencl;
             needs.libraries = needs.libraries + link_words(kernel);
             for (const Unit& unit : units_[variant]) {
                 needs.cuda |= unit.language == Language::cuda;
@@ -140,7 +147,8 @@ private:
                               {"RUN_FUNCTIONS", straight.functions},
                               {"RUNS", straight.argument},
                               {"TRANSPORT", needs.mpi ? "udop::open_mpi_transport" : "nullptr"},
-                              {"GPU", needs.gpu ? "udop::open_cuda_device" : "nullptr"}});
+                              {"GPU", needs.gpu ? "udop::open_cuda_device" : "nullptr"},
+                              {"OPENCL", needs.opencl ? "udop::open_opencl_device" : "nullptr"}});
     }
 
     const Application& app_;

@@ -109,6 +109,7 @@ Rule cuda_backend_rule() {
 Rule link_rule(const std::string& program, std::vector<std::string> objects, const Needs& needs) {
     if (needs.mpi) objects.push_back(mpi_backend_rule().target);
     if (needs.gpu) objects.push_back(cuda_backend_rule().target);
+    if (needs.opencl) objects.emplace_back(opencl_archive);
     objects.insert(objects.end(), {"build/libudop_runtime.a", "build/libudop_base.a"});
 
     const std::string target = "bin/" + program;
@@ -120,6 +121,8 @@ Rule link_rule(const std::string& program, std::vector<std::string> objects, con
                           "-o",
                           target} +
                     words_of(objects) + needs.libraries;
+    // By its full name, so that linking needs no development package.
+    if (needs.opencl) command.emplace_back("-l:libOpenCL.so.1");
     if (needs.fortran) command.emplace_back("-lgfortran");
     if (needs.cuda || needs.gpu) command.push_back(Word::variable("CUDA_LIBS"));
     return {.target = target,

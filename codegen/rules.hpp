@@ -11,12 +11,14 @@ namespace udop {
 
 /// A template, and the file of the project that kernels' rules run.
 inline constexpr const char* exactness_script = "keep-exact.sh";
+inline constexpr const char* opencl_archive = "build/libudop_opencl.a";
 
 /// The libraries that a program needs, besides those that its kernels name.
 struct Needs {
     bool mpi = false;
     bool gpu = false;   ///< It runs a kernel on a GPU.
     bool cuda = false;  ///< It holds code from nvcc.
+    bool opencl = false;
     bool fortran = false;
     Words libraries;
 };

@@ -6,6 +6,7 @@
 
 #include "codegen/c_adapter.hpp"
 #include "codegen/fortran_adapter.hpp"
+#include "codegen/opencl_adapter.hpp"
 #include "codegen/text.hpp"
 #include "model/library/source_files.hpp"
 
@@ -51,6 +52,8 @@ std::vector<Unit> units_of(const Variant& variant, const fs::path& prefix) {
         units.push_back(source_unit(variant, file, language_of(file), units.size()));
 
     const std::string stem = "adapters/" + variant.name;
+    if (kernel.language == Language::opencl)
+        return {{stem + ".c", opencl_adapter(variant, prefix), Language::c, {}, true}};
     if (kernel.language != Language::fortran) {
         units.push_back(
             {stem + "." + extension_of(kernel.language), c_adapter(variant, prefix), kernel.language});

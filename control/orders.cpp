@@ -49,7 +49,8 @@ OrderBook::OrderBook(const Deployment& deployment, const Options& options, std::
     for (const Stage& stage : deployment.program.stages) {
         for (const Worker& worker : stage.workers) {
             std::vector<int>& gpus = gpus_[machines_[worker.host]];
-            if (worker.gpu != none && std::ranges::count(gpus, worker.gpu) == 0) gpus.push_back(worker.gpu);
+            if (worker.gpu != none && stage.api == Api::cuda && std::ranges::count(gpus, worker.gpu) == 0)
+                gpus.push_back(worker.gpu);
         }
     }
 }

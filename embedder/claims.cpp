@@ -42,8 +42,11 @@ void add_claims(const Problem& problem, const Schedule& schedule, Plan& plan) {
         const bool unknown = has_unknown_sizes(problem.flow.nodes[node]);
         for (const Worker& worker : plan.program.stages[node].workers) {
             HostClaim& claim = plan.claims[worker.host];
-            claim.cores = std::max(claim.cores, worker.core + 1);
-            claim.gpus = std::max(claim.gpus, worker.gpu + 1);
+            const HostGroup& group = *problem.hardware.hosts[plan.cluster_hosts[worker.host]].group;
+            const bool takes_all_cores =
+                worker.gpu != none && runs_on_cores(group, plan.choices[node].pattern.kernel->target);
+            claim.cores = std::max(claim.cores, takes_all_cores ? group.cores : worker.core + 1);
+            if (!takes_all_cores) claim.gpus = std::max(claim.gpus, worker.gpu + 1);
             claim.has_unknown_sizes |= unknown;
         }
     }

@@ -19,8 +19,14 @@ Program write_program(const Problem& problem, const Schedule& schedule, const st
     }
     for (int node = 0; node < problem.node_count(); node++) {
         std::vector<Worker> workers = schedule.workers[node];
-        for (Worker& worker : workers)
+        for (Worker& worker : workers) {
+            // A host may have fewer CUDA GPUs than OpenCL devices, or the other way round.
+            if (worker.gpu != none)
+                worker.gpu %=
+                    static_cast<int>(std::max(1L, devices_of(*problem.hardware.hosts[worker.host].group,
+                                                             schedule.choices[node].pattern.kernel->target)));
             worker.host = static_cast<int>(std::ranges::lower_bound(hosts, worker.host) - hosts.begin());
+        }
         program.stages.push_back(
             make_stage(program.flow, node, schedule.choices[node].pattern, std::move(workers)));
     }

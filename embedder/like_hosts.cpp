@@ -15,7 +15,8 @@ auto traits_of(const HostGroup& group, std::size_t index, const std::vector<Cost
     std::vector<double> seconds;
     for (const Cost& cost : choices)
         if (!cost.group_seconds.empty()) seconds.push_back(cost.group_seconds[index]);
-    return std::tuple(group.cores, group.memory, gpus, group.cpu, group.features, group.partition,
+    return std::tuple(group.cores, group.memory, gpus, devices_of(group, Target::cuda),
+                      devices_of(group, Target::opencl), group.cpu, group.features, group.partition,
                       group.constraint, group.names.front() == "localhost", seconds);
 }
 

@@ -35,6 +35,7 @@ Stage make_stage(const Dataflow& flow, int node, const Pattern& pattern, std::ve
     if (pattern.kernel == nullptr) return stage;
     const Kernel& kernel = *pattern.kernel;
     stage.kernel = kernel.name;
+    stage.api = kernel.target == Target::opencl ? Api::opencl : Api::cuda;
     stage.requirements = kernel.requirements;
     stage.returns_status = kernel.fire.returns_status;
     stage.writes_label = writes_label(kernel.fire);

@@ -46,8 +46,6 @@ public:
                 exclude_widths(kernel);
             exclude_kinds(kernel);
         }
-        for (const UnsupportedKernel& kernel : origin_.component->unsupported)
-            found_.push_back({kernel.name, kernel.reason});
         if (const Reason reason = why_one_width())
             found_.push_back({origin_.parallel.workers ? "other widths" : "several workers", *reason});
         return std::move(found_);
@@ -77,8 +75,7 @@ private:
                                    to_string(type->second));
         if (!text::contains(origin_.kernels, &kernel))
             return "it has no SHAPE function that sets the node's open dimensions";
-        if (kernel.target != Target::cpu && total_gpus(cluster_) == 0)
-            return "it needs a GPU, and the cluster has none";
+        if (Reason lack = lack_of_device(kernel, cluster_)) return lack;
         const auto is_known_to_lack = [&](const HostGroup& group) {
             return group.features && !may_run_on(kernel, group, cluster_);
         };
@@ -121,8 +118,7 @@ private:
             if (cost.pattern.kernel == &kernel && cost.pattern.workers == workers)
                 return memory_obstacle(node_, cost.pattern, cluster_);
         if (workers > seats)
-            return fmt::format("the hosts that can run it have {}",
-                               count_text(seats, kernel.target == Target::cpu ? "core" : "GPU"));
+            return fmt::format("the hosts that can run it have {}", count_text(seats, seat_name(&kernel)));
         if (!kernel.requirements.empty() && !fit_pattern(origins_.app, index_, kernel, workers, cluster_))
             return requirement_text(kernel) + " would not be sure to hold for every share";
         if (origins_.listed)
@@ -137,17 +133,15 @@ private:
         long seats = 0;
         for (const HostGroup& group : cluster_.groups)
             if (may_run_on(kernel, group, cluster_))
-                seats += std::ssize(group.names) *
-                         (kernel.target == Target::cpu ? group.cores : std::ssize(group.gpus));
+                seats += std::ssize(group.names) * devices_of(group, kernel.target);
         std::map<std::string, std::vector<std::string>> widths_by_reason;
         for (const long workers : widths_of(kernel, std::max(seats, 1L)))
             if (const Reason reason = why_not(kernel, workers, seats))
                 widths_by_reason[*reason].push_back(std::to_string(workers));
         for (const auto& [reason, widths] : widths_by_reason)
-            found_.push_back(
-                {fmt::format("{} on {} {}{}", kernel.name, widths_text(widths),
-                             kernel.target == Target::cpu ? "core" : "GPU", widths.back() == "1" ? "" : "s"),
-                 reason});
+            found_.push_back({fmt::format("{} on {} {}{}", kernel.name, widths_text(widths),
+                                          seat_name(&kernel), widths.back() == "1" ? "" : "s"),
+                              reason});
     }
 
     void exclude_kinds(const Kernel& kernel) {

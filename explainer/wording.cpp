@@ -99,10 +99,15 @@ std::string kernel_text(const Application& app, int node, const Pattern& pattern
                           : pattern.kernel->name;
 }
 
+const char* seat_name(const Kernel* kernel) {
+    if (kernel == nullptr || kernel->target == Target::cpu) return "core";
+    return kernel->target == Target::cuda ? "GPU" : "OpenCL device";
+}
+
 std::string pattern_text(const Application& app, int node, const Pattern& pattern) {
     if (pattern.hybrid) return hybrid_text(pattern, *pattern.hybrid);
     std::string text = fmt::format("{} on {}", pattern.kernel == nullptr ? "built in," : pattern.kernel->name,
-                                   count_text(pattern.workers, pattern.on_gpu() ? "GPU" : "core"));
+                                   count_text(pattern.workers, seat_name(pattern.kernel)));
     if (pattern.workers == 1) return text;
     return text + ", " +
            (pattern.is_split() ? split_text(app.flow.nodes[node], pattern.parts) : "taking tokens in turn");
@@ -123,7 +128,9 @@ std::string place_text(const Hardware& hardware, const Plan& plan, int node) {
     std::map<std::string, std::set<int>> hosts_with;
     std::set<int> all_hosts;
     for (const auto& [host, devices] : devices_of) {
-        hosts_with[(devices.gpus.empty() ? "" : ranges_text("GPU", devices.gpus) + " and ") +
+        hosts_with[(devices.gpus.empty()
+                        ? ""
+                        : ranges_text(seat_name(plan.choices[node].pattern.kernel), devices.gpus) + " and ") +
                    ranges_text("core", devices.cores)]
             .insert(host);
         all_hosts.insert(host);

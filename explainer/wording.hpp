@@ -30,4 +30,7 @@ std::string place_text(const Hardware& hardware, const Plan& plan, int node);
 /// "measured", "estimated" or "given".
 std::string_view source_text(const Cost& cost);
 
+/// What each worker of the kernel, which is null for a built-in node, takes: "core", "GPU".
+const char* seat_name(const Kernel* kernel);
+
 }  // namespace udop

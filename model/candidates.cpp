@@ -32,8 +32,7 @@ std::string unmet_requirement(const Node& node, const NodeOrigin& origin, const 
 /// `obstacle` knows this machine's CPU alone, which does not matter to the hosts that declare their features.
 std::optional<std::string> obstacle_on(const Cluster& cluster, const Kernel& kernel,
                                        const KernelObstacle& obstacle) {
-    if (kernel.target != Target::cpu && total_gpus(cluster) == 0)
-        return "it needs a GPU, and the cluster has none";
+    if (std::optional<std::string> lack = lack_of_device(kernel, cluster)) return lack;
     if (kernel.target == Target::cpu && !kernel.features.empty()) {
         if (std::ranges::any_of(cluster.groups,
                                 [&](const HostGroup& group) { return declares_features(group, kernel); })) {

@@ -95,10 +95,21 @@ private:
         return bytes ? std::optional(std::lround(*bytes)) : std::nullopt;
     }
 
+    OpenClDevice read_opencl_device(const Json& entry) {
+        OpenClDevice device{.model = read_line(json_, entry, "model"), .memory = read_memory(entry)};
+        if (const Json* type = json_.optional(entry, "type", Kind::string)) {
+            device.type = type->string();
+            if (device.type != "gpu" && device.type != "accelerator" && !device.is_cpu())
+                json_.error(*type, fmt::format("'{}' is no type of OpenCL device", device.type),
+                            "the types are gpu, accelerator and cpu");
+        }
+        return device;
+    }
+
     HostGroup read_group(const Json& host) {
         if (!json_.expect_object(host, "a host",
-                                 {"kind", "count", "names", "cores", "memory", "gpus", "cpu", "features",
-                                  "partition", "constraint"}))
+                                 {"kind", "count", "names", "cores", "memory", "gpus", "opencl", "cpu",
+                                  "features", "partition", "constraint"}))
             return {};
         HostGroup group{.kind = read_line(json_, host, "kind"), .names = read_hosts(host)};
         if (const Json* cores = json_.required(host, "a host", "cores"))
@@ -109,6 +120,11 @@ private:
             for (const Json& gpu : gpus->array())
                 if (json_.expect_object(gpu, "a GPU", {"model", "memory"}))
                     group.gpus.push_back({read_line(json_, gpu, "model"), read_memory(gpu)});
+        if (const Json* devices = json_.optional(host, "opencl", Kind::array))
+            for (const Json& device : devices->array())
+                if (json_.expect_object(device, "an OpenCL device", {"model", "type", "memory"}))
+                    group.opencl.push_back(read_opencl_device(device));
+        seat_opencl(group.gpus, group.opencl);
         group.cpu = read_line(json_, host, "cpu");
         if (host.find("features") != nullptr) group.features = read_lines(json_, host, "features");
         group.partition = read_line(json_, host, "partition");

@@ -40,10 +40,17 @@ Json group_json(const HostGroup& group, bool under_slurm) {
     if (group.memory) json.set("memory", memory_text(*group.memory));
     Json::Array gpus;
     for (const Gpu& gpu : group.gpus) {
+        if (!gpu.has_cuda) continue;
         Json& entry = gpus.emplace_back(Json::Object{{"model", gpu.model}});
         if (gpu.memory) entry.set("memory", memory_text(*gpu.memory));
     }
     if (!gpus.empty()) json.set("gpus", std::move(gpus));
+    Json::Array devices;
+    for (const OpenClDevice& device : group.opencl) {
+        Json& entry = devices.emplace_back(Json::Object{{"model", device.model}, {"type", device.type}});
+        if (device.memory) entry.set("memory", memory_text(*device.memory));
+    }
+    if (!devices.empty()) json.set("opencl", std::move(devices));
     set_text(json, "cpu", group.cpu);
     if (group.features && !group.features->empty())
         json.set("features", Json::Array(group.features->begin(), group.features->end()));

@@ -34,8 +34,9 @@ bool are_alike(const HostGroup& a, const HostGroup& b) {
     };
     return a.cores == b.cores && a.cpu == b.cpu && a.features == b.features &&
            are_close(a.memory, b.memory) &&
+           std::ranges::equal(a.opencl, b.opencl, {}, &OpenClDevice::model, &OpenClDevice::model) &&
            std::ranges::equal(a.gpus, b.gpus, [&](const Gpu& x, const Gpu& y) {
-               return x.model == y.model && are_close(x.memory, y.memory);
+               return x.model == y.model && (!x.has_cuda || are_close(x.memory, y.memory));
            });
 }
 
@@ -67,7 +68,8 @@ HostGroup describe_machine(const Machine& machine) {
             .memory = machine.memory,
             .gpus = machine.gpus,
             .cpu = std::string(model),
-            .features = usable_features(machine)};
+            .features = usable_features(machine),
+            .opencl = machine.opencl};
 }
 
 std::vector<HostGroup> join_alike(const std::vector<HostGroup>& groups) {
@@ -86,8 +88,8 @@ std::vector<HostGroup> join_alike(const std::vector<HostGroup>& groups) {
     }
     std::map<std::string, int> uses;
     for (HostGroup& kind : kinds) {
-        kind.kind = fmt::format("{}{}", kind.gpus.empty() ? "cpu" : "gpu",
-                                kind.gpus.empty() ? kind.cores : std::ssize(kind.gpus));
+        const long gpus = devices_of(kind, Target::cuda);
+        kind.kind = fmt::format("{}{}", gpus == 0 ? "cpu" : "gpu", gpus == 0 ? kind.cores : gpus);
         if (const int use = ++uses[kind.kind]; use > 1) kind.kind += fmt::format("-{}", use);
     }
     return kinds;

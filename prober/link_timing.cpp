@@ -24,6 +24,7 @@ Cluster pair_of(const Cluster& cluster) {
         group.names.resize(2 / pair.groups.size());
         group.cores = 1;
         group.gpus.clear();
+        group.opencl.clear();
         if (cluster.access.launcher != Launcher::slurm) continue;
         for (std::string& name : group.names) name = fmt::format("slurm-{}", number++);
         group.memory =

@@ -94,7 +94,10 @@ Errand errand_for(const NodeKind& kind, const std::vector<NodeKind>& kinds, Acce
 void limit_to(const NodeKind& kind, HostGroup& group, const ProbeSetting& setting) {
     group.cores = std::min(group.cores, kind.cores);
     if (kind.memory) group.memory = std::min(group.memory, kind.memory);
-    if (kind.gpus > 0 && group.gpus.empty())
+    std::erase_if(group.gpus, std::not_fn(&Gpu::has_cuda));
+    if (!group.opencl.empty() && !group.opencl.front().is_cpu() && !kind.has_mixed_gpus)
+        group.opencl.assign(kind.gpus, OpenClDevice(group.opencl.front()));
+    if (kind.gpus > 0 && group.gpus.empty() && (group.opencl.empty() || group.opencl.front().is_cpu()))
         setting.tell(fmt::format("Slurm lists GPUs on {}, but CUDA finds none there, so the file has none",
                                  compress_host_names(kind.names)));
     if (!group.gpus.empty() && (!kind.has_mixed_gpus || std::ssize(group.gpus) > kind.gpus))

@@ -37,7 +37,7 @@ std::vector<Cost> costs_on_kind(const Application& app, int node, const std::vec
 }
 
 bool has_seat(const HostGroup& group, const Pattern& pattern) {
-    return !pattern.on_gpu() || !group.gpus.empty();
+    return !pattern.on_gpu() || devices_of(group, pattern.kernel->target) > 0;
 }
 
 }  // namespace

@@ -115,7 +115,8 @@ void force_staggering(Port& input) {
 }  // namespace
 
 long seats_for(const Pattern& pattern, const Machine& machine) {
-    return pattern.on_gpu() ? std::min<long>(std::ssize(machine.gpus), machine.cores) : machine.cores;
+    return pattern.on_gpu() ? std::min<long>(devices_of(machine, pattern.kernel->target), machine.cores)
+                            : machine.cores;
 }
 
 void add_excerpts(const Dataflow& flow, const Node& node, const std::vector<Pattern>& patterns,

@@ -42,6 +42,7 @@ std::string code_key(const Kernel& kernel, const KernelSources& sources) {
     Hasher hasher;
     hasher.add(kernel.name);
     for (const std::string& hash : contents) hasher.add(hash);
+    if (kernel.language == Language::opencl) hasher.add(sources.build_hash);  // Its text is in its adapter.
     // The annotations may be in a file that no compiler reads.
     for (const std::vector<std::string>* words : {&kernel.flags, &kernel.link, &kernel.features})
         for (const std::string& word : *words)
@@ -98,6 +99,13 @@ std::string describe_shapes(const Node& node, const NodeOrigin& origin) {
     for (const Dimension& dimension : node.dimensions)
         words.push_back(dimension.name + "=" + (dimension.extent ? std::to_string(*dimension.extent) : "?"));
     return fmt::format("{}", fmt::join(words, " "));
+}
+
+/// Other kernels' times hold whichever OpenCL drivers are installed.
+std::string identity_for(const Pattern& pattern, const HostKind& kind) {
+    const bool uses_opencl = pattern.on_gpu() && pattern.kernel->target == Target::opencl;
+    return uses_opencl && !kind.machine.opencl.empty() ? kind.identity + kind.machine.opencl.front().model
+                                                       : kind.identity;
 }
 
 StoredTime row_of(const HostKind& kind, const Node& node, const NodeOrigin& origin, const Pattern& pattern) {
@@ -157,7 +165,7 @@ void Keys::assign(const HostKind& kind, Probes& probes) const {
     for (std::size_t node = 0; node < probes.size(); node++) {
         for (Probe& probe : probes[node]) {
             Hasher hasher;
-            hasher.add(kind.identity).add(subjects_[node].at(probe.pattern.kernel).key);
+            hasher.add(identity_for(probe.pattern, kind)).add(subjects_[node].at(probe.pattern.kernel).key);
             hasher.add(to_string(probe.pattern.parts)).add(std::to_string(probe.seats));
             probe.key = hasher.add(probe.excerpt ? "excerpt" + to_string(probe.excerpt->extents) : "").hex();
             probe.graph_key = hasher.add(graph_).add(app_.flow.nodes[node].name).hex();
@@ -167,7 +175,7 @@ void Keys::assign(const HostKind& kind, Probes& probes) const {
 
 std::string Keys::run_key(const HostKind& kind, int node, const Pattern& pattern) const {
     Hasher hasher;
-    hasher.add("run").add(kind.identity).add(subjects_[node].at(pattern.kernel).key);
+    hasher.add("run").add(identity_for(pattern, kind)).add(subjects_[node].at(pattern.kernel).key);
     // A run's time is that of its data, which two nodes with one kernel need not share.
     hasher.add(app_.flow.nodes[node].name);
     add_tiling(hasher, app_.origins[node].tiling);

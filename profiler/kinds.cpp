@@ -12,14 +12,16 @@ namespace {
 
 std::string describe_hardware(const std::string& name, const Machine& machine) {
     std::string text = fmt::format("{}, {} core{}", name, machine.cores, machine.cores == 1 ? "" : "s");
-    if (machine.gpus.empty()) return text;
+    const long gpus = devices_of(machine, Target::cuda);
+    if (gpus == 0) return text;
     const std::string& model = machine.gpus.front().model;
-    return fmt::format("{}, {} x {}", text, machine.gpus.size(), model.empty() ? "GPU" : model);
+    return fmt::format("{}, {} x {}", text, gpus, model.empty() ? "GPU" : model);
 }
 
 std::string with_seats(Hasher& hasher, const Machine& machine) {
     hasher.add(std::to_string(machine.cores));
-    for (const Gpu& gpu : machine.gpus) hasher.add(gpu.model);
+    for (const Gpu& gpu : machine.gpus)
+        if (gpu.has_cuda) hasher.add(gpu.model);
     return hasher.hex();
 }
 
@@ -49,7 +51,8 @@ HostKind kind_of(const HostGroup& group, const Access& access, const Machine& ow
     constexpr long gibibyte = 1L << 30;
     const Machine machine{.cores = group.cores,
                           .memory = group.memory.value_or(std::max(group.cores, 4) * gibibyte),
-                          .gpus = group.gpus};
+                          .gpus = group.gpus,
+                          .opencl = group.opencl};
     const std::string name = name_of(group);
     Hasher hasher;
     hasher.add(group.kind).add(group.cpu);
@@ -61,8 +64,8 @@ HostKind kind_of(const HostGroup& group, const Access& access, const Machine& ow
     const CpuFeatures declared(group.features.value_or(std::vector<std::string>()));
     for (const std::string& feature : declared.names()) hasher.add(feature);
 
-    const bool is_here =
-        includes_this_machine(group) && group.cores <= own.cores && group.gpus.size() <= own.gpus.size();
+    const bool is_here = includes_this_machine(group) && group.cores <= own.cores &&
+                         devices_of(group, Target::cuda) <= devices_of(own, Target::cuda);
     const bool says_more = !group.cpu.empty() && group.cpu != name;
     return {.name = name,
             .hardware = describe_hardware(says_more ? name + ", " + group.cpu : name, machine),

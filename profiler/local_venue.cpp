@@ -7,9 +7,12 @@ namespace udop {
 namespace {
 namespace fs = std::filesystem;
 
-/// The runtime's first message, without its severity.
+/// The runtime's first message, without its severity. A compiler's log makes it several lines long.
 std::string first_message(const std::string& messages) {
-    std::string line = messages.substr(0, messages.find('\n'));
+    std::size_t end = messages.find_last_not_of('\n') + 1;
+    for (const char* next : {"\nerror: ", "\nwarning: ", "\nnote: "})
+        end = std::min(end, messages.find(next));
+    std::string line = messages.substr(0, end);
     for (const std::string_view severity : {"error: ", "note: "})
         if (line.starts_with(severity)) return line.substr(severity.size());
     return line;

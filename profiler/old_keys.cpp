@@ -44,7 +44,8 @@ std::string graph_key(const Application& app, const std::vector<KernelSources>& 
 std::string fingerprint(const Toolchain& toolchain, const fs::path& runtime) {
     Hasher hasher;
     hasher.add(compilers_hash(toolchain)).add(std::to_string(toolchain.machine.cores));
-    for (const Gpu& gpu : toolchain.machine.gpus) hasher.add(gpu.model);
+    for (const Gpu& gpu : toolchain.machine.gpus)
+        if (gpu.has_cuda) hasher.add(gpu.model);
     return hasher.add(read_file(runtime)).hex();
 }
 

@@ -112,9 +112,11 @@ Diagnostic failure(const Application& app, const Cast& cast, const Outcome& outc
     } else {
         diagnostic.message = fmt::format("{} failed in the profiler's trial: {}", fmt::join(names, " or "),
                                          message.empty() ? "the process " + describe(outcome) : message);
-        diagnostic.hint =
-            "a trial runs in a scratch folder, without standard streams; mark a UDOP EFFECTS if it must not "
-            "run there";
+        if (message.find('\n') == std::string::npos)
+            diagnostic.hint =
+                "a trial runs in a scratch folder, without standard streams; mark a UDOP EFFECTS if it must "
+                "not "
+                "run there";
     }
     if (nodes.size() == 1) {
         const Probe* probe = cast[nodes.front()];

@@ -21,7 +21,8 @@ HostClaim claim_of(const HostGroup& group) {
             .partition = group.partition,
             .constraint = group.constraint,
             .cores = group.cores,
-            .gpus = static_cast<int>(group.gpus.size()),
+            .gpus = static_cast<int>(runs_on_cores(group, Target::opencl) ? devices_of(group, Target::cuda)
+                                                                          : std::ssize(group.gpus)),
             .has_unknown_sizes = true,
             .memory = group.memory};
 }
@@ -48,8 +49,14 @@ bool needs_a_job(const Cluster& cluster) {
 std::string message_about_node(const std::string& errors) {
     std::istringstream lines(errors);
     for (std::string line; std::getline(lines, line);)
-        if (const std::size_t at = line.find("error: node '"); at != std::string::npos)
-            return line.substr(line.find("node '", at));
+        if (const std::size_t at = line.find("error: node '"); at != std::string::npos) {
+            std::string message = line.substr(line.find("node '", at));
+            // A compiler's log follows a colon.
+            for (const bool has_log = line.ends_with(':');
+                 has_log && std::getline(lines, line) && line.starts_with('/');)
+                message += '\n' + line;
+            return message;
+        }
     return {};
 }
 

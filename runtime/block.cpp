@@ -58,6 +58,13 @@ Element convert(const Value& value) {
     }
 }
 
+void copy_through_host(const Block& from, Block& to, const Box& box, const Point& offset) {
+    thread_local Memory staging;
+    const BlockPtr between = allocate_block(staging, to.type(), box);
+    copy_box(from, *between, box, offset);
+    copy_box(*between, to, box);
+}
+
 }  // namespace
 
 Block::Block(BufferPtr buffer, std::size_t offset, ElementType type, const Box& box, const Point& strides)
@@ -155,6 +162,8 @@ void copy_box(const Block& from, Block& to, const Box& box, const Point& offset)
     if (box.empty()) return;
     Device* const source = from.memory().device();
     Device* const target = to.memory().device();
+    if (source != nullptr && target != nullptr && source != target && !target->reaches(*source))
+        return copy_through_host(from, to, box, offset);
     Device* const copier = target != nullptr ? target : source;
     if (source != nullptr && source != copier) source->synchronize();
 

@@ -56,14 +56,14 @@ void Core::interrupt() {
 template <class Condition>
 void Core::wait_until(const Condition& condition) {
     const auto bedtime = std::chrono::steady_clock::now() + idling_.spin;
-    do {
+    while (std::chrono::steady_clock::now() < bedtime) {
         if (idling_.poll) idling_.poll();
         for (int spin = 0; spin < spins_between_yields; spin++) {
             if (condition()) return;
             relax_processor();
         }
         std::this_thread::yield();
-    } while (std::chrono::steady_clock::now() < bedtime);
+    }
 
     if (idling_.on_sleep) idling_.on_sleep(true);
     std::unique_lock lock(mutex_);

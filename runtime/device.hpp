@@ -5,6 +5,7 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <typeinfo>
 
 namespace udop {
 
@@ -48,6 +49,8 @@ public:
 
     /// Queues a copy. Either side may be in the host's memory, which must then stay until `synchronize`.
     virtual void copy(const StridedCopy& copy) = 0;
+    /// Whether either side of a copy may lie in that other device too.
+    [[nodiscard]] virtual bool reaches(const Device& other) const { return typeid(*this) == typeid(other); }
     virtual void zero(std::byte* memory, std::size_t bytes) = 0;
 
     /// Told when some work began on the device, and how many seconds it took.

@@ -46,8 +46,8 @@ public:
           kernels_(std::move(kernels)),
           affinity_(plan_affinity(program, number_, allowed_processors())),
           executor_(executor_options()),
-          post_(services.transport, memories_[none], program.flow, drain_of(services), services.tracer),
-          taps_(program.flow, services.probes, memories_[none]),
+          post_(services.transport, memories_[{}], program.flow, drain_of(services), services.tracer),
+          taps_(program.flow, services.probes, memories_[{}]),
           gauges_(layout_, demand_, number_),
           site_{number_,   layout_, demand_, kernels_,           executor_,       post_,
                 memories_, taps_,   gauges_, drain_of(services), services.tracer, services.warn} {}
@@ -100,12 +100,14 @@ private:
     Executor::Options executor_options() {
         Executor::Options options{.cores = affinity_.cores};
         options.idling.spin = affinity_.oversubscribed ? spin_with_shared_processor : spin_with_own_processor;
+        if (services_.is_guest) options.idling.spin = {};
         if (services_.transport != nullptr) {
             options.idling.poll = [this] { post_.poll(); };
             options.idling.on_sleep = [this](bool begins) { post_.note_sleep(begins); };
         }
         options.on_thread_start = [this](int core) {
-            if (affinity_.processors.contains(core)) pin_this_thread(affinity_.processors.at(core));
+            if (!services_.is_guest && affinity_.processors.contains(core))
+                pin_this_thread(affinity_.processors.at(core));
             if (services_.on_thread_start) services_.on_thread_start();
         };
         options.on_failure = [this](const std::exception_ptr& failure) {
@@ -117,13 +119,12 @@ private:
 
     void open_gpus() {
         for (int node = 0; node < std::ssize(kernels_); node++) {
-            for (const Worker& worker : site_.program().stages[node].workers) {
-                if (worker.host != number_ || memories_.contains(worker.gpu) ||
-                    is_idle(site_.program(), node))
+            const Stage& stage = site_.program().stages[node];
+            for (const Worker& worker : stage.workers) {
+                const MemoryId memory = memory_of(stage, worker);
+                if (worker.host != number_ || memories_.contains(memory) || is_idle(site_.program(), node))
                     continue;
-                if (!services_.open_gpu)
-                    throw std::logic_error("the plan uses a GPU, but no backend is linked");
-                memories_.try_emplace(worker.gpu, services_.open_gpu(worker.gpu));
+                memories_.try_emplace(memory, services_.open_gpu(memory.api, memory.gpu));
             }
         }
     }
@@ -239,7 +240,7 @@ private:
     std::vector<KernelCode> kernels_;
     Affinity affinity_;
     // In this order: buffers go back to their memories, and the post's thread wakes the executor's cores.
-    std::map<int, Memory> memories_;
+    std::map<MemoryId, Memory> memories_;
     Executor executor_;
     Post post_;
     Taps taps_;
@@ -254,6 +255,12 @@ private:
 };
 
 }  // namespace
+
+std::unique_ptr<Device> open_device(const Backends& backends, Api api, int gpu) {
+    const auto open = api == Api::cuda ? backends.open_gpu : backends.open_opencl;
+    if (open == nullptr) throw std::logic_error("the plan uses a GPU, but its backend is not linked");
+    return std::unique_ptr<Device>(open(gpu));
+}
 
 Timings run_host(const Program& program, std::vector<KernelCode> kernels, const HostServices& services) {
     const int started = services.transport != nullptr ? services.transport->host_count() : 1;

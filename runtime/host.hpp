@@ -21,7 +21,7 @@ namespace udop {
 /// What a host gets from the process that it runs in.
 struct HostServices {
     Transport* transport = nullptr;  ///< Needed for a program with several hosts.
-    std::function<std::unique_ptr<Device>(int gpu)> open_gpu;
+    std::function<std::unique_ptr<Device>(Api api, int gpu)> open_gpu;
     std::function<void(const std::string&)> warn = [](const std::string&) {};
     /// Runs first on each thread that may call kernels.
     std::function<void()> on_thread_start;
@@ -43,7 +43,12 @@ struct HostServices {
     std::function<void(const std::filesystem::path&)> on_draft;
     /// Generated code for straight runs. One that has none is called through a loop.
     std::span<const LinkedRun> runs;
+    /// Other threads compute on the same processors, such as a caller's or a driver's: ours are not pinned, and
+    /// never spin.
+    bool is_guest = false;
 };
+
+std::unique_ptr<Device> open_device(const Backends& backends, Api api, int gpu);
 
 /// Runs this host's part of the program, and returns when every host has finished. `kernels` has an entry for
 /// each node, which may be empty for those that are built in or run elsewhere. Host 0 gets all hosts' timings.

@@ -148,8 +148,7 @@ void run(const Arguments& arguments, std::initializer_list<LinkedKernel> kernels
         .runs = runs};
     for (const std::string& name : arguments.probes)
         services.probes.push_back(find_output(program.flow, name));
-    if (backends.open_gpu != nullptr)
-        services.open_gpu = [&](int gpu) { return std::unique_ptr<Device>(backends.open_gpu(gpu)); };
+    services.open_gpu = [&](Api api, int gpu) { return open_device(backends, api, gpu); };
     if (liaison != nullptr) liaison->oversee(services);
 
     const bool is_first_host = !transport || transport->host() == 0;

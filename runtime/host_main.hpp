@@ -28,11 +28,13 @@ struct LinkedRun {
 struct Backends {
     Transport* (*open_transport)() = nullptr;
     Device* (*open_gpu)(int index) = nullptr;
+    Device* (*open_opencl)(int index) = nullptr;
 };
 
-/// In runtime/backends/mpi_transport.cpp and cuda_device.cpp. The caller owns the result.
+/// In runtime/backends/ and opencl/. The caller owns the result.
 Transport* open_mpi_transport();
 Device* open_cuda_device(int index);
+Device* open_opencl_device(int index);
 
 /// Runs this process's part of a program, and returns its exit status: 0, 1 on a failure, 2 on misuse.
 ///

@@ -144,7 +144,7 @@ Outcome run_hosts(const Program& program, const std::vector<KernelCode>& kernels
         LoopbackTransport transport(network, host, hosts);
         try {
             HostServices services{.transport = hosts > 1 ? &transport : nullptr,
-                                  .open_gpu = [&](int) { return std::make_unique<LazyDevice>(traffic); },
+                                  .open_gpu = [&](Api, int) { return std::make_unique<LazyDevice>(traffic); },
                                   .warn = note_warning,
                                   .on_failure = note_failure};
             if (oversight) oversight(host, services);

@@ -27,9 +27,10 @@ public:
 
     Task<> run() override {
         try {
-            Task<> work = node_.builtin == Builtin::window    ? cut_windows()
-                          : node_.builtin == Builtin::collect ? collect()
-                                                              : forward();
+            Task<> work = node_.builtin == Builtin::window     ? cut_windows()
+                          : node_.builtin == Builtin::collect  ? collect()
+                          : node_.builtin == Builtin::transfer ? transfer()
+                                                               : forward();
             co_await work;
         } catch (const Error& error) {
             throw failure_in(node_, {.index = std::max(taken_ - 1, 0L)}, error.what());
@@ -52,6 +53,19 @@ private:
             const Token token = co_await take(index % std::ssize(inlets_));
             if (token.kind == Token::Kind::end) break;
             if (index % stride == 0) co_await put(index % std::ssize(node_.outputs), token);
+        }
+    }
+
+    Task<> transfer() {
+        Memory& memory =
+            site_.memories.at(site_.layout.teams(site_.layout.gangs()[gang_].first_node, 0).front().memory);
+        while (true) {
+            Token token = co_await take(0);
+            if (token.kind == Token::Kind::end) break;
+            if (token.kind == Token::Kind::data)
+                token = Token::whole(assemble(token, {node_.inputs[0], Box::of_shape(token.shape), memory}),
+                                     token.label);
+            co_await put(0, token);
         }
     }
 

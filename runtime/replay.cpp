@@ -34,19 +34,19 @@ Memory* Replay::memory_for(const Site& site, NodeRunners& nodes, int loop, int l
         is_replay_switched_off())
         return nullptr;
 
-    const int gpu = site.layout.teams(body.first_node, lane).front().gpu;
+    const MemoryId memory = site.layout.teams(body.first_node, lane).front().memory;
     const int core = site.layout.steering_core(gang, lane, site.host);
     for (int index = body.first_node; index < body.end_node; index++) {
         const Node& node = site.flow().nodes[index];
         const Stage& stage = site.program().stages[index];
-        if (gpu == none || node.loop != loop || !repeats_itself(node, stage)) return nullptr;
+        if (memory.gpu == none || node.loop != loop || !repeats_itself(node, stage)) return nullptr;
         for (int output = 0; output < std::ssize(node.outputs); output++)
             if (nodes.at(index).is_tapped(output)) return nullptr;
         for (const Team& team : site.layout.teams(index, lane))
             for (const int worker : team.workers)
-                if (team.gpu != gpu || stage.workers[worker].core != core) return nullptr;
+                if (team.memory != memory || stage.workers[worker].core != core) return nullptr;
     }
-    return &site.memories.at(gpu);
+    return &site.memories.at(memory);
 }
 
 Replay::Replay(Memory& memory, NodeRunners& nodes, const Loop& loop, long steps)

@@ -26,7 +26,7 @@ struct Site {
     const std::vector<KernelCode>& kernels;  ///< One for each node.
     Executor& executor;
     Post& post;
-    std::map<int, Memory>& memories;  ///< By GPU. The host's own is at `none`.
+    std::map<MemoryId, Memory>& memories;
     Taps& taps;
     Gauges& gauges;
     const Drain& drain;
@@ -35,7 +35,7 @@ struct Site {
 
     [[nodiscard]] const Program& program() const { return layout.program(); }
     [[nodiscard]] const Dataflow& flow() const { return layout.flow(); }
-    [[nodiscard]] Memory& host_memory() const { return memories.at(none); }
+    [[nodiscard]] Memory& host_memory() const { return memories.at({}); }
 };
 
 }  // namespace udop

@@ -33,7 +33,7 @@ Team grow_team(const Stage& stage, int first, const std::vector<bool>& taken) {
             if (!std::ranges::all_of(workers_in(layer, stage.parts), may_join)) break;
         }
     }
-    return {leader.host, leader.gpu, shares, workers_in(shares, stage.parts)};
+    return {leader.host, memory_of(stage, leader), shares, workers_in(shares, stage.parts)};
 }
 
 }  // namespace
@@ -43,7 +43,8 @@ std::vector<std::vector<Team>> form_teams(const Stage& stage) {
     std::vector<std::vector<Team>> lanes;
     if (stage.parts.rank() == 0) {
         for (int copy = 0; copy < workers; copy++)
-            lanes.push_back({Team{stage.workers[copy].host, stage.workers[copy].gpu, {}, {copy}}});
+            lanes.push_back(
+                {Team{stage.workers[copy].host, memory_of(stage, stage.workers[copy]), {}, {copy}}});
         return lanes;
     }
 

@@ -6,13 +6,27 @@
 
 namespace udop {
 
+/// One of a host's memories. By default the host's own.
+struct MemoryId {
+    int gpu = none;
+    Api api = Api::cuda;
+
+    auto operator<=>(const MemoryId&) const = default;
+};
+
+inline MemoryId memory_of(const Stage& stage, const Worker& worker) {
+    return worker.gpu == none ? MemoryId() : MemoryId{worker.gpu, stage.api};
+}
+
 /// Workers of one node that share their arrays: they use one memory, and their shares form a box.
 /// Halos only ever move between teams.
 struct Team {
     int host = 0;
-    int gpu = none;
+    MemoryId memory;
     Box shares;                ///< In the grid of `Stage::parts`.
     std::vector<int> workers;  ///< Indices in `Stage::workers`.
+
+    [[nodiscard]] bool on_gpu() const { return memory.gpu != none; }
 };
 
 /// The teams of each copy of the node. The first team has the copy's first worker.

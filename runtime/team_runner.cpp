@@ -19,6 +19,11 @@ void bring_near(const Block& block, const Box& slab, int stacked) {
     });
 }
 
+std::string track_name(const Team& team, int core) {
+    if (!team.on_gpu()) return "core " + std::to_string(core);
+    return (team.memory.api == Api::cuda ? "GPU " : "OpenCL ") + std::to_string(team.memory.gpu);
+}
+
 }  // namespace
 
 TeamRunner::TeamRunner(const Site& site, int node, int lane, const Team& team, int position)
@@ -28,14 +33,12 @@ TeamRunner::TeamRunner(const Site& site, int node, int lane, const Team& team, i
       team_(team),
       position_(position),
       consumer_(site.layout.gang_index(node) + lane * site.layout.gangs().size()),
-      memory_(site.memories.at(team.gpu)),
+      memory_(site.memories.at(team.memory)),
       outputs_(node_.outputs.size()) {
     const Stage& stage = site.program().stages[node];
     for (const int worker : team.workers) {
         const int core = stage.workers[worker].core;
-        Tracer::Track* const track =
-            track_of(site.tracer,
-                     team.gpu == none ? "core " + std::to_string(core) : "GPU " + std::to_string(team.gpu));
+        Tracer::Track* const track = track_of(site.tracer, track_name(team, core));
         members_.push_back({.core = site.executor.core(core),
                             .shares = shares_of_worker(stage, worker),
                             .track = track,
@@ -67,7 +70,7 @@ BlockPtr TeamRunner::assemble_input(int input, const Firing& firing) const {
                 .row_start = row_start(node_, port),
                 .consumer = consumer_};
     constexpr std::size_t fewest_bytes_to_spread = std::size_t{1} << 20;
-    if (team_.gpu != none || !is_cut(port) || box.volume() * size_of(port.type) < fewest_bytes_to_spread)
+    if (team_.on_gpu() || !is_cut(port) || box.volume() * size_of(port.type) < fewest_bytes_to_spread)
         return assemble(token, order);
 
     order.spread = [&](const std::function<void(const Box&)>& fill) { spread(box, port, fill); };
@@ -184,7 +187,7 @@ Box TeamRunner::with_margin(int output, const Box& written, const Point& shape) 
         const Link& link = site_.flow().links[index];
         if (link.from.port != output) continue;
         for (const Team& consumer : site_.layout.teams(link.to.node, 0)) {
-            if (consumer.host == team_.host && consumer.gpu == team_.gpu &&
+            if (consumer.host == team_.host && consumer.memory == team_.memory &&
                 written.contains(centre_box(site_.program(), link.to, consumer.shares, shape))) {
                 allocated = hull(allocated, read_box(site_.program(), link.to, consumer.shares, shape));
             }
@@ -206,7 +209,7 @@ void TeamRunner::compute(Member& member, const Firing& firing, Shipment* shipmen
         if (!part.empty()) member.verdict = std::max(member.verdict, {member.caller.fire(firing, part)});
     };
     if (shipment != nullptr) {
-        const Box later = shipment->interior_of(box, team_.gpu != none);
+        const Box later = shipment->interior_of(box, team_.on_gpu());
         for (const Box& slab : subtract(box, later)) fire(slab);
         shipment->arrive();
         box = later;

@@ -61,7 +61,7 @@ public:
                 add("udop::Region", dimension + "_box");
             else if (index_of(udop_.parameters, dimension) == none)
                 add("long", dimension);
-        for (const std::string& dimension : split_) {
+        for (const std::string& dimension : is_opencl_&& split_.size() <= 3 ? Strings() : split_) {
             add("long", dimension + "_begin");
             add("long", dimension + "_end");
         }
@@ -71,6 +71,14 @@ public:
         std::map<std::string, std::string> parts{
             {"NAME", name_}, {"UDOP", udop_.name}, {"DECLARATION", sketch_.heading}};
         Code body;
+        if (is_opencl_) {
+            if (udop_.stream)
+                throw Error(fmt::format("an OpenCL kernel cannot end the STREAM of {}", udop_.name));
+            write_outputs(body);
+            parts["SIGNATURE"] = signature("__kernel void " + name_, device_arguments_);
+            parts["BODY"] = body.finish();
+            return fill_template(prefix, "new/kernel.cl.in", parts);
+        }
         const bool counts_firings = udop_.stream && !contains(argument_names_, "firing");
         if (counts_firings) host_arguments_.emplace_back("long firing");
         if (udop_.stream) body.line(counts_firings ? "if (firing > 0) return UDOP_END;" : "return UDOP_END;");
@@ -95,23 +103,25 @@ private:
 
     std::string element_of(const PortDeclaration& port) {
         if (!port.type) return port.type_variable;
+        if (is_opencl_) return opencl_spelling(*port.type);
         if (is_complex(*port.type) && !is_c_)
             includes_.insert(on_gpu_ ? "#include <cuda/std/complex>" : "#include <complex>");
         return (is_complex(*port.type) && on_gpu_ ? "cuda::" : "") + c_spelling(*port.type, !is_c_);
     }
 
     void add_port(const PortDeclaration& port, const std::string& qualifier) {
-        const std::string element = qualifier + element_of(port);
+        const std::string element = space_ + qualifier + element_of(port);
         if (port.any_shape) return add(fmt::format("udop::Array<{}>", element), port.name);
         if (!is_c_ && !port.axes.empty())
             return add(fmt::format("udop::View<{}, {}>", element, port.axes.size()), port.name);
         add(element + '*', port.name);
-        if (port.axes.size() > 1) add("const long*", port.name + "_stride");
+        if (port.axes.size() > 1) add(space_ + "const long*", port.name + "_stride");
     }
 
     void add_parameter(const ParameterDeclaration& parameter) {
         if (parameter.type.is_text()) return host_arguments_.push_back("const char* " + parameter.name);
         const bool is_flag = parameter.type.kind == ParameterType::Kind::boolean;
+        if (is_opencl_ && !is_flag) return add(opencl_spelling(parameter.type.number), parameter.name);
         add(is_flag ? (is_c_ ? "int" : "bool") : c_spelling(parameter.type.number, !is_c_), parameter.name);
     }
 
@@ -142,8 +152,23 @@ private:
                        ';');
     }
 
+    void find_work_item(Code& code) {
+        if (split_.empty()) {
+            code.line(
+                "// There is a work-item for each element of the first output. Here one does all the work.");
+            code.line("if (get_global_id(0) + get_global_id(1) + get_global_id(2) > 0) return;");
+        }
+        for (std::size_t axis = 0; axis < split_.size(); axis++) {
+            const std::size_t id = split_.size() - 1 - axis;
+            code.line(fmt::format("const long {} = {};", indices_[axis],
+                                  id < 3 ? fmt::format("get_global_id({})", id) : split_[axis] + "_begin"));
+        }
+    }
+
     void open_box(Code& code) {
-        if (!on_gpu_) {
+        if (is_opencl_) {
+            find_work_item(code);
+        } else if (!on_gpu_) {
             for (std::size_t axis = 0; axis < split_.size(); axis++)
                 code.open(fmt::format("for (long {0} = {1}_begin; {0} < {1}_end; {0}++)", indices_[axis],
                                       split_[axis]));
@@ -222,7 +247,9 @@ private:
     const Sketch& sketch_;
     const Udop& udop_ = sketch_.udop;
     const Language language_;
-    const bool is_c_ = language_ == Language::c;
+    const bool is_opencl_ = language_ == Language::opencl;
+    const bool is_c_ = language_ == Language::c || is_opencl_;
+    const std::string space_ = is_opencl_ ? "__global " : "";
     const bool on_gpu_ = language_ == Language::cuda;
     FreshNames names_ = sketch_.names;
     const std::string& name_ = sketch_.name;

@@ -12,7 +12,7 @@ FreshNames::FreshNames(const Component& component) {
     const Udop& udop = component.udop;
     for (const std::vector<std::string>& names :
          {names_of(udop.inputs), names_of(udop.outputs), names_of(udop.parameters), names_of(udop.types),
-          udop.dimensions, names_of(component.kernels), names_of(component.unsupported)})
+          udop.dimensions, names_of(component.kernels)})
         for (const std::string& name : names) taken_.insert(text::lower(name));
 }
 

@@ -32,7 +32,7 @@ struct Sketch {
     FreshNames names;
 };
 
-/// For C, C++ and CUDA.
+/// For C, C++, CUDA and OpenCL.
 std::string c_skeleton(const Sketch& sketch, Language language, const std::filesystem::path& prefix);
 std::string fortran_skeleton(const Sketch& sketch, const std::filesystem::path& prefix);
 

@@ -19,6 +19,8 @@ std::vector<const char*> template_folders(Language language) {
             return {"project", "c", "cuda"};
         case Language::fortran:
             return {"project", "fortran"};
+        case Language::opencl:
+            return {"project", "c", "opencl"};
     }
     throw std::logic_error("unknown language");
 }
@@ -31,10 +33,11 @@ struct Dialect {
 };
 
 Dialect dialect_of(Language language) {
-    constexpr std::array<Dialect, 4> dialects{{{"c", ".c", "//", "///"},
+    constexpr std::array<Dialect, 5> dialects{{{"c", ".c", "//", "///"},
                                                {"cpp", ".cpp", "//", "///"},
                                                {"cuda", ".cu", "//", "///"},
-                                               {"fortran", ".f90", "!", "!///"}}};
+                                               {"fortran", ".f90", "!", "!///"},
+                                               {"opencl", ".cl", "//", "///"}}};
     return dialects.at(static_cast<int>(language));
 }
 

@@ -1,4 +1,4 @@
-"""Every CPU kernel in himeno/, the cluster files and the first example."""
+"""Every kernel in himeno/ that needs no GPU, the cluster files and the first example."""
 
 import platform
 import re
@@ -21,6 +21,7 @@ def needs_feature(feature):
     "kernel",
     [
         "jacobi_fortran",
+        "jacobi_opencl",
         pytest.param("jacobi_avx2", marks=needs_feature("avx2")),
         pytest.param("jacobi_avx512", marks=needs_feature("avx512f")),
     ],
@@ -29,7 +30,7 @@ def test_kernel_has_the_bits_of_plain_c(app, kernel):
     shape = (5, 71, 53)  # More than one band of rows, and rows that are no whole number of vectors.
     app.cluster(1, 1)
     plain = check_random_himeno(app, shape, kernel="jacobi_c", parallel=1)
-    app.cluster(1, 8)
+    app.cluster(1, 8, opencl=[{"type": "cpu"}])
     for parts in ([1, 1, 1], [1, 1, 8]):  # The second leaves rows shorter than a vector.
         np.testing.assert_array_equal(check_random_himeno(app, shape, kernel=kernel, parallel=parts), plain)
 

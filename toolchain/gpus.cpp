@@ -13,6 +13,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "toolchain/hash.hpp"
+#include "toolchain/process.hpp"
 
 namespace udop {
 namespace {
@@ -81,6 +82,17 @@ std::vector<FoundGpu> find_gpus(const fs::path& cache_folder) {
         gpus.push_back(found);
     }
     return gpus;
+}
+
+std::vector<OpenClDevice> find_opencl_devices(const fs::path& lister) {
+    std::vector<OpenClDevice> devices;
+    std::istringstream lines(output_of({lister}).value_or(""));
+    OpenClDevice device;
+    for (long memory = 0; std::getline(lines >> device.type >> memory >> std::ws, device.model);) {
+        device.memory = memory;
+        devices.push_back(device);
+    }
+    return devices;
 }
 
 std::optional<int> architecture_of(std::string_view model) {

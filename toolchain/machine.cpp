@@ -113,7 +113,8 @@ Cluster as_cluster(const Machine& machine) {
                         .names = {"localhost"},
                         .cores = machine.cores,
                         .memory = machine.memory,
-                        .gpus = machine.gpus}}};
+                        .gpus = machine.gpus,
+                        .opencl = machine.opencl}}};
 }
 
 }  // namespace udop

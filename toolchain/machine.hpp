@@ -17,7 +17,8 @@ struct Machine {
     int cores = 1;                                    ///< Physical ones.
     long memory = 0;                                  ///< In bytes.
     std::vector<Gpu> gpus;
-    std::set<int> gpu_architectures;  ///< 90 for compute capability 9.0.
+    std::set<int> gpu_architectures;   ///< 90 for compute capability 9.0.
+    std::vector<OpenClDevice> opencl;  ///< Empty until `look_for_opencl`.
 };
 
 /// Asking the GPU driver is slow, so its answer is kept in `cache_folder` until the next boot.

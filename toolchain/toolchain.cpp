@@ -20,6 +20,8 @@ namespace udop {
 namespace {
 namespace fs = std::filesystem;
 
+constexpr const char* opencl_lister = "lib/udop/udop-opencl-devices";
+
 std::string environment(const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
@@ -90,7 +92,7 @@ std::optional<std::string> missing_compiler(Language language, const Tools& tool
     if (!tools.cpp) return "g++";
     if (language == Language::cuda && !tools.cuda) return "nvcc";
     if (language == Language::fortran && !tools.fortran) return "gfortran";
-    if ((language == Language::c || language == Language::fortran) && !tools.c) return "gcc";
+    if (language != Language::cpp && language != Language::cuda && !tools.c) return "gcc";
     return std::nullopt;
 }
 
@@ -118,7 +120,15 @@ Toolchain find_toolchain() {
     return toolchain;
 }
 
+void look_for_opencl(Toolchain& toolchain) {
+    Machine& machine = toolchain.machine;
+    machine.opencl = find_opencl_devices(toolchain.prefix / opencl_lister);
+    seat_opencl(machine.gpus, machine.opencl);
+}
+
 std::optional<std::string> why_unusable(const Kernel& kernel, const Toolchain& toolchain) {
+    if (kernel.target == Target::opencl && !fs::exists(toolchain.prefix / opencl_lister))
+        return "this UDOP was built without OpenCL: install ocl-icd-opencl-dev, and build it again";
     const Machine& machine = toolchain.machine;
     const Language language = kernel.target == Target::cuda ? Language::cuda : kernel.language;
     for (const Language needed : {language, kernel.language})

@@ -32,6 +32,9 @@ struct Toolchain {
 /// NVCC and MPICXX. It runs none of them. Throws Error.
 Toolchain find_toolchain();
 
+/// Adds the machine's OpenCL devices. Loading their drivers takes a while, so this is left to those who need them.
+void look_for_opencl(Toolchain& toolchain);
+
 /// The folder above the one that holds this program.
 std::filesystem::path find_prefix();
 

@@ -48,7 +48,7 @@ def main() -> int:
     def ending(*suffixes: str) -> list[Path]:
         return [path for path in files if path.suffix in suffixes]
 
-    c_family = ending(".c", ".h", ".cpp", ".hpp", ".cu", ".cuh")
+    c_family = ending(".c", ".h", ".cpp", ".hpp", ".cu", ".cuh", ".cl")
     python = ending(".py")
     if options.fix:
         passes(["clang-format-16", "-i"], c_family)

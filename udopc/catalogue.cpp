@@ -34,7 +34,7 @@ std::vector<Component> in_order(const Library& library) {
 }
 
 std::string_view name_of(Language language) {
-    return std::array{"c", "c++", "cuda", "fortran"}.at(static_cast<int>(language));
+    return std::array{"c", "c++", "cuda", "fortran", "opencl"}.at(static_cast<int>(language));
 }
 
 std::string kernel_line(const Kernel& kernel) {
@@ -116,9 +116,6 @@ Json kernel_json(const Kernel& kernel) {
 Json component_json(const Component& component) {
     const Udop& udop = component.udop;
     const auto port = [&](const PortDeclaration& declaration) { return port_json(declaration, udop); };
-    const auto unsupported = [](const UnsupportedKernel& kernel) {
-        return Json::Object{{"name", kernel.name}, {"reason", kernel.reason}};
-    };
     Json types = Json::Object{};
     for (const TypeVariable& type : udop.types)
         types.set(type.name, each(type.choices, [](ElementType choice) { return to_string(choice); }));
@@ -145,7 +142,7 @@ Json component_json(const Component& component) {
                         {"effects", udop.effects},
                         {"flops", udop.flops ? udop.flops->text() : Json()},
                         {"kernels", each(component.kernels, kernel_json)},
-                        {"unsupported_kernels", each(component.unsupported, unsupported)}};
+                        {"unsupported_kernels", Json::Array()}};
 }
 
 }  // namespace
@@ -162,8 +159,6 @@ std::string catalogue_text(const Library& library) {
             if (!line.empty()) lines.emplace_back(line);
         std::ranges::copy(declaration_lines(udop), back_inserter(lines));
         std::ranges::transform(component.kernels, back_inserter(lines), kernel_line);
-        for (const UnsupportedKernel& kernel : component.unsupported)
-            lines.push_back(fmt::format("KERNEL {}: {}", kernel.name, kernel.reason));
         entries.push_back(fmt::format("{}\n", fmt::join(lines, "\n    ")));
     }
     return fmt::to_string(fmt::join(entries, "\n"));

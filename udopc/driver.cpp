@@ -56,6 +56,12 @@ UnsavedFiles read_unsaved(const fs::path& path) {
     }
 }
 
+bool has_opencl_kernels(const Application& app) {
+    return std::ranges::any_of(app.origins, [](const NodeOrigin& origin) {
+        return std::ranges::count(origin.component->kernels, Target::opencl, &Kernel::target) > 0;
+    });
+}
+
 [[noreturn]] void become(const fs::path& program) {
     execl(program.c_str(), program.c_str(), nullptr);
     throw Error(fmt::format("cannot run {}: {}", program.string(), std::generic_category().message(errno)));
@@ -75,11 +81,12 @@ fs::path standard_components(const Toolchain& toolchain) {
     return fs::is_directory(folder) ? folder : fs::path();
 }
 
-std::optional<Input> load_input(const InputOptions& options, const Toolchain& toolchain, bool will_build,
+std::optional<Input> load_input(const InputOptions& options, Toolchain& toolchain, bool will_build,
                                 Diagnostics& diagnostics) {
     const LoadOptions loading{standard_components(toolchain), options.assignments,
                               read_unsaved(options.unsaved)};
     std::optional<Application> app = load_application(options.graph, loading, diagnostics);
+    if (app && has_opencl_kernels(*app)) look_for_opencl(toolchain);
     std::optional<Cluster> cluster =
         options.cluster.empty() ? as_cluster(toolchain.machine) : load_cluster(options.cluster, diagnostics);
     if (!app || !cluster) return std::nullopt;
@@ -94,7 +101,8 @@ std::optional<Input> load_input(const InputOptions& options, const Toolchain& to
 
 int check(const InputOptions& options) {
     Diagnostics diagnostics;
-    load_input(options, find_toolchain(), true, diagnostics);
+    Toolchain toolchain = find_toolchain();
+    load_input(options, toolchain, true, diagnostics);
     return report(diagnostics) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

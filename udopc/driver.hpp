@@ -55,7 +55,7 @@ std::filesystem::path standard_components(const Toolchain& toolchain);
 
 /// With `will_build`, a kernel that this machine cannot build, or no host can run, is no candidate. Gives nothing if it
 /// reported an error.
-std::optional<Input> load_input(const InputOptions& options, const Toolchain& toolchain, bool will_build,
+std::optional<Input> load_input(const InputOptions& options, Toolchain& toolchain, bool will_build,
                                 Diagnostics& diagnostics);
 
 /// The scheduler and the embedder. Throws DiagnosticError.

@@ -16,11 +16,11 @@ namespace {
 namespace fs = std::filesystem;
 
 std::optional<Language> language_by_ending(const fs::path& file) {
-    static const std::map<std::optional<FileKind>, Language> languages{
-        {FileKind::c, Language::c},
-        {FileKind::cpp, Language::cpp},
-        {FileKind::cuda, Language::cuda},
-        {FileKind::fortran, Language::fortran}};
+    static const std::map<std::optional<FileKind>, Language> languages{{FileKind::c, Language::c},
+                                                                       {FileKind::cpp, Language::cpp},
+                                                                       {FileKind::cuda, Language::cuda},
+                                                                       {FileKind::fortran, Language::fortran},
+                                                                       {FileKind::opencl, Language::opencl}};
     const auto found = languages.find(kind_of(file));
     return found == languages.end() ? std::nullopt : std::optional(found->second);
 }
@@ -28,6 +28,7 @@ std::optional<Language> language_by_ending(const fs::path& file) {
 Language language_named(const std::string& name) {
     if (name.empty() || name == "c") return Language::c;
     if (name == "cuda") return Language::cuda;
+    if (name == "opencl") return Language::opencl;
     return name == "fortran" ? Language::fortran : Language::cpp;
 }
 

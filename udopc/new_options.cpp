@@ -11,7 +11,7 @@ constexpr const char* new_examples = R"(Examples:
 
 void add_language(CLI::App& command, std::string& language, const char* description) {
     command.add_option("-l,--language", language, description)
-        ->transform(CLI::IsMember({"c", "c++", "cpp", "cuda", "fortran"}, CLI::ignore_case))
+        ->transform(CLI::IsMember({"c", "c++", "cpp", "cuda", "fortran", "opencl"}, CLI::ignore_case))
         ->type_name("");
 }
 

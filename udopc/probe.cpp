@@ -73,7 +73,8 @@ int probe(const ProbeOptions& options) {
     std::optional<DraftFile> draft;  // A path that cannot be written should not cost a wait in the queue.
     if (!options.output.empty()) draft.emplace(options.output);
 
-    const Toolchain toolchain = find_toolchain();
+    Toolchain toolchain = find_toolchain();
+    look_for_opencl(toolchain);
     const bool is_local =
         options.hosts.empty() && options.host_file.empty() && options.access.launcher != Launcher::slurm;
     const Machine machine = options.whole ? without_limits(toolchain.machine) : toolchain.machine;

@@ -29,7 +29,7 @@ std::vector<std::size_t> chosen_groups(const Cluster& cluster, const std::vector
     return groups;
 }
 
-int measure(const ProfileCommand& command, const Toolchain& own) {
+int measure(const ProfileCommand& command, Toolchain own) {
     const CompileOptions& options = command.compiling;
     Diagnostics diagnostics;
     std::optional<Input> input = load_input(options.input, own, true, diagnostics);

@@ -1,5 +1,7 @@
 #include "verifier/roster.hpp"
 
+#include <fmt/format.h>
+
 #include "model/library/port_attributes.hpp"
 #include "model/library/text.hpp"
 #include "model/planning/patterns.hpp"
@@ -17,7 +19,8 @@ bool answers_for_its_bits(const Kernel& kernel) {
                                {"fma", "avx512vl", "-mfma", "-mavx512vl", "-Ofast", "-ffp-contract=fast",
                                 "-ffp-contract=on", "-fassociative-math", "-freciprocal-math"}) ||
                word.ends_with("fast-math") || word.ends_with("fast_math") || word.ends_with("fmad=true") ||
-               word.starts_with("-funsafe-math");
+               word.starts_with("-funsafe-math") || word == "-cl-fast-relaxed-math" ||
+               word == "-cl-mad-enable" || word.starts_with("-cl-unsafe-math");
     };
     return std::ranges::any_of(kernel.flags, is_loose) || std::ranges::any_of(kernel.features, is_loose);
 }
@@ -50,6 +53,7 @@ public:
         roster.subjects.push_back({.node = node,
                                    .kernel = kernel.name,
                                    .on_gpu = kernel.target != Target::cpu,
+                                   .uses_opencl = kernel.target == Target::opencl,
                                    .exact = !answers_for_its_bits(kernel),
                                    .parts = {parts->begin(), parts->end()},
                                    .strideless = strideless_ports(kernel, app_.origins[node].component->udop),
@@ -69,8 +73,8 @@ private:
 
     [[nodiscard]] std::optional<std::string> obstacle(int node, const Kernel& kernel,
                                                       const std::optional<Point>& parts) const {
-        if (kernel.target != Target::cpu && toolchain_.machine.gpus.empty())
-            return "it needs a GPU, and this machine has none";
+        if (devices_of(toolchain_.machine, kernel.target) == 0)
+            return fmt::format("it needs {}, and this machine has none", device_name(kernel.target));
         if (auto reason = why_unusable(kernel, toolchain_)) return reason;
         if (!parts) return "its REQUIRE does not hold";
         if (check_requirements(app_.flow, app_.flow.nodes[node], kernel, *parts) == Verdict::undecided &&
@@ -95,8 +99,6 @@ Roster draw_up_roster(const Application& app, const Candidates& candidates, cons
         const NodeOrigin& origin = app.origins[node];
         for (const Kernel* kernel : origin.kernels) clerk.enrol(node, *kernel);
         for (const Kernel* kernel : origin.passed_over) clerk.enrol(node, *kernel);
-        for (const UnsupportedKernel& kernel : origin.component->unsupported)
-            clerk.roster.absences.push_back({node, kernel.name, kernel.reason});
     }
     return std::move(clerk.roster);
 }

@@ -37,7 +37,8 @@ QString workers_text(const StageRecord& stage) {
         std::ranges::count_if(stage.workers, [](const Seat& seat) { return seat.gpu.has_value(); });
     const long cores = std::ssize(stage.workers) - gpus;
     if (gpus == 0) return counted(cores, "worker");
-    return counted(gpus, "GPU") + (cores == 0 ? "" : " + " + counted(cores, "core"));
+    return counted(gpus, stage.target == "opencl" ? "OpenCL device" : "GPU") +
+           (cores == 0 ? "" : " + " + counted(cores, "core"));
 }
 
 BlockResult result_of(const Total& total, const Block& block, double longest) {

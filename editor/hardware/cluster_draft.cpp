@@ -209,6 +209,9 @@ void ClusterDraft::remove_gpu(int group, int gpu) {
 void ClusterDraft::copy_hardware(int group, const ClusterDraft& other) {
     for (const char* key : {"cores", "memory", "cpu"}) set({key, group}, other.value({key, 0}));
     erase(group_json(group), "features");  // Without them, a host has this machine's.
+    erase(group_json(group), "opencl");
+    if (const Json* devices = other.edited_.at("hosts").array().front().find("opencl"))
+        group_json(group).set("opencl", Json::parse(devices->dump()));
     while (gpu_count(group) > other.gpu_count(0)) remove_gpu(group, gpu_count(group) - 1);
     for (int gpu = 0; gpu < other.gpu_count(0); gpu++) {
         if (gpu == gpu_count(group)) add_gpu(group);

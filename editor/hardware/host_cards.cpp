@@ -49,13 +49,16 @@ QString cluster_summary(const Cluster& cluster) {
     long hosts = 0;
     long cores = 0;
     long gpus = 0;
+    long others = 0;
     for (const HostGroup& group : cluster.groups) {
         hosts += std::ssize(group.names);
         cores += std::ssize(group.names) * group.cores;
-        gpus += std::ssize(group.names) * std::ssize(group.gpus);
+        gpus += std::ssize(group.names) * devices_of(group, Target::cuda);
+        others += std::ssize(group.names) * (std::ssize(group.gpus) - devices_of(group, Target::cuda));
     }
-    const QString summary = grouped(hosts, "host") + ", " + grouped(cores, "core");
-    return gpus == 0 ? summary : summary + ", " + grouped(gpus, "GPU");
+    QString summary = grouped(hosts, "host") + ", " + grouped(cores, "core");
+    if (gpus > 0) summary += ", " + grouped(gpus, "GPU");
+    return others == 0 ? summary : summary + ", " + grouped(others, "OpenCL device");
 }
 
 bool fits(const RunRecord& plan, const Cluster& cluster) {

@@ -104,7 +104,11 @@ std::vector<PlacementView::Cell> PlacementView::cells_in(std::size_t card, const
     std::vector<Cell> cells;
     const auto add = [&](const QRect& rect, bool is_gpu, int number, const Tenants& tenants) {
         if (rect.intersects(area))
-            cells.push_back({rect, is_gpu, number, tenants.contains(number) ? &tenants.at(number) : nullptr});
+            cells.push_back({rect, is_gpu, number, tenants.contains(number) ? &tenants.at(number) : nullptr,
+                             QString(!is_gpu                       ? "core %1"
+                                     : group.gpus[number].has_cuda ? "GPU %1"
+                                                                   : "OpenCL %1")
+                                 .arg(number)});
     };
     for (int core = 0; core < group.cores; core++) add(place.core(core), false, core, host.cores);
     const int gpus = static_cast<int>(group.gpus.size());
@@ -139,7 +143,7 @@ QString PlacementView::tip_at(QPoint point) const {
     const HostGroup& group = placement_.cluster.groups[card.group];
     QStringList lines{card.title};
     if (const std::optional<Cell>& cell = hit->cell) {
-        lines[0] += QString(cell->is_gpu ? ", GPU %1" : ", core %1").arg(cell->number);
+        lines[0] += ", " + cell->name;
         if (cell->is_gpu) {
             const Gpu& gpu = group.gpus[cell->number];
             lines << (gpu.model.empty() ? "Any model" : qt(gpu.model)) + memory_text(gpu.memory);
@@ -158,7 +162,10 @@ QString PlacementView::tip_at(QPoint point) const {
     } else {
         if (!group.kind.empty()) lines << qt(group.kind);
         lines << counted(group.cores, "core") + memory_text(group.memory);
-        if (!group.gpus.empty()) lines.back() += ", " + counted(std::ssize(group.gpus), "GPU");
+        if (const long gpus = devices_of(group, Target::cuda); gpus > 0)
+            lines.back() += ", " + counted(gpus, "GPU");
+        for (const OpenClDevice& device : group.opencl)
+            lines << "OpenCL: " + (device.model.empty() ? qt(device.type) : qt(device.model));
     }
     for (QString& line : lines) line = line.toHtmlEscaped();
     lines[0] = "<b>" + lines[0] + "</b>";
@@ -203,15 +210,13 @@ void PlacementView::paint_cell(QPainter& painter, const Cell& cell) const {
     if (!named) return;
     if (colours.empty()) {
         painter.setPen(theme().faint_text);
-        painter.drawText(cell.rect, Qt::AlignCenter,
-                         QString(cell.is_gpu ? "GPU %1" : "core %1").arg(cell.number));
+        painter.drawText(cell.rect, Qt::AlignCenter, cell.name);
     }
     for (std::size_t index = 0; index < colours.size(); index++) {
         const StageLabel& stage = placement_.stages[(*cell.tenants)[index].stage];
         const QRectF share = share_of(cell.rect, index, colours.size(), true);
         QString text = fontMetrics().elidedText(stage.name, Qt::ElideMiddle, cell.rect.width() - 8);
-        if (cell.is_gpu && share.height() >= 2 * fontMetrics().height())
-            text += QString("\nGPU %1").arg(cell.number);
+        if (cell.is_gpu && share.height() >= 2 * fontMetrics().height()) text += '\n' + cell.name;
         painter.setPen(stage.faded ? theme().faint_text : Qt::white);
         painter.drawText(share, Qt::AlignCenter, text);
     }

@@ -58,6 +58,7 @@ private:
         bool is_gpu = false;
         int number = 0;
         const std::vector<Tenant>* tenants = nullptr;  ///< Null if it is idle.
+        QString name;
     };
     struct Hit {
         std::size_t card = 0;

@@ -16,7 +16,9 @@ Choices kernel_choices(const Component* component) {
     Choices choices{{"Automatic", Json()}};
     if (component == nullptr) return choices;
     for (const Kernel& kernel : component->kernels)
-        choices.emplace_back(qt(kernel.name) + (kernel.target == Target::cpu ? "" : " (GPU)"), kernel.name);
+        choices.emplace_back(
+            qt(kernel.name) + std::array{"", " (GPU)", " (OpenCL)"}.at(static_cast<int>(kernel.target)),
+            kernel.name);
     if (component->udop.split.empty()) return choices;
     for (const Kernel& gpu : component->kernels)
         for (const Kernel& cpu : component->kernels)

@@ -26,10 +26,11 @@ struct LanguageChoice {
     FileKind kind;
 };
 
-constexpr std::array<LanguageChoice, 4> languages{{{"C", "c", ".c", FileKind::c},
+constexpr std::array<LanguageChoice, 5> languages{{{"C", "c", ".c", FileKind::c},
                                                    {"C++", "cpp", ".cpp", FileKind::cpp},
                                                    {"CUDA", "cuda", ".cu", FileKind::cuda},
-                                                   {"Fortran", "fortran", ".f90", FileKind::fortran}}};
+                                                   {"Fortran", "fortran", ".f90", FileKind::fortran},
+                                                   {"OpenCL", "opencl", ".cl", FileKind::opencl}}};
 
 /// udopc's messages, without what only makes sense in a terminal.
 QString for_dialog(QString errors) {

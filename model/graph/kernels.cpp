@@ -40,13 +40,6 @@ public:
                 reasons.push_back(fmt::format("{} {}", kernel.name, reason));
             }
         }
-        for (const UnsupportedKernel& kernel : component_.unsupported)
-            if (is_wanted(kernel.name)) {
-                reasons.push_back(fmt::format("{}: {}", kernel.name, kernel.reason));
-                if (!self_.origin.kernels.empty())
-                    diagnostics_.warning(kernel.place,
-                                         fmt::format("{} is left out: {}", kernel.name, kernel.reason));
-            }
         if (self_.origin.kernels.size() < std::max<std::size_t>(pinned_.size(), 1)) report_none(reasons);
         if (pins_hybrid(self_.origin)) check_pair();
     }
@@ -58,8 +51,7 @@ private:
 
     bool check_pin() {
         const Place& place = self_.pinned_kernel->place;
-        std::vector<std::string> names = names_of(component_.kernels);
-        std::ranges::copy(names_of(component_.unsupported), std::back_inserter(names));
+        const std::vector<std::string> names = names_of(component_.kernels);
         const auto unknown = std::ranges::find_if(
             pinned_, [&](const std::string& name) { return std::ranges::count(names, name) == 0; });
         if (unknown == pinned_.end()) return pinned_.size() == 1 || pinned_[0] != pinned_[1] || refuse_pair();

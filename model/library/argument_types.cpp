@@ -69,6 +69,9 @@ std::string c_declaration(const Argument& argument, const Kernel& kernel, const 
     const PortDeclaration& port = port_of(argument, udop);
     const std::vector<ElementType> choices = choices_for(port, kernel, udop);
     std::string element = argument.role == Role::input ? "const " : "";
+    if (kernel.language == Language::opencl)
+        return fmt::format("__global {}{} *{}", element,
+                           choices.size() > 1 ? port.type_variable : opencl_spelling(choices[0]), port.name);
     element +=
         choices.size() > 1 ? port.type_variable : c_spelling(choices[0], kernel.language != Language::c);
     if (!argument.is_view) return fmt::format("{} *{}", element, port.name);
@@ -228,6 +231,28 @@ void check_c_argument(const Argument& argument, Kernel& kernel, const Udop& udop
         default:
             return expect_c_value(argument, type, "long");
     }
+}
+
+void check_opencl_argument(const Argument& argument, Kernel& kernel, const Udop& udop) {
+    const CType type = parse_c_type(argument.type);
+    const std::string& space = type.address_space;
+    const Role role = argument.role;
+    if (role == Role::formula || (role == Role::parameter && udop.parameters[argument.index].type.is_text()))
+        fail(argument.place, fmt::format("an @opencl kernel cannot take the text of '{}'", argument.name),
+             "it takes numbers, and a bool as an int");
+    if (role == Role::input || role == Role::output) {
+        const PortDeclaration& port = port_of(argument, udop);
+        const bool may_be_local = port.reduction && port.axes.empty() && !port.any_shape;
+        if (space != "global" && !(space == "constant" && role == Role::input) &&
+            !(space == "local" && may_be_local))
+            mismatch(argument, "a port lies in global memory", c_declaration(argument, kernel, udop));
+    } else if (role == Role::input_stride || role == Role::output_stride || role == Role::pack_extents ||
+               role == Role::pack_begin || role == Role::pack_end) {
+        if ((space != "global" && space != "constant") || type.pointers != 1 ||
+            type.element.value_or(ElementType::int64) != ElementType::int64)
+            mismatch(argument, "it receives a list of longs", "__global const long *" + argument.name);
+    }
+    check_c_argument(argument, kernel, udop);
 }
 
 void check_fortran_argument(const Argument& argument, Kernel& kernel, const Udop& udop) {

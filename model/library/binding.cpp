@@ -33,7 +33,8 @@ void offer_pack(std::vector<Offer>& offers, const Pack& pack, Language language)
     std::vector<Offer> more = {{pack.rank_name(), Role::pack_rank},
                                {pack.name + "_begin", Role::pack_begin},
                                {pack.name + "_end", Role::pack_end}};
-    if (language != Language::c) more.push_back({pack.name + "_box", Role::pack_box});
+    if (language == Language::cpp || language == Language::cuda)
+        more.push_back({pack.name + "_box", Role::pack_box});
     for (Offer& other : more)
         if (index_of(offers, other.name) == none) offers.push_back(std::move(other));
 }
@@ -64,6 +65,7 @@ std::vector<Offer> offers_for(const Kernel& kernel, const Udop& udop, bool has_s
                                    {"label", Role::label},
                                    {"state", Role::state},
                                    {"stopped", Role::stopped}};
+    if (kernel.target == Target::opencl) built_in.resize(2);
     if (has_steps) built_in.push_back({"steps", Role::steps});
     if (kernel.target == Target::cuda) built_in.push_back({"stream", Role::stream});
     for (Offer& other : built_in)
@@ -110,7 +112,10 @@ public:
         if (kernel_.shape) bind_function(*kernel_.shape, Duty::shape);
         if (diagnostics_.error_count() > errors) return;
         check_steps_are_taken();
-        warn_of_missing_box();
+        if (kernel_.language == Language::opencl)
+            check_opencl_function();
+        else
+            warn_of_missing_box();
         for (const Argument& argument : kernel_.fire.arguments) warn_of_misuse(argument);
     }
 
@@ -157,6 +162,8 @@ private:
         if (duty == Duty::shape && argument.is_writable) bind_shape_dimension(argument);
         if (is_fortran())
             check_fortran_argument(argument, kernel_, udop_);
+        else if (kernel_.language == Language::opencl)
+            check_opencl_argument(argument, kernel_, udop_);
         else
             check_c_argument(argument, kernel_, udop_);
     }
@@ -220,6 +227,15 @@ private:
                 ? fmt::format("the '{}' of {} hides the built-in argument; rename it", hider->name,
                               udop_.name)
                 : fmt::format("add the argument '{}'", is_fortran() ? "integer :: steps" : "long steps"));
+    }
+
+    void check_opencl_function() {
+        if (kernel_.fire.returns_status)
+            diagnostics_.error(kernel_.fire.place, "an @opencl kernel returns void");
+        else if (udop_.stream)
+            diagnostics_.error(kernel_.place,
+                               fmt::format("an @opencl kernel cannot end the STREAM of {}", udop_.name),
+                               "it returns no status; without STREAM, a source fires 'count' times");
     }
 
     void warn_of_missing_box() {

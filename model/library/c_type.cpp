@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <bit>
 #include <map>
 
 #include "model/library/c_tokens.hpp"
@@ -29,6 +31,10 @@ std::optional<ElementType> element_of_keywords(Tokens words) {
 
 std::optional<ElementType> element_of(Tokens words) {
     static const std::map<std::string_view, ElementType> typedefs = {
+        {"uchar", ElementType::uint8},
+        {"ushort", ElementType::uint16},
+        {"uint", ElementType::uint32},
+        {"ulong", ElementType::uint64},
         {"size_t", ElementType::uint64},
         {"ssize_t", ElementType::int64},
         {"ptrdiff_t", ElementType::int64},
@@ -58,9 +64,13 @@ CType parse_plain(Tokens tokens) {
         if (type.pointers > 0) continue;
         if (token == "const")
             type.is_const = true;
+        else if (const std::string_view space = token.substr(token.starts_with("__") ? 2 : 0);
+                 is_any_of(space, {"global", "constant", "local", "private"}) && at(tokens, i + 1) != "::")
+            type.address_space = space;
         else if (is_name(token) && token != "volatile" && at(tokens, i + 1) != "::")
             words.push_back(token);
     }
+    type.is_const |= type.address_space == "constant";
     type.base = fmt::to_string(fmt::join(words, " "));
     type.element = element_of(words);
     return type;
@@ -90,6 +100,14 @@ std::string c_spelling(ElementType type, bool in_cpp) {
     }
     return fmt::format("{}{}", to_string(type),
                        is_integer(type) && type != ElementType::character ? "_t" : "");
+}
+
+std::string opencl_spelling(ElementType type) {
+    if (is_complex(type)) return type == ElementType::complex64 ? "float2" : "double2";
+    if (!is_integer(type)) return std::string(to_string(type));
+    constexpr std::array names{"char", "short", "int", "long"};
+    return (to_string(type).starts_with('u') ? "u" : "") +
+           std::string(names.at(std::countr_zero(size_of(type))));
 }
 
 bool is_type_keyword(std::string_view word) {

@@ -18,6 +18,7 @@ struct CType {
     bool is_reference = false;
     bool is_view = false;
     std::optional<int> view_rank;
+    std::string address_space;  ///< OpenCL's, without underscores: "global", "local".
 
     /// A bare name that the compiler must resolve. It may stand for a pointer or, in C++, for a View.
     [[nodiscard]] bool is_alias() const { return !element && pointers == 0 && !is_view; }
@@ -26,6 +27,8 @@ struct CType {
 CType parse_c_type(std::string_view spelling);
 /// "int64_t", "float _Complex": how a kernel would spell the type.
 std::string c_spelling(ElementType type, bool in_cpp);
+/// "uchar", "float2".
+std::string opencl_spelling(ElementType type);
 /// "int", "unsigned", "const" and their like, which can name nothing.
 bool is_type_keyword(std::string_view word);
 

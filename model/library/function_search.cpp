@@ -56,6 +56,7 @@ public:
         if (!names_.setup.empty()) kernel_.setup = function(names_.setup, home);
         if (!names_.finish.empty()) kernel_.finish = function(names_.finish, home);
         if (!names_.shape.empty()) kernel_.shape = function(names_.shape, home);
+        if (kernel_.language == Language::opencl) return;  // It is one program, with what it includes.
         const Sources included = with_includes(&home);
         for (const Source* source : sources_)
             if (is_translation_unit(source->kind) && !contains(included, source) &&
@@ -96,7 +97,7 @@ private:
 
     void add_companion(SourceFiles& files) {
         Sources companions = annotated_.includers;
-        for (const char* ending : {".c", ".cpp", ".cc", ".cxx", ".cu", ".f90", ".F90", ".f", ".F"}) {
+        for (const char* ending : {".c", ".cpp", ".cc", ".cxx", ".cu", ".cl", ".f90", ".F90", ".f", ".F"}) {
             const fs::path sibling = fs::path(annotated_.file->path).replace_extension(ending);
             if (std::error_code error; fs::is_regular_file(sibling, error))
                 companions.push_back(files.open(sibling, kernel_.place));
@@ -144,6 +145,11 @@ private:
     }
 
     [[nodiscard]] Language language_of(const Source& home) const {
+        if (kernel_.target == Target::opencl) {
+            if (home.kind == FileKind::opencl || home.kind == FileKind::header) return Language::opencl;
+            fail(kernel_.place,
+                 fmt::format("{} is not in a .cl file, so its target cannot be @opencl", kernel_.name));
+        }
         if (home.kind == FileKind::opencl)
             fail(kernel_.place, fmt::format("{} is OpenCL C, so its target is @opencl", kernel_.name));
         if (is_fortran(home.kind)) return Language::fortran;

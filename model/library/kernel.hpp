@@ -12,11 +12,13 @@
 
 namespace udop {
 
-enum class Language { c, cpp, cuda, fortran };
+enum class Language { c, cpp, cuda, fortran, opencl };
 
 /// What runs a kernel. `@x86` and `@arm` are `cpu` with an architecture.
-enum class Target { cpu, cuda };
+enum class Target { cpu, cuda, opencl };
 std::string_view to_string(Target target);
+/// "a GPU", "an OpenCL device".
+std::string_view device_name(Target target);
 
 /// One argument of a kernel's function, and what its name binds it to.
 struct Argument {

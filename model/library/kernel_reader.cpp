@@ -55,7 +55,9 @@ public:
         each({"@"}, &KernelReader::read_target);
         if (!has_target_)
             diagnostics_.error(kernel_.place, fmt::format("the kernel {} has no target", kernel_.name),
-                               "add a line '@cpu', '@x86', '@arm' or '@cuda'");
+                               "add a line '@cpu', '@x86', '@arm', '@cuda' or '@opencl'");
+        if (kernel_.target == Target::opencl)
+            each({"SETUP", "FINISH", "SHAPE", "STEPS", "LINK"}, &KernelReader::refuse_host_code);
         each({"+", "-"}, &KernelReader::check_port);
         each({"REQUIRE"}, &KernelReader::read_requirement);
         each({"SETUP", "FINISH", "SHAPE"}, &KernelReader::read_function_name);
@@ -87,20 +89,27 @@ private:
                         "a kernel has one target; '@cpu' runs on both x86 and arm");
         std::string_view features = directive.text;
         const std::string_view target = take_name(features);
-        if (!is_any_of(target, {"cpu", "x86", "arm", "cuda"}))
+        if (!is_any_of(target, {"cpu", "x86", "arm", "cuda", "opencl"}))
             block_.fail(target, fmt::format("unknown target '@{}'", target),
-                        "the targets are @cpu, @x86, @arm and @cuda");
-        kernel_.target = target == "cuda" ? Target::cuda : Target::cpu;
+                        "the targets are @cpu, @x86, @arm, @cuda and @opencl");
+        kernel_.target = target == "cuda" ? Target::cuda : target == "opencl" ? Target::opencl : Target::cpu;
         if (target == "x86" || target == "arm") kernel_.architecture = target;
         for (const std::string_view feature : words(features, ",")) {
             const auto is_plain = [](char next) { return is_name_part(next) || next == '.' || next == '-'; };
-            if (kernel_.target == Target::cuda)
-                block_.fail(feature, "'@cuda' takes no features", "give nvcc its options with FLAGS");
+            if (kernel_.target != Target::cpu)
+                block_.fail(feature, fmt::format("'@{}' takes no features", target),
+                            fmt::format("give {} its options with FLAGS",
+                                        target == "cuda" ? "nvcc" : "the compiler"));
             if (!is_name_part(feature.front()) || !std::ranges::all_of(feature, is_plain))
                 block_.fail(feature, fmt::format("'{}' cannot be a CPU feature", feature),
                             "features are named as in '@x86 avx2 avx512f'");
             kernel_.features.push_back(lower(feature));
         }
+    }
+
+    void refuse_host_code(const Directive& directive) {
+        block_.fail(directive.keyword, fmt::format("an @opencl kernel cannot have {}", directive.keyword),
+                    "it is one __kernel function, with no code on the host");
     }
 
     /// A repeated port line may leave out all its attributes, and may name one type where the UDOP has a TYPE.
@@ -208,16 +217,6 @@ std::string_view implemented_name(const Block& block) {
         block.fail(block.name, fmt::format("the kernel {} does not say what it implements", block.name),
                    "add a line such as '> Smooth', with the name of its UDOP");
     return name;
-}
-
-std::optional<UnsupportedKernel> find_unsupported(const Block& block) {
-    for (auto [keyword, text] : block.directives) {
-        const Place place = block.place(keyword);
-        if (keyword == "@" && take_name(text) == "opencl")
-            return UnsupportedKernel{std::string(block.name), place,
-                                     "@opencl is not supported in this version"};
-    }
-    return std::nullopt;
 }
 
 std::optional<Kernel> read_kernel(const Block& block, const Source& source, const Udop& udop,

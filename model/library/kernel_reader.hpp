@@ -11,9 +11,6 @@ namespace udop {
 /// The name after a KERNEL block's `>`. Throws DiagnosticError unless there is exactly one.
 std::string_view implemented_name(const Block& block);
 
-/// What keeps this version from running the block's kernel, if anything.
-std::optional<UnsupportedKernel> find_unsupported(const Block& block);
-
 /// Reads a KERNEL block of `source`, finds its functions and binds them to the UDOP.
 /// Gives nothing if it reported an error.
 std::optional<Kernel> read_kernel(const Block& block, const Source& source, const Udop& udop,

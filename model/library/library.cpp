@@ -121,17 +121,11 @@ private:
         if (unreadable_.contains(component.udop.name)) return;
         const bool was_faulty = std::exchange(component.faulty, true);
         claim(fmt::format("the kernel {} of {}", block.name, component.udop.name), block);
-        const auto is_hidden = [&](const auto& kernel) { return kernel.name == block.name; };
-        std::erase_if(component.kernels, is_hidden);
-        std::erase_if(component.unsupported, is_hidden);
-
-        if (std::optional<UnsupportedKernel> unsupported = find_unsupported(block))
-            component.unsupported.push_back(std::move(*unsupported));
-        else if (std::optional<Kernel> kernel =
-                     read_kernel(block, *annotation.source, component.udop, files_, diagnostics_))
-            component.kernels.push_back(std::move(*kernel));
-        else
-            return;
+        std::erase_if(component.kernels, [&](const Kernel& kernel) { return kernel.name == block.name; });
+        std::optional<Kernel> kernel =
+            read_kernel(block, *annotation.source, component.udop, files_, diagnostics_);
+        if (!kernel) return;
+        component.kernels.push_back(std::move(*kernel));
         component.faulty = was_faulty;
     }
 

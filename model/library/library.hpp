@@ -11,19 +11,10 @@
 
 namespace udop {
 
-/// A kernel that this version cannot run. It matters only to a node that uses its UDOP: an error if the node
-/// pins it or has no other kernel, else a warning.
-struct UnsupportedKernel {
-    std::string name;
-    Place place;
-    std::string reason;  ///< "@opencl is not supported in this version".
-};
-
 /// A UDOP with the kernels that implement it.
 struct Component {
     Udop udop;
     std::vector<Kernel> kernels;
-    std::vector<UnsupportedKernel> unsupported;
     bool is_standard = false;  ///< Its UDOP is neither built in nor included.
     bool faulty = false;       ///< Its annotations had errors, which were reported: its users need no more.
 };

@@ -119,13 +119,13 @@ TEST(Library, FindsTheFileThatDefinesAKernel) {
     }
 }
 
-TEST(Library, SetsAsideKernelsThatThisVersionCannotRun) {
+TEST(Library, ReadsOpenClKernelsBesideOthers) {
     const TestLibrary loaded(
         {{"a.c", udop("U") + kernel("a")},
          {"c.cl", annotate("KERNEL c; > U; @opencl") + "__kernel void c(__global int *out) {}"}});
     EXPECT_THAT(loaded.messages, IsEmpty());
-    EXPECT_THAT(kernel_names(loaded["U"]), ElementsAre("a"));
-    EXPECT_EQ(loaded["U"].unsupported.at(0).reason, "@opencl is not supported in this version");
+    EXPECT_THAT(kernel_names(loaded["U"]), ElementsAre("a", "c"));
+    EXPECT_EQ(loaded["U"].kernels.back().language, Language::opencl);
 }
 
 TEST(Library, ReportsEachFaultOnceAndMarksItsComponent) {

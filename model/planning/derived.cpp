@@ -22,7 +22,7 @@ void bar_groups(Cost& cost, const Cluster& cluster) {
         };
         if (runs(*kernel) && (!cost.pattern.hybrid || runs(*cost.pattern.hybrid->cpu_kernel))) continue;
         // No seat is looked for there anyway, and most clusters then need no time for each group.
-        if (cost.group_seconds.empty() && cost.pattern.on_gpu()) continue;
+        if (cost.group_seconds.empty() && cost.pattern.on_gpu() && hosts.gpus.empty()) continue;
         cost.group_seconds.resize(cluster.groups.size(), cost.seconds);
         cost.group_seconds[group] = never;
     }
@@ -43,6 +43,27 @@ void keep_runnable(std::vector<Cost>& costs, const NodeOrigin& origin, const Clu
     const auto fits = [&](const Cost& cost) { return has_seats(cost, cluster); };
     if (!origin.parallel.workers && std::ranges::any_of(costs, fits))
         std::erase_if(costs, [&](const Cost& cost) { return !cost.group_seconds.empty() && !fits(cost); });
+}
+
+bool takes_all_cores(const Pattern& pattern, const Cluster& cluster) {
+    return pattern.on_gpu() && std::ranges::any_of(cluster.groups, [&](const HostGroup& group) {
+               return runs_on_cores(group, pattern.kernel->target);
+           });
+}
+
+/// An OpenCL device that is the host's CPU seems to take one core and uses all. So its pattern must beat the CPU
+/// kernels core for core.
+void drop_core_hogs(std::vector<Cost>& costs, const Cluster& cluster) {
+    double least_core_seconds = never;
+    for (const Cost& cost : costs)
+        if (!cost.pattern.on_gpu())
+            least_core_seconds =
+                std::min(least_core_seconds, cost.seconds * static_cast<double>(cost.pattern.workers));
+    const int cores = std::ranges::max_element(cluster.groups, {}, &HostGroup::cores)->cores;
+    std::erase_if(costs, [&](const Cost& cost) {
+        return !cost.listed && takes_all_cores(cost.pattern, cluster) &&
+               cost.seconds * cores >= least_core_seconds;
+    });
 }
 
 std::vector<Cost> all_hybrids(const Application& app, int node, std::vector<Cost> costs,
@@ -85,9 +106,14 @@ void settle_hybrids(const Application& app, int node, std::vector<Cost>& costs, 
             std::erase_if(costs, std::not_fn(is_hybrid));
         else
             costs = all_hybrids(app, node, costs, cluster);
-    } else if (hybrids == Hybrids::promising && !has_hybrids && !origin.parallel.workers &&
-               std::ranges::none_of(costs, &Cost::listed)) {
-        add_promising(all_hybrids(app, node, costs, cluster), costs);
+        return;
+    }
+    drop_core_hogs(costs, cluster);
+    if (hybrids == Hybrids::promising && !has_hybrids && !origin.parallel.workers &&
+        std::ranges::none_of(costs, &Cost::listed)) {
+        std::vector<Cost> all = all_hybrids(app, node, costs, cluster);
+        std::erase_if(all, [&](const Cost& cost) { return takes_all_cores(cost.pattern, cluster); });
+        add_promising(std::move(all), costs);
     }
 }
 

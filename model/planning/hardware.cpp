@@ -34,6 +34,12 @@ long total_gpus(const Cluster& cluster) {
     return gpus;
 }
 
+std::optional<std::string> lack_of_device(const Kernel& kernel, const Cluster& cluster) {
+    const auto has_one = [&](const HostGroup& group) { return devices_of(group, kernel.target) > 0; };
+    if (std::ranges::any_of(cluster.groups, has_one)) return std::nullopt;
+    return fmt::format("it needs {}, and the cluster has none", device_name(kernel.target));
+}
+
 long gpus_of(const Pattern& pattern) {
     if (!pattern.on_gpu()) return 0;
     return pattern.hybrid ? pattern.workers / (pattern.hybrid->cpu_workers + 1) : pattern.workers;
@@ -54,7 +60,7 @@ bool declares_features(const HostGroup& group, const Kernel& kernel) {
 }
 
 bool may_run_on(const Kernel& kernel, const HostGroup& group, const Cluster& cluster) {
-    if (kernel.target != Target::cpu) return !group.gpus.empty();
+    if (kernel.target != Target::cpu) return devices_of(group, kernel.target) > 0;
     if (kernel.features.empty()) return true;
     if (group.features) return declares_features(group, kernel);
     return std::ranges::none_of(cluster.groups,

@@ -52,6 +52,8 @@ struct Hardware {
 
 long total_cores(const Cluster& cluster);
 long total_gpus(const Cluster& cluster);
+/// "it needs a GPU, and the cluster has none". Nothing if it has a device for the kernel.
+std::optional<std::string> lack_of_device(const Kernel& kernel, const Cluster& cluster);
 
 /// The GPUs of a pattern's workers.
 long gpus_of(const Pattern& pattern);

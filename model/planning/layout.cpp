@@ -164,7 +164,9 @@ Supply supply_of(const Problem& problem, int link, const Layout& producer, const
         for (std::size_t axis = 0; axis < output.axes.size(); axis++)
             found *= needed.at(axis).within(stretch_held(output.axes[axis], producer, source)).length();
         supply.on_host += found;
-        if (source.gpu == site.gpu) supply.in_memory += found;
+        if (source.gpu == site.gpu &&
+            (site.gpu == none || producer.pattern->kernel->target == consumer.pattern->kernel->target))
+            supply.in_memory += found;
     }
     return supply;
 }

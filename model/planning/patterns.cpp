@@ -17,14 +17,9 @@ const ParallelRequest& request_of(const NodeOrigin& origin) {
     return pins_hybrid(origin) ? open : origin.parallel;
 }
 
-/// The workers of this target that a host of the group has room for.
-long seats_of(const HostGroup& group, Target target) {
-    return target == Target::cpu ? group.cores : std::ssize(group.gpus);
-}
-
 long seats_per_host(const Cluster& cluster, Target target) {
     for (const HostGroup& group : cluster.groups)
-        if (const long seats = seats_of(group, target); seats > 0) return seats;
+        if (const long seats = devices_of(group, target); seats > 0) return seats;
     return 1;
 }
 
@@ -33,7 +28,7 @@ Widths natural_widths(const Cluster& cluster, Target target) {
     Widths widths;
     long total = 0;
     for (const HostGroup& group : cluster.groups) {
-        const long seats = seats_of(group, target);
+        const long seats = devices_of(group, target);
         if (seats == 0) continue;
         for (long width = 1; width < seats; width *= 2) widths.insert(width);
         for (long hosts = 1; hosts < std::ssize(group.names); hosts *= 2) widths.insert(hosts * seats);
@@ -46,6 +41,7 @@ Widths natural_widths(const Cluster& cluster, Target target) {
 /// The widths that let a SPLIT node match another, beyond its own natural ones.
 Widths matching_widths(const Application& app, const Cluster& cluster) {
     Widths widths = natural_widths(cluster, Target::cuda);
+    widths.merge(natural_widths(cluster, Target::opencl));
     for (std::size_t node = 0; node < app.origins.size(); node++)
         if (const auto& pinned = app.origins[node].parallel.workers;
             pinned && !app.flow.nodes[node].split.empty())
@@ -124,14 +120,14 @@ std::vector<std::vector<Pattern>> list_patterns(const Application& app, const Ca
     Widths cpu_widths = natural_widths(cluster, Target::cpu);
     // What is left when every other node has one core to itself.
     cpu_widths.insert(std::max(total_cores(cluster) - std::ssize(app.flow.nodes) + 1, 1L));
-    const Widths gpu_widths = natural_widths(cluster, Target::cuda);
     const Widths matching = matching_widths(app, cluster);
 
     std::vector<std::vector<Pattern>> patterns(candidates.size());
     for (int node = 0; node < std::ssize(candidates); node++) {
         if (app.flow.nodes[node].builtin) patterns[node].emplace_back();
         for (const Kernel* kernel : candidates[node]) {
-            Widths widths = kernel->target == Target::cpu ? cpu_widths : gpu_widths;
+            Widths widths =
+                kernel->target == Target::cpu ? cpu_widths : natural_widths(cluster, kernel->target);
             if (!app.flow.nodes[node].split.empty()) widths.insert(matching.begin(), matching.end());
             if (const auto& pinned = request_of(app.origins[node]).workers) widths = {*pinned};
             std::ranges::copy(patterns_of(app, node, *kernel, widths, cluster),

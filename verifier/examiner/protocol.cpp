@@ -14,12 +14,13 @@ struct Codec<Fault> {
 };
 
 template <>
-constexpr auto fields<Subject> = std::tuple(
-    Field("node", &Subject::node), Field("kernel", &Subject::kernel), Field("on_gpu", &Subject::on_gpu),
-    Field("exact", &Subject::exact), Field("parts", &Subject::parts),
-    Field("strideless", &Subject::strideless), Field("steps", &Subject::steps),
-    Field("dropped", &Subject::dropped), Field("takes_made_up_data", &Subject::takes_made_up_data),
-    Field("runs_in_copies", &Subject::runs_in_copies));
+constexpr auto fields<Subject> =
+    std::tuple(Field("node", &Subject::node), Field("kernel", &Subject::kernel),
+               Field("on_gpu", &Subject::on_gpu), Field("uses_opencl", &Subject::uses_opencl),
+               Field("exact", &Subject::exact), Field("parts", &Subject::parts),
+               Field("strideless", &Subject::strideless), Field("steps", &Subject::steps),
+               Field("dropped", &Subject::dropped), Field("takes_made_up_data", &Subject::takes_made_up_data),
+               Field("runs_in_copies", &Subject::runs_in_copies));
 
 template <>
 constexpr auto fields<Brief> =

@@ -20,6 +20,7 @@ struct Subject {
     int node = none;
     std::string kernel;
     bool on_gpu = false;
+    bool uses_opencl = false;
     bool exact = true;                    ///< False if its flags let its bits depend on the box.
     std::vector<long> parts;              ///< The fewest shares that meet its REQUIRE.
     std::vector<std::string> strideless;  ///< The cut ports that it takes without their strides.

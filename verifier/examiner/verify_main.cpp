@@ -37,16 +37,17 @@ std::vector<KernelCode> copies_of(const Node& node, const Subject& subject,
 void examine(const Program& program, const Brief& brief, std::initializer_list<LinkedKernel> linked,
              const Backends& backends, Journal& journal) {
     Memory host;
-    std::optional<Memory> gpu;
+    std::map<Api, Memory> gpus;
     std::deque<Examinee> examinees;
     std::map<int, std::vector<Examinee*>> by_node;
     for (int index = 0; index < std::ssize(brief.subjects); index++) {
         const Subject& subject = brief.subjects[index];
         if (subject.dropped) continue;
-        if (subject.on_gpu && !gpu) gpu.emplace(std::unique_ptr<Device>(backends.open_gpu(0)));
+        const Api api = subject.uses_opencl ? Api::opencl : Api::cuda;
+        if (subject.on_gpu && !gpus.contains(api)) gpus.try_emplace(api, open_device(backends, api, 0));
         by_node[subject.node].push_back(&examinees.emplace_back(
             program.flow, brief, index, copies_of(program.flow.nodes[subject.node], subject, linked), host,
-            subject.on_gpu ? *gpu : host, journal));
+            subject.on_gpu ? gpus.at(api) : host, journal));
     }
     std::deque<NodeExam> exams;
     std::vector<KernelCode> kernels(program.stages.size());

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "pipeline/graph.hpp"
+
+namespace udop::pipeline {
+
+/// Which parts must fire before which.
+struct Dependences {
+    /// Each part comes after those that feed it without a delay.
+    std::vector<int> order;
+    /// The parts of a cycle, or one part alone, in that order. Each knot comes after all that feed it, so the edges
+    /// out of the first so many knots are a feed-forward cut set.
+    std::vector<std::vector<int>> knots;
+    std::vector<bool> is_cycle;  ///< For each knot.
+    std::vector<int> knot_of_part;
+};
+
+/// Throws Error unless one fixed order of firings serves for every block, and the run ends when its inputs do.
+Dependences find_dependences(const Graph& graph);
+
+}  // namespace udop::pipeline
