@@ -1,7 +1,9 @@
 #include "opencl/box_kernel.hpp"
 
+#include <algorithm>
 #include <bit>
 
+#include "opencl/devices.hpp"
 #include "opencl/program.hpp"
 
 namespace udop::opencl {
@@ -51,6 +53,10 @@ Source source_of(const udop_opencl_program& description, cl_device_id device) {
          CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0 &&
         source.options.find("-math") == std::string::npos)
         source.options += " -cl-fp32-correctly-rounded-divide-sqrt";
+    // PoCL 5 aborts if two devices run one program at once, with and without an offset.
+    const std::vector<DeviceInfo> devices = list_devices();
+    source.options += " -DUDOP_DEVICE=" +
+                      std::to_string(std::ranges::find(devices, device, &DeviceInfo::id) - devices.begin());
     return source;
 }
 

@@ -1,40 +1,14 @@
 #include "opencl/program.hpp"
 
 #include <cstdlib>
-#include <sstream>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "base/text.hpp"
+#include "opencl/build_log.hpp"
 
 namespace udop::opencl {
 namespace {
 namespace fs = std::filesystem;
-
-/// Where "file:12:5" ends, or nothing.
-std::optional<std::size_t> end_of_place(std::string_view line) {
-    for (std::size_t colon = line.find(':'); colon != std::string_view::npos;
-         colon = line.find(':', colon + 1)) {
-        const std::size_t second = colon + 1 + text::leading(line.substr(colon + 1), text::is_digit).size();
-        if (second == colon + 1 || line.substr(second, 1) != ":") continue;
-        const std::size_t digits = text::leading(line.substr(second + 1), text::is_digit).size();
-        if (digits > 0) return second + 1 + digits;
-    }
-    return std::nullopt;
-}
-
-std::string with_place_first(const std::string& line) {
-    for (const std::string severity : {"error: ", "warning: ", "note: "}) {
-        if (!line.starts_with(severity)) continue;
-        const std::string rest = line.substr(severity.size());
-        const std::optional<std::size_t> end = end_of_place(rest);
-        // Inside a macro, "<Spelling=…>" stands between the place and the message.
-        const std::size_t message = end ? rest.find(": ", *end) : std::string::npos;
-        if (message != std::string::npos)
-            return rest.substr(0, *end) + ": " + severity + rest.substr(message + 2);
-    }
-    return line;
-}
 
 /// All that a binary depends on. It heads the cache's file, so that two keys with one hash do no harm.
 std::string key_of(cl_device_id device, const Source& source) {
@@ -72,15 +46,6 @@ std::string binary_of(cl_program program) {
 
 }  // namespace
 
-std::string tidy_log(const std::string& log) {
-    std::string tidy;
-    std::istringstream lines(log);
-    for (std::string line; std::getline(lines, line);)
-        if (!line.empty() && line.find(" failed to build the program") == std::string::npos)
-            tidy += '\n' + with_place_first(line);
-    return tidy;
-}
-
 OwnedProgram build_program(cl_context context, cl_device_id device, const Source& source) {
     const char* text = source.text.c_str();
     cl_int status = CL_SUCCESS;
@@ -91,7 +56,8 @@ OwnedProgram build_program(cl_context context, cl_device_id device, const Source
         throw Error(
             "an OpenCL program does not build for " +
             ask<std::string>(clGetDeviceInfo, device, CL_DEVICE_NAME) + ":" +
-            tidy_log(ask<std::string>(clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG)));
+            tidy_log(ask<std::string>(clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG),
+                     source.text));
     check(status, "clBuildProgram");
     return program;
 }

@@ -25,7 +25,4 @@ std::filesystem::path binary_cache_folder();
 
 OwnedKernel make_kernel(cl_program program, const std::string& name);
 
-/// A build log with each message in the usual order, the place first. PoCL puts the severity before it.
-std::string tidy_log(const std::string& log);
-
 }  // namespace udop::opencl

@@ -154,7 +154,7 @@ def test_without_a_platform_the_kernel_is_no_candidate(app):
     shift_graph(app)
     app.compile()
     (app.folder / "none").mkdir()
-    app.env = {"OCL_ICD_VENDORS": str(app.folder / "none")}
+    app.env = {"OCL_ICD_VENDORS": str(app.folder / "none"), "OCL_ICD_FILENAMES": ""}
     for done in (
         app.launch(env=app.env),
         execute([PREFIX / "bin/pipeline-diamond"], app.folder, env=app.env),
