@@ -17,7 +17,7 @@ namespace {
 constexpr std::byte zero{}, poison{0x5a};
 
 /// A fault of the kernel's, which another device would not mend.
-class Overrun : public Error {
+class Fault : public Error {
 public:
     using Error::Error;
 };
@@ -27,7 +27,11 @@ bool are_equal(const std::vector<Bytes>& a, const std::vector<Bytes>& b) {
         a, b, [](const Bytes& x, const Bytes& y) { return std::memcmp(x.data(), y.data(), x.size()) == 0; });
 }
 
-/// Runs a kernel on one device, with a margin after each buffer.
+bool is_all(std::span<const std::byte> bytes, std::byte value) {
+    return bytes.front() == value && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0;
+}
+
+/// Runs a kernel on one device, with margins around each buffer.
 class Bench {
 public:
     Bench(const Part& part, Ports ports, const std::vector<const Bytes*>& inputs, const Workshop& workshop,
@@ -42,12 +46,13 @@ public:
             if (actual.formal.kind != Formal::Kind::buffer) continue;
             const std::size_t bytes =
                 actual.input != none ? ports_.inputs[actual.input] : ports_.outputs[actual.output];
-            Room& room = rooms_.emplace_back(Room{&actual, bytes, Bytes(bytes + margin_for(actual, bytes))});
+            Room& room = rooms_.emplace_back(Room{&actual, bytes, lead_for(bytes)});
+            room.on_host.resize(room.lead + bytes + margin_for(actual, bytes));
             room.on_device = allocate_on(*device_, room.on_host.size());
         }
     }
 
-    /// With `only`, the other buffers' margins are zeros. Throws Overrun if the kernel writes in a margin.
+    /// With `only`, the other buffers' margins are zeros. Throws Fault if the kernel writes in a margin.
     std::vector<Bytes> run(std::byte in_margins, std::byte in_outputs, const Actual* only = nullptr) {
         const auto margin_of = [&](const Room& room) {
             return only == nullptr || only == room.actual ? in_margins : zero;
@@ -55,9 +60,9 @@ public:
         for (Room& room : rooms_) {
             std::memset(room.on_host.data(), static_cast<int>(margin_of(room)), room.on_host.size());
             if (room.actual->input != none)
-                std::memcpy(room.on_host.data(), contents_[room.actual->input]->data(), room.bytes);
+                std::memcpy(room.data(), contents_[room.actual->input]->data(), room.bytes);
             else
-                std::memset(room.on_host.data(), static_cast<int>(in_outputs), room.bytes);
+                std::memset(room.data(), static_cast<int>(in_outputs), room.bytes);
             device_->copy({room.on_device.get(), room.on_host.data(), std::ssize(room.on_host)});
         }
         device_->synchronize();
@@ -68,12 +73,12 @@ public:
         device_->synchronize();
 
         std::vector<Bytes> results(ports_.outputs.size());
-        for (const Room& room : rooms_) {
-            const std::byte* const margin = room.on_host.data() + room.bytes;
-            if (*margin != margin_of(room) ||
-                std::memcmp(margin, margin + 1, room.on_host.size() - room.bytes - 1) != 0)
+        for (Room& room : rooms_) {
+            std::byte* const end = room.data() + room.bytes;
+            if (!is_all({room.on_host.data(), room.data()}, margin_of(room)) ||
+                !is_all({end, std::to_address(room.on_host.end())}, margin_of(room)))
                 refuse(room, "writes");
-            if (room.actual->output != none) results[room.actual->output].assign(room.on_host.data(), margin);
+            if (room.actual->output != none) results[room.actual->output].assign(room.data(), end);
         }
         return results;
     }
@@ -88,20 +93,46 @@ public:
         }
     }
 
+    /// After a run on poisoned outputs. Without `const`, the order of the buffers may have misled.
+    void check_directions() {
+        for (Room& room : rooms_)
+            if (room.actual->output != none &&
+                (room.actual->input != none || !is_all({room.data(), room.bytes}, poison)))
+                return;
+        for (Room& room : rooms_) {
+            const Actual& actual = *room.actual;
+            if (actual.input != none && !actual.is_named &&
+                std::memcmp(room.data(), contents_[actual.input]->data(), room.bytes) != 0)
+                throw Fault(
+                    fmt::format("{0} writes '{1}', which its connections make an input, and no output: make "
+                                "its inputs const, or name the buffers, as in connect(\"{2}.{1}\", …)",
+                                describe(part_), actual.formal.name, part_.name));
+        }
+    }
+
     double seconds = never;  ///< Of the fastest run.
 
 private:
     struct Room {
         const Actual* actual;
         std::size_t bytes;
+        std::size_t lead;
         Bytes on_host;
         std::shared_ptr<std::byte> on_device;
+        opencl::OwnedBuffer after_lead;
+
+        std::byte* data() { return on_host.data() + lead; }
     };
 
     void launch(opencl::Queue& queue) {
         std::vector<cl_mem> inputs(ports_.inputs.size()), outputs(ports_.outputs.size());
-        for (const Room& room : rooms_) {
-            cl_mem buffer = queue.locate(room.on_device.get()).buffer;
+        for (Room& room : rooms_) {
+            const cl_buffer_region region{room.lead, room.on_host.size() - room.lead};
+            cl_int status = CL_SUCCESS;
+            room.after_lead.reset(clCreateSubBuffer(queue.locate(room.on_device.get()).buffer, 0,
+                                                    CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
+            opencl::check(status, "clCreateSubBuffer");
+            cl_mem buffer = room.after_lead.get();
             if (room.actual->input != none) inputs[room.actual->input] = buffer;
             if (room.actual->output != none) outputs[room.actual->output] = buffer;
         }
@@ -111,6 +142,12 @@ private:
     static Ports uncopied(Ports ports) {
         for (Actual& actual : ports.actuals) actual.is_copied = false;
         return ports;
+    }
+
+    /// Enough for a stencil's reach, and aligned as any device wants a sub-buffer.
+    static std::size_t lead_for(std::size_t bytes) {
+        constexpr std::size_t unit = 64 << 10, buffers_to_a_lead = 8;
+        return (bytes / buffers_to_a_lead / unit + 1) * unit;
     }
 
     /// An element for each work-item, and as much as the largest buffer has: the usual ways to get a size wrong.
@@ -127,8 +164,8 @@ private:
     }
 
     [[noreturn]] void refuse(const Room& room, std::string_view verb) const {
-        throw Overrun(
-            fmt::format("{} {} past the {} bytes that its connection gives '{}': make that size and the "
+        throw Fault(
+            fmt::format("{} {} outside the {} bytes that its connection gives '{}': make that size and the "
                         "kernel's range agree",
                         describe(part_), verb, room.bytes, room.actual->formal.name));
     }
@@ -155,12 +192,13 @@ Audition audition(const Part& part, const Ports& ports, const std::vector<const 
             if (result.outputs.empty()) {
                 if (!are_equal(bench.run(poison, zero), plain)) bench.blame_an_input(plain);
                 result.needs_zeros = !are_equal(bench.run(zero, poison), plain);
+                bench.check_directions();
                 result.outputs = std::move(plain);
             } else {
                 bench.run(zero, zero);  // The first run may have compiled it.
             }
             result.seconds[device] = bench.seconds;
-        } catch (const Overrun&) {
+        } catch (const Fault&) {
             throw;
         } catch (const Error& error) {
             failure = fmt::format("{} cannot run on {}: {}", describe(part), workshop.devices()[device].model,

@@ -72,6 +72,8 @@ Dependences find_dependences(const Graph& graph) {
     }
     for (const int part : dependences.order)
         dependences.knots[dependences.knot_of_part[part]].push_back(part);
+    for (int part = 0; part < all.size(); part++)
+        dependences.inputs_of_part.push_back(inputs_before(graph, part));
     return dependences;
 }
 

@@ -15,6 +15,7 @@ struct Dependences {
     std::vector<std::vector<int>> knots;
     std::vector<bool> is_cycle;  ///< For each knot.
     std::vector<int> knot_of_part;
+    std::vector<Delays> inputs_of_part;
 };
 
 /// Throws Error unless one fixed order of firings serves for every block, and the run ends when its inputs do.

@@ -5,11 +5,10 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
-#include <set>
 
 #include "base/error.hpp"
 #include "pipeline/device_calls.hpp"
-#include "pipeline/streams.hpp"
+#include "pipeline/inlets.hpp"
 #include "runtime/host.hpp"
 
 namespace udop::pipeline {
@@ -53,7 +52,11 @@ public:
                 blueprint.program, std::move(kernels),
                 {.open_gpu = [this](Api /*api*/, int device) { return preparation_.workshop.open(device); },
                  .on_thread_start = block_broken_pipes,
-                 .on_failure = [this](const std::exception_ptr& /*failure*/) { alarm_.ring(); },
+                 .on_failure =
+                     [this](const std::exception_ptr& /*failure*/) {
+                         inlets_.abandon();
+                         alarm_.ring();
+                     },
                  .is_guest = true});
         } catch (const Error&) {
             if (failure_) std::rethrow_exception(failure_);
@@ -73,20 +76,13 @@ private:
         } else if (part.as<InputStream>() != nullptr) {
             code.fire = guarded([this, index](const udop_call& call) { return read(index, call); });
         } else if (part.as<OutputStream>() != nullptr) {
-            code.fire = guarded([this, index, inputs = inputs_before(index)](const udop_call& call) {
+            code.fire = guarded([this, index, inputs = inputs_before(graph_, index)](const udop_call& call) {
                 return write(index, inputs, call);
             });
         } else {
             code.fire = guarded([this, index, blocks = Pipeline::Blocks{.kernel = part.name}](
                                     const udop_call& call) mutable { return compute(index, blocks, call); });
         }
-        if (!wiring_.of_part[index].outputs.empty()) return code;
-        // An input that is longer than another may be waiting for bytes that nothing will use.
-        open_sinks_++;
-        code.finish = [this](udop_call* /*call*/) {
-            if (--open_sinks_ == 0) alarm_.ring();
-            return 0;
-        };
         return code;
     }
 
@@ -135,9 +131,10 @@ private:
         if (last.index != none) return UDOP_END;
         const std::size_t room = wiring_.of_part[index].outputs.front();
         const FirstBlock* first = replay(index, call);
-        const std::size_t bytes =
-            first != nullptr ? first->bytes_read
-                             : read_block(graph_.parts[index], {bytes_of(call.outputs[0]), room}, alarm_);
+        const std::size_t bytes = first != nullptr
+                                      ? first->bytes_read
+                                      : inlets_.read(index, call.firing, {bytes_of(call.outputs[0]), room});
+        if (first != nullptr) inlets_.note(index, 0, bytes, room);
         if (bytes == 0 || has_failed_) return UDOP_END;
         if (bytes < room) {
             last.bytes = bytes;
@@ -160,22 +157,7 @@ private:
         return 0;
     }
 
-    /// The input streams that lead to a part, each with the least delay on its way there.
-    [[nodiscard]] std::map<int, long> inputs_before(int part) const {
-        std::map<int, long> delays;
-        for (std::set<std::pair<long, int>> open{{0, part}}; !open.empty();) {
-            const auto [delay, next] = open.extract(open.begin()).value();
-            if (!delays.emplace(next, delay).second) continue;
-            for (const Link& link : wiring_.links)
-                if (link.to.node == next) open.emplace(delay + link.delay, link.from.node);
-        }
-        std::erase_if(delays, [&](const auto& entry) {
-            return graph_.parts[entry.first].template as<InputStream>() == nullptr;
-        });
-        return delays;
-    }
-
-    int write(int index, const std::map<int, long>& inputs, const udop_call& call) const {
+    int write(int index, const Delays& inputs, const udop_call& call) const {
         const std::size_t whole = wiring_.of_part[index].inputs.front();
         std::size_t bytes = whole;
         for (const auto& [input, delay] : inputs)
@@ -208,8 +190,8 @@ private:
     std::vector<ShortBlock> short_blocks_;  ///< For each part.
     std::deque<Launcher> launchers_;        ///< One for each worker. The runtime sets them up one at a time.
     std::unique_ptr<Device> host_device_;
-    Alarm alarm_;
-    std::atomic<int> open_sinks_ = 0;
+    Inlets inlets_{graph_};
+    Alarm alarm_;  ///< For the outputs.
     std::atomic<bool> has_failed_ = false;
     std::exception_ptr failure_;
 };

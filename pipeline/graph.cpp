@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <iomanip>
+#include <set>
 #include <sstream>
 
 #include "base/error.hpp"
@@ -115,6 +116,25 @@ int Graph::find(std::string_view name) const {
         throw Error(fmt::format("no kernel or stream has been added as '{}'{}", name,
                                 suggestion(name, text::names_of(parts))));
     return index;
+}
+
+Delays parts_before(const Graph& graph, int part) {
+    Delays delays;
+    for (std::set<std::pair<long, int>> open{{0, part}}; !open.empty();) {
+        const auto [delay, next] = open.extract(open.begin()).value();
+        if (!delays.emplace(next, delay).second) continue;
+        for (const Edge& edge : graph.edges)
+            if (edge.to.part == next) open.emplace(delay + edge.delay, edge.from.part);
+    }
+    return delays;
+}
+
+Delays inputs_before(const Graph& graph, int part) {
+    Delays delays = parts_before(graph, part);
+    std::erase_if(delays, [&](const Delays::value_type& entry) {
+        return graph.parts[entry.first].as<InputStream>() == nullptr;
+    });
+    return delays;
 }
 
 std::string describe(const Part& part) {

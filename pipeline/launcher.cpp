@@ -5,6 +5,20 @@
 #include "base/error.hpp"
 
 namespace udop::pipeline {
+namespace {
+
+/// PoCL would end the process.
+void check_local_memory(cl_kernel kernel) {
+    using opencl::ask;
+    auto* const device = ask<cl_device_id>(
+        clGetContextInfo, ask<cl_context>(clGetKernelInfo, kernel, CL_KERNEL_CONTEXT), CL_CONTEXT_DEVICES);
+    const auto needed = ask<cl_ulong>(clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
+    if (const auto there = ask<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE); needed > there)
+        throw Error("it needs " + std::to_string(needed) + " bytes of local memory, and there are " +
+                    std::to_string(there));
+}
+
+}  // namespace
 
 Launcher::Launcher(opencl::OwnedKernel kernel, const Pipeline::Range& range, const Ports& ports,
                    bool zeroes_outputs)
@@ -30,6 +44,7 @@ Launcher::Launcher(opencl::OwnedKernel kernel, const Pipeline::Range& range, con
                           : clSetKernelArg(kernel_.get(), index, actual.value.size(), actual.value.data()),
                       ("setting '" + actual.formal.name + "'").c_str());
     }
+    check_local_memory(kernel_.get());
 }
 
 void Launcher::launch(opencl::Queue& queue, std::span<const cl_mem> inputs, std::span<const cl_mem> outputs) {

@@ -73,9 +73,10 @@ private:
     [[noreturn]] void refuse(int knot) const {
         std::vector<std::string> names;
         for (const int part : dependences_.knots[knot]) names.push_back(graph_.parts[part].name);
-        throw Error(fmt::format(
-            "the kernels {} form a cycle, which stays on one device, but no device may run them all",
-            fmt::join(names, ", ")));
+        throw Error(
+            fmt::format("the kernels {} form a cycle, which stays on one device, but no device may run them "
+                        "all: place() them on the same one, or only one of them",
+                        fmt::join(names, ", ")));
     }
 
     [[nodiscard]] KnotCost cost_of(int knot, int place) const {

@@ -20,7 +20,7 @@ public:
         return graph_;
     }
 
-    /// Null if an input is empty.
+    /// Null if the inputs are empty.
     const Preparation* prepare() {
         if (preparation_) return &*preparation_;
         const Dependences dependences = find_dependences(graph_);
@@ -50,6 +50,8 @@ namespace {
 /// Our own exceptions are not part of the interface.
 auto in_public(const auto& work) try { return work(); } catch (const Error& error) {
     throw Pipeline::Error(error.what());
+} catch (const std::bad_alloc&) {
+    throw Pipeline::Error("there is too little memory for the pipeline's blocks");
 }
 
 }  // namespace
@@ -139,7 +141,7 @@ Pipeline& Pipeline::zeroOutputs(std::string_view kernel) {
 std::string Pipeline::plan() {
     const Preparation* preparation = in_public([&] { return state_->prepare(); });
     return preparation != nullptr ? describe(preparation->blueprint, preparation->workshop)
-                                  : "an input is empty, so there is nothing to run\n";
+                                  : "the inputs are empty, so there is nothing to run\n";
 }
 
 void Pipeline::execute() {

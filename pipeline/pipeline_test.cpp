@@ -1,3 +1,4 @@
+#include <poll.h>
 #include <unistd.h>
 
 #include <array>
@@ -106,7 +107,7 @@ TEST_F(PipelineTest, CallsAFunctionOnceForEachBlockAndCanRunAgain) {
     pipeline.addInputStream("in", [&](void*, std::size_t room) { return blocks_left-- > 0 ? room : 0; });
     pipeline.addKernel("count", [&](const Pipeline::Blocks& blocks) { calls.push_back(blocks.index); })
         .connect("in", "count", 1);
-    EXPECT_THAT(pipeline.plan(), HasSubstr("an input is empty"));
+    EXPECT_THAT(pipeline.plan(), HasSubstr("the inputs are empty"));
     for (const int blocks : {0, 3, 0, 2}) {
         blocks_left = blocks;
         pipeline.execute();
@@ -157,6 +158,55 @@ TEST_F(PipelineTest, EndsWithTheShorterInputThoughTheOtherStaysOpen) {
     EXPECT_EQ(output, times(counting(8), -2));
 }
 
+TEST_F(PipelineTest, EndsWithTheShorterInputThoughAnEarlierOneIsIdle) {
+    const Pipe idle;
+    idle.send(times(counting(8), 3));
+    start(counting(8));
+    pipeline.addInputStream("idle", idle.ends[0]).addKernel("minus", width).connect("idle", "minus", bytes);
+    chain({"in", "minus", "out"});
+    pipeline.execute();
+    EXPECT_EQ(output, times(counting(8), 2));
+}
+
+TEST_F(PipelineTest, RunsEachChainToItsOwnEnd) {
+    Ints second, third;
+    start(counting(4));
+    pipeline.addInputStream("long", reader_of(counting(40))).addOutputStream("second", writer_to(second));
+    pipeline.addInputStream("empty", reader_of({})).addOutputStream("third", writer_to(third));
+    pipeline.addKernel("a", "scale", width, {2})
+        .addKernel("b", "scale", width, {3})
+        .place("a", 0)
+        .place("b", 0);
+    pipeline.addKernel("never", [](const Pipeline::Blocks& /*blocks*/) { FAIL(); });
+    chain({"in", "a", "out"});
+    chain({"long", "b", "second"});
+    chain({"empty", "never", "third"});
+    pipeline.execute();
+    EXPECT_EQ(output, times(counting(4), 2));
+    EXPECT_EQ(second, times(counting(40), 3));
+    EXPECT_THAT(third, IsEmpty());
+}
+
+TEST_F(PipelineTest, FailsThoughAnOutputIsFull) {
+    constexpr std::size_t large = 1 << 20;
+    const Pipe unread;
+    pipeline.addInputStream("in", [](void* /*data*/, std::size_t room) { return room; });
+    pipeline.addOutputStream("out", unread.ends[1]).addKernel("fussy", [&](const Pipeline::Blocks& blocks) {
+        pollfd written{unread.ends[0], POLLIN, 0};
+        if (blocks.index == 1 && poll(&written, 1, -1) > 0) throw std::range_error("one");
+    });
+    pipeline.connect("in", "fussy", large).connect("fussy", "out", large);
+    EXPECT_THROW(pipeline.execute(), std::range_error);
+}
+
+TEST_F(PipelineTest, ConvertsANumberForATypedef) {
+    start(counting(8));
+    pipeline.addKernel("stretch", width, {3});
+    chain({"in", "stretch", "out"});
+    pipeline.execute();
+    EXPECT_EQ(output, times(counting(8), 3));
+}
+
 TEST_F(PipelineTest, PassesOnTheExceptionOfAFunction) {
     start(counting(400));
     pipeline.addKernel("fussy", [](const Pipeline::Blocks& blocks) {
@@ -187,8 +237,12 @@ TEST_F(PipelineTest, RefusesWhatDoesNotFitAKernel) {
               {1},
               bytes,
               bytes / 2,
-              "kernel 'k' writes past the 8 bytes that its connection gives 'out'"},
-             {"ahead", {}, bytes, bytes, "kernel 'k' reads past the 16 bytes that its connection gives 'in'"},
+              "kernel 'k' writes outside the 8 bytes that its connection gives 'out'"},
+             {"ahead",
+              {},
+              bytes,
+              bytes,
+              "kernel 'k' reads outside the 16 bytes that its connection gives 'in'"},
              {"scale",
               {1},
               bytes + 1,
@@ -197,6 +251,13 @@ TEST_F(PipelineTest, RefusesWhatDoesNotFitAKernel) {
              {"negate", {}, bytes, 2 * bytes, "works in place on 'data', but gets 16 bytes and sends 32"},
              {"minus", {}, bytes, bytes, "has 1 connections in and 1 out for the buffers (out, a, b)"},
              {"scale", {}, bytes, bytes, "is given 0 parameters, but takes 1 besides its buffers: (factor)"},
+             {"behind", {}, bytes, bytes, "reads outside the 16 bytes that its connection gives 'in'"},
+             {"swapped",
+              {},
+              bytes,
+              bytes,
+              "writes 'out', which its connections make an input, and no output"},
+             {"total", {Pipeline::LocalMemory{1 << 30}}, bytes, bytes, "bytes of local memory"},
              {"scale", {0.5}, bytes, bytes, "takes 'factor' as int, which cannot hold 0.5"},
              {"total", {8}, bytes, bytes, "needs Pipeline::LocalMemory{bytes} for 'spare'"}}) {
         pipeline = {};

@@ -58,6 +58,10 @@ protected:
             __kernel void negate(__global int* data) { data[I] = -data[I]; }
             __kernel void scribble(__global int* in, __global int* out) { out[I] = in[I]; in[I] = 0; }
             __kernel void total(__global const int* in, __global int* sum, __local int* spare) { atomic_add(sum, in[I]); }
+            typedef float real;
+            __kernel void stretch(__global const int* in, __global int* out, real factor) { out[I] = factor * in[I]; }
+            __kernel void swapped(__global int* out, __global int* in) { out[I] = in[I]; }
+            __kernel void behind(__global const int* in, __global int* out) { out[I] = in[(int)I - 1]; }
             __kernel void ahead(__global const int* in, __global int* out) { out[I] = in[I + 1]; })");
         pipeline.addInputStream("in", reader_of(input)).addOutputStream("out", writer_to(output), tail);
     }

@@ -102,6 +102,7 @@ private:
         if (named.empty())
             refuse(fmt::format("has no buffer '{}'{}", name,
                                suggestion(name, names_of(actuals_where(is_buffer)))));
+        named.front()->is_named = true;
         (this->*attach)(edge, *named.front());
         return true;
     }

@@ -13,6 +13,7 @@ struct Actual {
     std::size_t local_bytes = 0;
     /// It is an input that the kernel may change while others still need it, so the kernel gets a copy.
     bool is_copied = false;
+    bool is_named = false;  ///< By a connection.
 };
 
 struct Ports {

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <future>
 
 #include "base/error.hpp"
 #include "model/planning/hardware.hpp"
 #include "pipeline/audition.hpp"
+#include "pipeline/inlets.hpp"
 #include "pipeline/launcher.hpp"
-#include "pipeline/streams.hpp"
 #include "runtime/stopwatch.hpp"
 
 namespace udop::pipeline {
@@ -56,18 +57,36 @@ double call_once(const Part& part, const Ports& ports, const std::vector<const B
     return stopwatch.seconds();
 }
 
+bool never_fires(const Delays& inputs, const FirstBlocks& first) {
+    return std::ranges::any_of(inputs, [&](const auto& input) {
+        return input.second == 0 && first.at(input.first).bytes_read == 0;
+    });
+}
+
 }  // namespace
 
 bool read_first_blocks(const Graph& graph, const Wiring& wiring, FirstBlocks& first) {
-    const Alarm silent;
-    for (int index = 0; index < std::ssize(graph.parts); index++) {
-        if (graph.parts[index].as<InputStream>() == nullptr || first.contains(index)) continue;
-        FirstBlock block{{Bytes(wiring.of_part[index].outputs.front())}};
-        block.bytes_read = read_block(graph.parts[index], block.outputs.front(), silent);
-        if (block.bytes_read == 0) return false;
-        first[index] = std::move(block);
-    }
-    return true;
+    Inlets inlets(graph);
+    const auto read = [&](int input) {
+        FirstBlock block{{Bytes(wiring.of_part[input].outputs.front())}};
+        try {
+            block.bytes_read = inlets.read(input, 0, block.outputs.front());
+        } catch (...) {
+            inlets.abandon();
+            throw;
+        }
+        return block;
+    };
+    // All at once, since one process may be writing several in an order of its own.
+    std::map<int, std::future<FirstBlock>> reads;
+    for (int index = 0; index < std::ssize(graph.parts); index++)
+        if (graph.parts[index].as<InputStream>() != nullptr && !first.contains(index))
+            reads[index] =
+                std::async(reads.empty() ? std::launch::deferred : std::launch::async, read, index);
+    for (auto& [input, block] : reads) first[input] = block.get();
+    if (std::ranges::all_of(first, [](const auto& entry) { return entry.second.bytes_read == 0; }))
+        first.clear();
+    return !first.empty();
 }
 
 Rehearsal rehearse(const Graph& graph, const Dependences& dependences, const Wiring& wiring,
@@ -95,6 +114,8 @@ Rehearsal rehearse(const Graph& graph, const Dependences& dependences, const Wir
             rehearsal.needs_zeros[index] = heard.needs_zeros || kernel->zeroes_outputs;
         } else if (const auto* constant = part.as<Constant>()) {
             made[index] = {constant->bytes};
+        } else if (never_fires(dependences.inputs_of_part[index], first)) {
+            for (const std::size_t bytes : ports.outputs) made[index].emplace_back(bytes);
         } else if (part.as<OutputStream>() == nullptr) {
             if (!first.contains(index)) {
                 FirstBlock block;

@@ -45,7 +45,7 @@ struct Rehearsal {
     std::vector<bool> needs_zeros;  ///< For each part.
 };
 
-/// Reads a block from each input that `first` has none of. False if one of them is empty.
+/// Reads a block from each input that `first` has none of. False if all are empty.
 bool read_first_blocks(const Graph& graph, const Wiring& wiring, FirstBlocks& first);
 
 /// Takes those blocks through the kernels, and adds what the C++ kernels make of them. Throws Error.

@@ -78,7 +78,10 @@ std::vector<StagePlan> cut_stages(const Dependences& dependences, const Wiring& 
     std::vector<StagePlan> stages;
     int device = none;
     for (const int knot : list_schedule(between, seconds, devices)) {
+        // A stage ends with the first of its parts to end, so they must all fire equally often.
         if (device == none || devices[knot] != device ||
+            dependences.inputs_of_part[knots[knot].front()] !=
+                dependences.inputs_of_part[stages.back().parts.front()] ||
             stages.back().seconds + seconds[knot] > most_periods * mapping.period)
             stages.emplace_back();
         device = devices[knot];

@@ -1,12 +1,16 @@
 #include "pipeline/streams.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <system_error>
 
 #include "base/error.hpp"
@@ -34,6 +38,20 @@ std::size_t read_some(const Part& input, std::span<std::byte> room, const Alarm&
             throw Error(fmt::format("cannot read {}: {}", describe(input), system_reason()));
     }
     return 0;
+}
+
+/// A write that does not wait for a reader. The descriptor's own flags are shared with its owner, so they stay.
+ssize_t write_some(int descriptor, std::span<const std::byte> bytes) {
+    struct stat status {};
+    fstat(descriptor, &status);
+    if (S_ISSOCK(status.st_mode)) return send(descriptor, bytes.data(), bytes.size(), MSG_DONTWAIT);
+    if (!S_ISFIFO(status.st_mode)) return write(descriptor, bytes.data(), bytes.size());
+    const int twin =
+        open(fmt::format("/proc/self/fd/{}", descriptor).c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    if (twin < 0) return write(descriptor, bytes.data(), std::min<std::size_t>(bytes.size(), PIPE_BUF));
+    const ssize_t count = write(twin, bytes.data(), bytes.size());
+    close(twin);
+    return count;
 }
 
 }  // namespace
@@ -69,7 +87,7 @@ void write_block(const Part& output, std::span<const std::byte> block, const Ala
     if (const auto* writer = std::get_if<Pipeline::Writer>(&sink))
         return (*writer)(block.data(), block.size());
     while (!block.empty() && alarm.await(std::get<int>(sink), POLLOUT)) {
-        const ssize_t count = write(std::get<int>(sink), block.data(), block.size());
+        const ssize_t count = write_some(std::get<int>(sink), block);
         if (count >= 0)
             block = block.subspan(count);
         else if (!may_try_again())

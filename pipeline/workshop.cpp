@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "base/error.hpp"
 #include "model/library/text.hpp"
+#include "pipeline/launcher.hpp"
+#include "pipeline/values.hpp"
 
 namespace udop::pipeline {
 using opencl::ask;
@@ -31,8 +34,10 @@ void Workshop::build(const opencl::Source& source) {
                 build_program(contexts_[device].get(), devices_[device].id,
                               opencl::Source{source.text, source.options + " -cl-kernel-arg-info"}));
             const auto names = ask<std::string>(clGetProgramInfo, program.get(), CL_PROGRAM_KERNEL_NAMES);
-            for (const std::string_view name : text::words(names, ";"))
+            for (const std::string_view name : text::words(names, ";")) {
                 homes_[std::string(name)].emplace(device, program.get());
+                sources_.emplace(name, source);
+            }
         } catch (const Error& error) {
             failures_.emplace_back(error.what());
         }
@@ -77,6 +82,7 @@ opencl::OwnedKernel Workshop::make_kernel(const DeviceKernel& kernel, int device
 std::vector<Formal> Workshop::formals_of(const DeviceKernel& kernel) const {
     const opencl::OwnedKernel built = make_kernel(kernel, devices_for(kernel).front());
     std::vector<Formal> formals(ask<cl_uint>(clGetKernelInfo, built.get(), CL_KERNEL_NUM_ARGS));
+    auto parameter = kernel.parameters.begin();
     for (cl_uint index = 0; index < formals.size(); index++) {
         const auto space = ask<cl_kernel_arg_address_qualifier>(clGetKernelArgInfo, built.get(), index,
                                                                 CL_KERNEL_ARG_ADDRESS_QUALIFIER);
@@ -94,8 +100,50 @@ std::vector<Formal> Workshop::formals_of(const DeviceKernel& kernel) const {
         if (type == "sampler_t" || (type.starts_with("image") && type.ends_with("_t")))
             throw Error(fmt::format("'{}' takes the {} '{}', but a pipeline passes only buffers and values",
                                     kernel.function, type, formal.name));
+        if (formal.kind == Formal::Kind::buffer || parameter == kernel.parameters.end()) continue;
+        if (parameter++->number && formal.kind == Formal::Kind::value && !size_of_type(formal.type))
+            formal.type = number_type_behind(formal.type, kernel);
     }
     return formals;
+}
+
+// Drivers report a typedef by its name, so a kernel is asked.
+std::string Workshop::number_type_behind(const std::string& alias, const DeviceKernel& kernel) const {
+    opencl::Source source = sources_.at(kernel.function);
+    source.text += fmt::format(
+        "\n__kernel void udop_probe(__global int* t) {{ t[0] = sizeof({0}); t[1] = ({0})0.5f != 0; t[2] = "
+        "({0})-1 < 0; }}\n",
+        alias);
+    const int index = devices_for(kernel).front();
+    std::array<cl_int, 3> traits{};
+    try {
+        const opencl::OwnedProgram program =
+            build_program(contexts_[index].get(), devices_[index].id, source);
+        const opencl::OwnedKernel probe = opencl::make_kernel(program.get(), "udop_probe");
+        const std::unique_ptr<Device> device = open(index);
+        const std::shared_ptr<std::byte> answer = allocate_on(*device, sizeof traits);
+        device->launch(
+            [&](void* native) {
+                auto& queue = *static_cast<opencl::Queue*>(native);
+                cl_mem buffer = queue.locate(answer.get()).buffer;
+                opencl::check(
+                    clSetKernelArg(probe.get(), 0, sizeof(cl_mem), static_cast<const void*>(&buffer)),
+                    "clSetKernelArg");
+                queue.run(probe.get(), {});
+            },
+            nullptr);
+        device->copy({reinterpret_cast<std::byte*>(traits.data()), answer.get(), sizeof traits});
+        device->synchronize();
+    } catch (const Error&) {
+        throw Error(
+            fmt::format("'{}' takes a {}, which is no number, but is given one", kernel.function, alias));
+    }
+    const auto [bytes, has_fractions, is_signed] = traits;
+    if (has_fractions != 0)
+        return bytes == sizeof(double) ? "double" : bytes == sizeof(float) ? "float" : "half";
+    constexpr std::array integers{"char", "short", "int", "long"};
+    return fmt::format("{}{}", is_signed != 0 ? "" : "u",
+                       integers.at(std::countr_zero(static_cast<unsigned>(bytes))));
 }
 
 }  // namespace udop::pipeline

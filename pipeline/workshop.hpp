@@ -37,11 +37,13 @@ public:
 private:
     void build(const opencl::Source& source);
     void check(const Part& part, const DeviceKernel& kernel) const;
+    [[nodiscard]] std::string number_type_behind(const std::string& alias, const DeviceKernel& kernel) const;
 
     std::vector<opencl::DeviceInfo> devices_;
     std::vector<opencl::OwnedContext> contexts_;
     std::vector<opencl::OwnedProgram> programs_;
     std::map<std::string, std::multimap<int, cl_program>> homes_;  ///< By function and device.
+    std::map<std::string, opencl::Source> sources_;                ///< By function.
     std::vector<std::string> failures_;
 };
 

@@ -37,6 +37,17 @@ def shift_graph(app, arguments=PORTS, value="in[get_global_id(0) + 1]"):
     app.graph(nodes, [edge("x.out", "shift.in"), edge("shift.out", "y.in")])
 
 
+def test_includes_are_found_as_a_preprocessor_finds_them(app):
+    shift_graph(app)
+    app.write("step.h", "#define STEP 1 /* and\n so on */ + 2\n")
+    app.write("old.h", "/* a comment */\n#error switched off\n")
+    lines = '/*\n#include "old.h"\n*/\n#include "step.h" /* the\n step */\n'
+    app.write("shift.cl", lines + SHIFT % (PORTS, "in[get_global_id(0)] + STEP"))
+    app.compile()
+    assert app.launch().returncode == 0
+    np.testing.assert_array_equal(app.take("y")[:3], [3, 4, 5])
+
+
 def blur_graph(app, u):
     app.use("opencl.cl", "opencl_weights.h")
     outputs = ("next", "total", "least", "signs")

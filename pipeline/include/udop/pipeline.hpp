@@ -162,7 +162,7 @@ public:
 
     /// The stages, devices and rings, for people to read. Planning runs the first block, and waits for it.
     std::string plan();
-    /// Runs until an input ends and all that came is written. It may be called again, and then keeps its plan.
+    /// Runs until the inputs end and all that came is written. It may be called again, and then keeps its plan.
     void execute();
 
 private:
