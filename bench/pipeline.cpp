@@ -54,7 +54,8 @@ Run run_once(const Workload& work, const Runner& runner) {
     };
     const auto write = [&](const void* data, std::size_t bytes) {
         const auto* words = static_cast<const std::uint32_t*>(data);
-        checksum = std::accumulate(words, words + bytes / sizeof *words, checksum * 31);
+        const std::size_t count = bytes / sizeof *words;
+        checksum = std::accumulate(words, words + count, checksum * 31);
     };
     Run run = runner({program, work.block_bytes, work.work_items.front(), work.rounds, read, write});
     run.checksum = checksum;

@@ -7,12 +7,15 @@
 namespace udop::pipeline {
 namespace {
 
-/// PoCL would end the process.
-void check_local_memory(cl_kernel kernel) {
+/// PoCL would end the process, and some of its versions leave the arguments out of their count.
+void check_local_memory(cl_kernel kernel, const Ports& ports) {
     using opencl::ask;
     auto* const device = ask<cl_device_id>(
         clGetContextInfo, ask<cl_context>(clGetKernelInfo, kernel, CL_KERNEL_CONTEXT), CL_CONTEXT_DEVICES);
-    const auto needed = ask<cl_ulong>(clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
+    cl_ulong needed = 0;
+    for (const Actual& actual : ports.actuals) needed += actual.local_bytes;
+    needed =
+        std::max(needed, ask<cl_ulong>(clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE));
     if (const auto there = ask<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE); needed > there)
         throw Error("it needs " + std::to_string(needed) + " bytes of local memory, and there are " +
                     std::to_string(there));
@@ -44,7 +47,7 @@ Launcher::Launcher(opencl::OwnedKernel kernel, const Pipeline::Range& range, con
                           : clSetKernelArg(kernel_.get(), index, actual.value.size(), actual.value.data()),
                       ("setting '" + actual.formal.name + "'").c_str());
     }
-    check_local_memory(kernel_.get());
+    check_local_memory(kernel_.get(), ports);
 }
 
 void Launcher::launch(opencl::Queue& queue, std::span<const cl_mem> inputs, std::span<const cl_mem> outputs) {

@@ -193,7 +193,8 @@ def test_the_diamond_builds_against_a_moved_prefix_and_uses_two_devices(tmp_path
     )
     script = f"""
         cmake -S '{example}' -B build -DCMAKE_PREFIX_PATH='{prefix}' && cmake --build build &&
-        g++ -std=c++17 -O2 '{example}/diamond.cpp' $(pkg-config --cflags --libs udop) -o diamond && ./diamond"""
+        g++ -std=c++17 '{example}/diamond.cpp' $(pkg-config --cflags --libs udop) -o diamond &&
+        ./diamond"""
     done = execute(
         ["sh", "-c", script], tmp_path, env=TWO_DEVICES | {"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")}
     )

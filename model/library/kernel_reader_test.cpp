@@ -186,7 +186,8 @@ TEST(KernelBlock, NamesMistakesInDirectives) {
             {kernel("KERNEL k; > Taek; @cpu", "void k(void) {}"),
              "10:7: error: the kernel k implements Taek, but there is no such UDOP [did you mean 'Take'?]"},
             {kernel("KERNEL j; > U", "void k(void) {}"),
-             "9:12: error: the kernel j has no target [add a line '@cpu', '@x86', '@arm', '@cuda' or '@opencl']"},
+             "9:12: error: the kernel j has no target [add a line '@cpu', '@x86', '@arm', '@cuda' or "
+             "'@opencl']"},
             {kernel("KERNEL j; > U; @gpu", "void k(void) {}"),
              "11:6: error: unknown target '@gpu' [the targets are @cpu, @x86, @arm, @cuda and @opencl]"},
             {kernel("KERNEL j; > U; @x86 -mavx", "void k(void) {}"),
