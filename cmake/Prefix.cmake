@@ -4,6 +4,10 @@ set(private_targets udop_base udop_runtime udop_examiner udop-control)
 if(TARGET udop_opencl)
     list(APPEND private_targets udop_opencl udop-opencl-devices)
 endif()
+if(TARGET udop_offload)
+    list(APPEND private_targets udop_offload)
+    add_dependencies(udop-cc udop_prefix)
+endif()
 set_target_properties(${private_targets} PROPERTIES
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/udop
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/udop)

@@ -5,6 +5,7 @@
 
 #include "codegen/formula_code.hpp"
 #include "codegen/text.hpp"
+#include "codegen/twin.hpp"
 #include "model/library/c_type.hpp"
 #include "model/library/specialise.hpp"
 
@@ -189,8 +190,8 @@ std::string c_adapter(const Variant& variant, const std::filesystem::path& prefi
         std::vector<std::string> values;
         for (const Argument& argument : function.arguments)
             values.push_back(is_c ? c_value(argument, variant) : cpp_argument(argument, variant));
-        functions +=
-            c_entry_function(entry, callee(function, kernel.language), function.returns_status, values);
+        const std::string name = callee(function, kernel.language);
+        functions += kernel.is_twin && &function == &kernel.fire ? twin_entry_function(variant, name, values) : c_entry_function(entry, name, function.returns_status, values);
         if (is_c) checks += c_type_checks(function, variant);
     }
     return fill_template(prefix, "adapter.c.in",

@@ -167,6 +167,10 @@ Words compile_words(const Kernel& kernel, Language language) {
     return compiler + variables({"OPTIMIZE", "SANITIZE"}) + cpu_words(kernel, language) + own;
 }
 
+Words preprocessor_words(const Kernel& kernel) {
+    return Words{Word::variable(kernel.language == Language::c ? "CFLAGS" : "CXXFLAGS")} + user_words(kernel, kernel.language);
+}
+
 std::string cuda_include_options(const Kernel& kernel) {
     std::string options;
     for (const std::string& word : joined_options(kernel.flags)) {

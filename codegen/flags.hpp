@@ -27,4 +27,7 @@ std::vector<std::string> packages_of(const Kernel& kernel);
 /// Whether its FLAGS ask for device code that must be linked.
 bool needs_device_link(const Kernel& kernel);
 
+/// The options with which a C or C++ kernel's file reads as it does when it is compiled.
+Words preprocessor_words(const Kernel& kernel);
+
 }  // namespace udop

@@ -15,6 +15,7 @@
 #include "codegen/rules.hpp"
 #include "codegen/straight_code.hpp"
 #include "codegen/text.hpp"
+#include "codegen/twin.hpp"
 
 namespace udop {
 namespace {
@@ -27,10 +28,17 @@ public:
         : app_(app), uses_(uses), prefix_(settings.prefix), variants_(variants_of(app, uses)) {
         project.variables = build_variables(settings);
         project.files.push_back({exactness_script, fill_template(prefix_, exactness_script)});
+        if (std::ranges::any_of(uses, [](const KernelUse& use) { return use.kernel->is_twin; }))
+            project.files.push_back({twin_script, fill_template(prefix_, twin_script)});
         add_runtime_sources("include");
         for (const Variant& variant : variants_.distinct) {
             const std::vector<Unit>& units = units_.emplace_back(units_of(variant, prefix_));
-            for (const Unit& unit : units) project.files.push_back({unit.path, unit.text});
+            for (const Unit& unit : units)
+                if (!unit.text.empty()) project.files.push_back({unit.path, unit.text});
+            if (variant.kernel->is_twin) {
+                project.files.push_back(twin_input(variant));
+                project.rules.push_back(twin_rule(variant));
+            }
             if (std::ranges::count(units, Language::cuda, &Unit::language) > 0)
                 project.files.push_back({variant.options_file(), cuda_include_options(*variant.kernel)});
             project.rules.push_back(kernel_rule(variant, units));

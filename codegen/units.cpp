@@ -8,6 +8,7 @@
 #include "codegen/fortran_adapter.hpp"
 #include "codegen/opencl_adapter.hpp"
 #include "codegen/text.hpp"
+#include "codegen/twin.hpp"
 #include "model/library/source_files.hpp"
 
 namespace udop {
@@ -54,6 +55,7 @@ std::vector<Unit> units_of(const Variant& variant, const fs::path& prefix) {
     const std::string stem = "adapters/" + variant.name;
     if (kernel.language == Language::opencl)
         return {{stem + ".c", opencl_adapter(variant, prefix), Language::c, {}, true}};
+    if (kernel.is_twin) units.push_back({twin_source(variant), "", Language::cuda, {}, true});
     if (kernel.language != Language::fortran) {
         units.push_back(
             {stem + "." + extension_of(kernel.language), c_adapter(variant, prefix), kernel.language});

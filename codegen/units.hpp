@@ -11,7 +11,7 @@ namespace udop {
 /// One file that a kernel is compiled from. It includes the user's, so no user's path is a make target.
 struct Unit {
     std::string path;
-    std::string text;
+    std::string text;  ///< Empty if a rule makes it.
     Language language = Language::c;
     std::filesystem::path user_folder;  ///< Where Fortran looks for the file that it includes.
     bool is_all_ours =

@@ -7,15 +7,20 @@ static long row(const long* stride, long i, long j) { return i * stride[0] + j *
 /// KERNEL jacobi_c
 /// > HimenoJacobi
 /// @cpu
+/// OFFLOAD
 void jacobi_c(const float* p, const long* p_stride, const float* a, const long* a_stride, const float* b,
               const long* b_stride, const float* c, const long* c_stride, const float* bnd,
               const long* bnd_stride, const float* wrk, const long* wrk_stride, float* next,
               const long* next_stride, double* gosa, float omega, long I_begin, long I_end, long J_begin,
               long J_end, long K_begin, long K_end) {
     const long di = p_stride[0], dj = p_stride[1], da = a_stride[0], db = b_stride[0], dc = c_stride[0];
+    const long rows = J_end - J_begin < BAND_ROWS ? J_end - J_begin : BAND_ROWS;
+#pragma omp parallel for collapse(3) reduction(+ : gosa[ : 1])
     for (long band = J_begin; band < J_end; band += BAND_ROWS)
         for (long i = I_begin; i < I_end; i++)
-            for (long j = band; j < band + BAND_ROWS && j < J_end; j++) {
+            for (long in_band = 0; in_band < rows; in_band++) {
+                const long j = band + in_band;
+                if (j >= J_end) continue;
                 const float* p_row = p + row(p_stride, i, j);
                 const float* a_row = a + row(a_stride + 1, i, j);
                 const float* b_row = b + row(b_stride + 1, i, j);

@@ -42,7 +42,8 @@ std::string code_key(const Kernel& kernel, const KernelSources& sources) {
     Hasher hasher;
     hasher.add(kernel.name);
     for (const std::string& hash : contents) hasher.add(hash);
-    if (kernel.language == Language::opencl) hasher.add(sources.build_hash);  // Its text is in its adapter.
+    // What is compiled is a copy, or a translation.
+    if (kernel.language == Language::opencl || kernel.is_twin) hasher.add(sources.build_hash);
     // The annotations may be in a file that no compiler reads.
     for (const std::vector<std::string>* words : {&kernel.flags, &kernel.link, &kernel.features})
         for (const std::string& word : *words)

@@ -129,6 +129,8 @@ void look_for_opencl(Toolchain& toolchain) {
 std::optional<std::string> why_unusable(const Kernel& kernel, const Toolchain& toolchain) {
     if (kernel.target == Target::opencl && !fs::exists(toolchain.prefix / opencl_lister))
         return "this UDOP was built without OpenCL: install ocl-icd-opencl-dev, and build it again";
+    if (kernel.is_twin && !fs::exists(toolchain.prefix / "bin/udop-cc"))
+        return "this UDOP was built without udop-cc: install Clang 16's libraries, and build it again";
     const Machine& machine = toolchain.machine;
     const Language language = kernel.target == Target::cuda ? Language::cuda : kernel.language;
     for (const Language needed : {language, kernel.language})

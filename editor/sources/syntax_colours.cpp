@@ -138,7 +138,7 @@ int SyntaxColours::colour_block_comment(const QString& line, int start, int sear
 void SyntaxColours::colour_annotation(const QString& line, int start) {
     static const QRegularExpression keyword(
         R"(^\s*!?///\s*([-+>]|@\w+|(?:UDOP|KERNEL|PARAM|TYPE|SPLIT|PURE|STREAM|EFFECTS|FLOPS|CATEGORY|)"
-        R"(REQUIRE|SETUP|FINISH|SHAPE|STEPS|FLAGS|LINK|SOURCES)\b))");
+        R"(REQUIRE|SETUP|FINISH|SHAPE|STEPS|OFFLOAD|FLAGS|LINK|SOURCES)\b))");
     const int length = static_cast<int>(line.size());
     setFormat(start, length, theme().faint_text);
     const QRegularExpressionMatch match = keyword.match(line);

@@ -85,6 +85,8 @@ struct Kernel {
     Target target = Target::cpu;
     std::string architecture;  ///< "x86", "arm", or empty for any.
     std::vector<std::string> features;
+    bool has_twin = false;  ///< It is marked OFFLOAD.
+    bool is_twin = false;   ///< Its CUDA code is made from the OpenMP loops of `fire`.
 
     Function fire;
     std::optional<Function> setup;

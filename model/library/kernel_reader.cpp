@@ -67,6 +67,7 @@ public:
         if (is_sound())
             attempt(diagnostics_, [&] { find_functions(kernel_, names_, source, sources_, files_); });
         if (is_sound()) bind_arguments(kernel_, udop_, steps_line_, diagnostics_);
+        if (is_sound()) each({"OFFLOAD"}, &KernelReader::read_offload);
         return is_sound() ? std::optional(std::move(kernel_)) : std::nullopt;
     }
 
@@ -180,6 +181,15 @@ private:
         kernel_.steps = *steps;
     }
 
+    void read_offload(const Directive& directive) {
+        if (!directive.text.empty()) block_.fail(directive.text, "OFFLOAD takes nothing after it");
+        if (kernel_.target != Target::cpu || (kernel_.language != Language::c && kernel_.language != Language::cpp))
+            block_.fail(directive.keyword, "OFFLOAD is for a @cpu kernel in C or C++", "it makes a @cuda kernel of the function's OpenMP loops");
+        if (!kernel_.fire.template_parameters.empty() || std::ranges::any_of(kernel_.fire.arguments, &Argument::is_view))
+            block_.fail(directive.keyword, "an OFFLOAD kernel cannot be a template or take a view", "take pointers and strides; a TYPE is also a typedef");
+        kernel_.has_twin = true;
+    }
+
     void add_options(const Directive& directive) {
         std::ranges::move(read_options(block_, directive),
                           std::back_inserter(directive.keyword == "FLAGS" ? kernel_.flags : kernel_.link));
@@ -217,6 +227,16 @@ std::string_view implemented_name(const Block& block) {
         block.fail(block.name, fmt::format("the kernel {} does not say what it implements", block.name),
                    "add a line such as '> Smooth', with the name of its UDOP");
     return name;
+}
+
+Kernel twin_of(Kernel kernel) {
+    kernel.name += "_offload";
+    kernel.target = Target::cuda;
+    kernel.architecture.clear();
+    kernel.features.clear();
+    kernel.has_twin = false;
+    kernel.is_twin = true;
+    return kernel;
 }
 
 std::optional<Kernel> read_kernel(const Block& block, const Source& source, const Udop& udop,

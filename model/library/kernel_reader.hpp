@@ -16,4 +16,7 @@ std::string_view implemented_name(const Block& block);
 std::optional<Kernel> read_kernel(const Block& block, const Source& source, const Udop& udop,
                                   SourceFiles& files, Diagnostics& diagnostics);
 
+/// The @cuda kernel that one marked OFFLOAD also yields.
+Kernel twin_of(Kernel kernel);
+
 }  // namespace udop

@@ -36,6 +36,7 @@ constexpr auto keywords = std::to_array<Keyword>({
     {"FINISH", true, Form::function},
     {"SHAPE", true, Form::function},
     {"STEPS", true, Form::formula},
+    {"OFFLOAD", true, Form::nothing},
     {"FLAGS", true, Form::options},
     {"LINK", true, Form::options},
     {"SOURCES", true, Form::files},

@@ -1,0 +1,3 @@
+add_subdirectory(runtime)
+add_subdirectory(translator)
+add_subdirectory(driver)

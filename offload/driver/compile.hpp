@@ -1,0 +1,22 @@
+#pragma once
+
+#include "offload/driver/tools.hpp"
+
+namespace udop::cc {
+
+struct Job {
+    const CommandLine& line;
+    const Tools& tools;
+    Scratch& scratch;
+
+    /// The host's compiler, with OpenMP and our header.
+    [[nodiscard]] Words compiler() const;
+};
+
+/// The host's compiler makes the object first, and so gives its own errors and warnings. If any region can be offloaded, an object
+/// with the device's code then takes its place. Each gives an exit status, or throws Error.
+int compile(const Job& job, const Argument& source, const std::filesystem::path& object);
+
+int write_twin(const Job& job);
+
+}  // namespace udop::cc
