@@ -1,9 +1,9 @@
 /* The Gregory series. Each turn prints its seconds and its result. */
 #include "timing.h"
 
-int main(void) {
+int main(int argc, char** argv) {
     start_up();
-    for (int turn = 0; turn < 3; turn++) {
+    for (int turn = 0; turn < turns_in(argc, argv); turn++) {
         const double since = omp_get_wtime();
         float answer = 0.0F;
         int i, n = 500000000; /* 4 * i must fit an int. */

@@ -4,10 +4,10 @@
 #define N 1024
 float a[N * N], b[N * N], c[N * N];
 
-int main(void) {
+int main(int argc, char** argv) {
     int i, j, k;
     start_up();
-    for (int turn = 0; turn < 3; turn++) {
+    for (int turn = 0; turn < turns_in(argc, argv); turn++) {
         for (i = 0; i < N * N; i++) {
             a[i] = (float)(i % 7);
             b[i] = (float)(i % 11);

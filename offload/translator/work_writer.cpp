@@ -92,7 +92,8 @@ private:
             add_address(variable);
         }
         const bool is_in_function = llvm::any_of(memory_.functions(), [&](const FunctionDecl* function) { return mentioned_in(function->getBody()).contains(variable); });
-        if ((capture.kind == Kind::pointer || type->isArrayType()) && !is_in_function) desk_.restricted.push_back(variable);
+        const bool is_table = twin_ != nullptr && twin_->tables.contains(variable);
+        if ((capture.kind == Kind::pointer || type->isArrayType()) && !is_in_function && !is_table) desk_.restricted.push_back(variable);
         add_extents(variable);
     }
 
