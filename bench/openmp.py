@@ -99,7 +99,9 @@ def draw(grid: Grid, path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench openmp", description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--grid", type=Path, help="also time each number of blocks and threads, into this file")
+    parser.add_argument(
+        "--grid", type=Path, help="also time each number of blocks and threads, into this file"
+    )
     parser.add_argument("--draw", type=Path, help="only draw the --grid file into this picture, with no GPU")
     options = parser.parse_args()
     if options.draw and options.grid:

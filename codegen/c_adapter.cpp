@@ -191,7 +191,9 @@ std::string c_adapter(const Variant& variant, const std::filesystem::path& prefi
         for (const Argument& argument : function.arguments)
             values.push_back(is_c ? c_value(argument, variant) : cpp_argument(argument, variant));
         const std::string name = callee(function, kernel.language);
-        functions += kernel.is_twin && &function == &kernel.fire ? twin_entry_function(variant, name, values) : c_entry_function(entry, name, function.returns_status, values);
+        functions += kernel.is_twin && &function == &kernel.fire
+                         ? twin_entry_function(variant, name, values)
+                         : c_entry_function(entry, name, function.returns_status, values);
         if (is_c) checks += c_type_checks(function, variant);
     }
     return fill_template(prefix, "adapter.c.in",

@@ -168,7 +168,8 @@ Words compile_words(const Kernel& kernel, Language language) {
 }
 
 Words preprocessor_words(const Kernel& kernel) {
-    return Words{Word::variable(kernel.language == Language::c ? "CFLAGS" : "CXXFLAGS")} + user_words(kernel, kernel.language);
+    return Words{Word::variable(kernel.language == Language::c ? "CFLAGS" : "CXXFLAGS")} +
+           user_words(kernel, kernel.language);
 }
 
 std::string cuda_include_options(const Kernel& kernel) {

@@ -18,6 +18,7 @@ ProjectFile twin_input(const Variant& variant);
 Rule twin_rule(const Variant& variant);
 
 /// For the adapter: `udop_fire`, which calls the twin with these values.
-std::string twin_entry_function(const Variant& variant, const std::string& original, const std::vector<std::string>& values);
+std::string twin_entry_function(const Variant& variant, const std::string& original,
+                                const std::vector<std::string>& values);
 
 }  // namespace udop

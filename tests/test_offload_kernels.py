@@ -20,7 +20,11 @@ RELAXED = 3 * (0.5 * U + 0.25 * (np.roll(U, 1, 1) + np.roll(U, -1, 0)))
 
 def relax_graph(app, **keys):
     outputs = ("next", "total", "top")
-    nodes = {"u": app.reader("u", U), "gain": app.reader("gain", np.float64(3)), "relax": node("Relax", **keys)}
+    nodes = {
+        "u": app.reader("u", U),
+        "gain": app.reader("gain", np.float64(3)),
+        "relax": node("Relax", **keys),
+    }
     edges = [edge("u.out", "relax.u"), edge("gain.out", "relax.gain")]
     app.graph(
         nodes | {name: app.writer(name) for name in outputs},
@@ -32,8 +36,10 @@ def test_the_scheduler_weighs_a_twin_that_computes_the_same(app):
     app.use("offload.c")
     relax_graph(app, parallel=1)
     use_gpus(app, 1, 2)
-    costs = [{"node": "relax", "kernel": kernel, "parallel": 1, "seconds": seconds}
-             for kernel, seconds in [("relax", 1), ("relax_offload", 0.01)]]
+    costs = [
+        {"node": "relax", "kernel": kernel, "parallel": 1, "seconds": seconds}
+        for kernel, seconds in [("relax", 1), ("relax_offload", 0.01)]
+    ]
     app.write("costs.json", {"costs": costs})
     stage = app.compile("--costs", "costs.json")["stages"]["relax"]
     assert (stage["kernel"], stage["target"]) == ("relax_offload", "cuda")
@@ -85,4 +91,6 @@ def test_a_twin_runs_on_the_gpu(app, hosts):
 def test_himenos_twin_has_the_bits_of_plain_c(app):
     shape = (40, 71, 53)
     plain = check_random_himeno(app, shape, kernel="jacobi_c", parallel=1)
-    np.testing.assert_array_equal(check_random_himeno(app, shape, kernel="jacobi_c_offload", parallel=1), plain)
+    np.testing.assert_array_equal(
+        check_random_himeno(app, shape, kernel="jacobi_c_offload", parallel=1), plain
+    )

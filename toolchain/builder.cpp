@@ -101,7 +101,11 @@ private:
         const fs::path log = folder_ / (job.rule->target + ".log");
         fs::create_directories(folder_ / job.rule->folder);
         for (const std::vector<std::string>& words : job.commands) {
-            const Outcome outcome = run({.words = words, .folder = folder_, .environment = {search_path_}, .output = log, .errors = log});
+            const Outcome outcome = run({.words = words,
+                                         .folder = folder_,
+                                         .environment = {search_path_},
+                                         .output = log,
+                                         .errors = log});
             job.messages += without_adapter_lines(read_file(log));
             if (outcome.signal != 0) job.messages += fmt::format("{} {}\n", words.front(), describe(outcome));
             if (!outcome.succeeded()) return false;
@@ -140,7 +144,9 @@ private:
     std::string compilers_;
     BuildCache cache_;
     /// With udop-cc.
-    std::string search_path_ = fmt::format("PATH={}:{}", (toolchain_.prefix / "bin").string(), std::getenv("PATH") != nullptr ? std::getenv("PATH") : "/usr/bin:/bin");
+    std::string search_path_ =
+        fmt::format("PATH={}:{}", (toolchain_.prefix / "bin").string(),
+                    std::getenv("PATH") != nullptr ? std::getenv("PATH") : "/usr/bin:/bin");
 };
 
 }  // namespace

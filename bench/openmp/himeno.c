@@ -27,7 +27,8 @@ static double sweep(int n, const struct fields* f, const float* p, float* next) 
                                   f->b[0][at] * (x[di + dj] - x[di - dj] - x[dj - di] + x[-di - dj]) +
                                   f->b[1][at] * (x[dj + 1] - x[1 - dj] - x[dj - 1] + x[-dj - 1]) +
                                   f->b[2][at] * (x[di + 1] - x[1 - di] - x[di - 1] + x[-di - 1]) +
-                                  f->c[0][at] * x[-di] + f->c[1][at] * x[-dj] + f->c[2][at] * x[-1] + f->wrk[at];
+                                  f->c[0][at] * x[-di] + f->c[1][at] * x[-dj] + f->c[2][at] * x[-1] +
+                                  f->wrk[at];
                 const float residual = (sum * f->a[3][at] - x[0]) * f->bnd[at];
                 gosa += residual * residual;
                 next[at] = x[0] + omega * residual;

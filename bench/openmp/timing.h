@@ -16,4 +16,6 @@ static inline void start_up(void) {
 
 static inline int turns_in(int argc, char** argv) { return argc > 1 ? atoi(argv[1]) : 3; }
 
-static inline void report(double since, double result) { printf("%.6f %.7g\n", omp_get_wtime() - since, result); }
+static inline void report(double since, double result) {
+    printf("%.6f %.7g\n", omp_get_wtime() - since, result);
+}

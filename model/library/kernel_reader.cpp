@@ -183,10 +183,14 @@ private:
 
     void read_offload(const Directive& directive) {
         if (!directive.text.empty()) block_.fail(directive.text, "OFFLOAD takes nothing after it");
-        if (kernel_.target != Target::cpu || (kernel_.language != Language::c && kernel_.language != Language::cpp))
-            block_.fail(directive.keyword, "OFFLOAD is for a @cpu kernel in C or C++", "it makes a @cuda kernel of the function's OpenMP loops");
-        if (!kernel_.fire.template_parameters.empty() || std::ranges::any_of(kernel_.fire.arguments, &Argument::is_view))
-            block_.fail(directive.keyword, "an OFFLOAD kernel cannot be a template or take a view", "take pointers and strides; a TYPE is also a typedef");
+        if (kernel_.target != Target::cpu ||
+            (kernel_.language != Language::c && kernel_.language != Language::cpp))
+            block_.fail(directive.keyword, "OFFLOAD is for a @cpu kernel in C or C++",
+                        "it makes a @cuda kernel of the function's OpenMP loops");
+        if (!kernel_.fire.template_parameters.empty() ||
+            std::ranges::any_of(kernel_.fire.arguments, &Argument::is_view))
+            block_.fail(directive.keyword, "an OFFLOAD kernel cannot be a template or take a view",
+                        "take pointers and strides; a TYPE is also a typedef");
         kernel_.has_twin = true;
     }
 

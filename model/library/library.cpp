@@ -121,7 +121,9 @@ private:
         if (unreadable_.contains(component.udop.name)) return;
         const bool was_faulty = std::exchange(component.faulty, true);
         claim(fmt::format("the kernel {} of {}", block.name, component.udop.name), block);
-        std::erase_if(component.kernels, [&](const Kernel& kernel) { return kernel.name == block.name || (kernel.is_twin && kernel.fire.name == block.name); });
+        std::erase_if(component.kernels, [&](const Kernel& kernel) {
+            return kernel.name == block.name || (kernel.is_twin && kernel.fire.name == block.name);
+        });
         std::optional<Kernel> kernel =
             read_kernel(block, *annotation.source, component.udop, files_, diagnostics_);
         if (!kernel) return;

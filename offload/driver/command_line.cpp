@@ -9,26 +9,34 @@ namespace udop::cc {
 namespace {
 using Kind = Argument::Kind;
 
-bool is_among(const std::string& word, std::string_view list) { return list.find(' ' + word + ' ') != std::string_view::npos; }
+bool is_among(const std::string& word, std::string_view list) {
+    return list.find(' ' + word + ' ') != std::string_view::npos;
+}
 
 bool takes_value(const std::string& option) {
-    return is_among(option, " -o -x -I -D -U -L -l -B -T -u -z -e -MF -MT -MQ -include -imacros -isystem -iquote -idirafter -isysroot -iprefix"
-                            " -Xlinker -Xassembler -Xpreprocessor --param --sysroot ");
+    return is_among(option,
+                    " -o -x -I -D -U -L -l -B -T -u -z -e -MF -MT -MQ -include -imacros -isystem -iquote "
+                    "-idirafter -isysroot -iprefix"
+                    " -Xlinker -Xassembler -Xpreprocessor --param --sysroot ");
 }
 
 Kind kind_of_option(const std::string& option) {
     if (option.starts_with("-M") || option.starts_with("-Wp,-M")) return Kind::dependencies;
-    const bool links = option.starts_with("-l") || option.starts_with("-L") || option.starts_with("-Wl,") || is_among(option, " -Xlinker -T -u -z -e -rdynamic ");
+    const bool links = option.starts_with("-l") || option.starts_with("-L") || option.starts_with("-Wl,") ||
+                       is_among(option, " -Xlinker -T -u -z -e -rdynamic ");
     return links ? Kind::linking : Kind::option;
 }
 
 Kind kind_of_file(const std::filesystem::path& file, const std::string& language) {
-    const bool is_source = language.empty() ? is_among(file.extension(), " .c .cc .cpp .cxx .c++ .cp .C .CPP ") : language == "c" || language == "c++";
+    const bool is_source = language.empty()
+                               ? is_among(file.extension(), " .c .cc .cpp .cxx .c++ .cp .C .CPP ")
+                               : language == "c" || language == "c++";
     return is_source && file != "-" ? Kind::source : Kind::other_input;
 }
 
 bool read_own_option(const std::string& word, CommandLine& line) {
-    const std::string name = word.substr(0, word.find('=')), value = word.substr(std::min(name.size() + 1, word.size()));
+    const std::string name = word.substr(0, word.find('=')),
+                      value = word.substr(std::min(name.size() + 1, word.size()));
     if (word == "--report") return line.reports = true;
     if (word == "--keep") return line.keeps_files = true;
     if (word == "--help") return line.wants_help = true;
@@ -36,10 +44,13 @@ bool read_own_option(const std::string& word, CommandLine& line) {
     if (value.empty()) throw Error(name + " needs a value after '='");
     if (name == "--twin") line.twin.function = value;
     if (name == "--twin-port") line.twin.ports.push_back(value);
-    if (name == "--twin-list") line.twin.tables[value.substr(0, value.find(':'))] = text::parse_number<int>(value.substr(value.find(':') + 1)).value_or(1);
+    if (name == "--twin-list")
+        line.twin.tables[value.substr(0, value.find(':'))] =
+            text::parse_number<int>(value.substr(value.find(':') + 1)).value_or(1);
     if (name == "--gpu-arch") {
         const std::string number = value.substr(value.starts_with("sm_") ? 3 : 0);
-        if (!text::parse_number<int>(number)) throw Error("--gpu-arch takes a compute capability, such as sm_90, not '" + value + "'");
+        if (!text::parse_number<int>(number))
+            throw Error("--gpu-arch takes a compute capability, such as sm_90, not '" + value + "'");
         line.gpu_architectures.push_back(number);
     }
     return true;
@@ -81,7 +92,8 @@ Words CommandLine::words_of(Kind kind) const {
 
 bool CommandLine::has_option(std::initializer_list<std::string_view> prefixes) const {
     return std::ranges::any_of(arguments, [&](const Argument& argument) {
-        return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return argument.words.front().starts_with(prefix); });
+        return std::ranges::any_of(
+            prefixes, [&](std::string_view prefix) { return argument.words.front().starts_with(prefix); });
     });
 }
 
@@ -95,7 +107,8 @@ CommandLine read_command_line(const Words& words) {
         if (takes_value(first) && word + 1 == words.end()) throw Error(first + " needs a value");
         if (takes_value(first)) own.push_back(*++word);
         line.all = std::move(line.all) + own;
-        const std::string value = own.size() > 1 ? own.back() : first.substr(std::min<std::size_t>(2, first.size()));
+        const std::string value =
+            own.size() > 1 ? own.back() : first.substr(std::min<std::size_t>(2, first.size()));
         line.wants_version |= first == "--version";
         if (first.starts_with("-o"))
             line.output = value;
@@ -106,9 +119,12 @@ CommandLine read_command_line(const Words& words) {
         else if (first == "-c")
             line.goal = std::max(line.goal, CommandLine::Goal::objects);
         else
-            line.arguments.push_back({first.starts_with('-') && first != "-" ? kind_of_option(first) : kind_of_file(first, language), own, language});
+            line.arguments.push_back({first.starts_with('-') && first != "-" ? kind_of_option(first)
+                                                                             : kind_of_file(first, language),
+                                      own, language});
     }
-    if (line.words_of(Kind::source).empty() && line.words_of(Kind::other_input).empty()) line.goal = CommandLine::Goal::something_else;
+    if (line.words_of(Kind::source).empty() && line.words_of(Kind::other_input).empty())
+        line.goal = CommandLine::Goal::something_else;
     return line;
 }
 

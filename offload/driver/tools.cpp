@@ -17,7 +17,8 @@ std::string setting(const char* name, const char* usual) {
 
 std::string find_nvcc() {
     const std::string name = setting("NVCC", "nvcc");
-    for (const llvm::ErrorOr<std::string>& found : {llvm::sys::findProgramByName(name), llvm::sys::findProgramByName(name, {"/usr/local/cuda/bin"})})
+    for (const llvm::ErrorOr<std::string>& found :
+         {llvm::sys::findProgramByName(name), llvm::sys::findProgramByName(name, {"/usr/local/cuda/bin"})})
         if (found && llvm::sys::fs::can_execute(*found)) return *found;
     return "";
 }
@@ -50,7 +51,8 @@ int run(const Words& command, const fs::path& log) {
 
 Scratch::Scratch() {
     llvm::SmallString<128> path;
-    if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("udop-cc", path)) throw Error("cannot make a temporary folder: " + error.message());
+    if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("udop-cc", path))
+        throw Error("cannot make a temporary folder: " + error.message());
     folder_ = path.str().str();
 }
 

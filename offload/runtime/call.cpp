@@ -60,7 +60,8 @@ bool Call::offer(const Site& site, void** variables, std::size_t digest, Launche
         return false;
     }
     if (team == 1)
-        return site.needs_company ? stay_on_host(site, "a team of one thread may not mean it to be parallel") : attempt(site, variables, launcher);
+        return site.needs_company ? stay_on_host(site, "a team of one thread may not mean it to be parallel")
+                                  : attempt(site, variables, launcher);
 
     // To the program, the first thread has taken all the iterations.
     Meeting& meeting = meeting_of_team();
@@ -101,7 +102,8 @@ bool Call::survey(Effort effort) {
     Process& process = state_.process;
     if (process.mode == Mode::automatic) {
         const Mirrors* const mirrors = process.mirrors;
-        if (mirrors == nullptr ? !process.policy.wants_start(effort) : mirrors->is_empty() && process.policy.gain_of(effort) <= 0)
+        if (mirrors == nullptr ? !process.policy.wants_start(effort)
+                               : mirrors->is_empty() && process.policy.gain_of(effort) <= 0)
             return state_.decline();
     }
     if (!process.start()) return stay_on_host(state_.site, "there is no GPU");
@@ -116,14 +118,16 @@ bool Call::move_to_device(Effort effort) {
     Mirrors& mirrors = *process.mirrors;
     const Footprint& footprint = state_.footprint;
     if (process.mode == Mode::automatic &&
-        !process.policy.wants_device(effort, mirrors.traffic_on_device(footprint), mirrors.traffic_on_host(footprint)))
+        !process.policy.wants_device(effort, mirrors.traffic_on_device(footprint),
+                                     mirrors.traffic_on_host(footprint)))
         return state_.decline();
     return mirrors.lend(footprint) || give_up("its arrays do not fit the GPU's memory");
 }
 
 bool Call::finish(const char* failure) {
     if (failure != nullptr)
-        fail(std::string(state_.site.place) + ": the loop failed on the GPU: " + failure + ". It may reach outside an array; UDOP_OFFLOAD=off runs it on the CPU");
+        fail(std::string(state_.site.place) + ": the loop failed on the GPU: " + failure +
+             ". It may reach outside an array; UDOP_OFFLOAD=off runs it on the CPU");
     state_.process.mirrors.load()->settle(state_.footprint);
     state_.process.tallies[state_.site.place].on_device++;
     return true;
@@ -131,7 +135,8 @@ bool Call::finish(const char* failure) {
 
 bool Call::give_up(const char* why) {
     if (state_.process.mode == Mode::mandatory)
-        fail(std::string(state_.site.place) + ": UDOP_OFFLOAD is mandatory, but the loop cannot run on the GPU: " + why);
+        fail(std::string(state_.site.place) +
+             ": UDOP_OFFLOAD is mandatory, but the loop cannot run on the GPU: " + why);
     return stay_on_host(state_.site, why);
 }
 

@@ -25,9 +25,14 @@ std::vector<Extent> read_mappings() {
     for (std::string line; std::getline(file, line);) {
         Extent extent;
         char modes[5] = {};
-        if (std::sscanf(line.c_str(), "%" SCNxPTR "-%" SCNxPTR " %4s", &extent.begin, &extent.end, modes) != 3) continue;
-        const bool has_file = line.find('/') != std::string::npos, has_name = line.find('[') != std::string::npos;
-        if (modes[0] != 'r' || line.find("[v") != std::string::npos || line.find("/dev/nvidia") != std::string::npos) continue;
+        if (std::sscanf(line.c_str(), "%" SCNxPTR "-%" SCNxPTR " %4s", &extent.begin, &extent.end, modes) !=
+            3)
+            continue;
+        const bool has_file = line.find('/') != std::string::npos,
+                   has_name = line.find('[') != std::string::npos;
+        if (modes[0] != 'r' || line.find("[v") != std::string::npos ||
+            line.find("/dev/nvidia") != std::string::npos)
+            continue;
         // A static array may start in a program's data and go on in its zeroed memory.
         if (follows_data && !has_file && !has_name && mappings.back().end == extent.begin)
             mappings.back().end = extent.end;
@@ -45,7 +50,8 @@ public:
     void add_root(const Root& root) {
         const Address place = address_of(root.pointer), pointer = pointer_at(place);
         if (pointer == 0) return;
-        const std::optional<Found> found = root.bytes > 0 ? variable_at(pointer, root.bytes) : resolve(pointer, site_.objects[root.object]);
+        const std::optional<Found> found =
+            root.bytes > 0 ? variable_at(pointer, root.bytes) : resolve(pointer, site_.objects[root.object]);
         if (!found) {
             footprint_.failure = "a pointer leads to no memory";
             return;
@@ -125,7 +131,8 @@ private:
         const Address next = pointer + std::min<Address>(object.element_bytes, widest_offset);
         if ((object.use & indexes) == 0) {
             if (found) return found;
-            return find_mapping(pointer) ? std::optional(Found{{pointer, pointer + object.element_bytes}}) : std::nullopt;
+            return find_mapping(pointer) ? std::optional(Found{{pointer, pointer + object.element_bytes}})
+                                         : std::nullopt;
         }
         // Arrays that count from 1 are often passed as the address before their start.
         if (!found) {
@@ -133,7 +140,8 @@ private:
             return block && block->begin > pointer ? Found{*block, true} : find_mapping(pointer);
         }
         if (!found->extent.holds(next))
-            if (const std::optional<Found> after = find_array(next)) found = Found{{found->extent.begin, after->extent.end}};
+            if (const std::optional<Found> after = find_array(next))
+                found = Found{{found->extent.begin, after->extent.end}};
         if ((object.use & looks_back) != 0 && pointer == found->extent.begin && !find_heap_block(pointer)) {
             const std::optional<Found> before = find_array(pointer - 1);
             return before ? Found{{before->extent.begin, found->extent.end}} : find_mapping(pointer);
@@ -145,7 +153,9 @@ private:
         const Object& object = site_.objects[index];
         const bool is_single = (object.use & indexes) == 0;
         const Extent& extent = found.extent;
-        const Address first = is_single ? pointer : extent.begin + (pointer + object.element_bytes - extent.begin) % object.element_bytes;
+        const Address first =
+            is_single ? pointer
+                      : extent.begin + (pointer + object.element_bytes - extent.begin) % object.element_bytes;
         if (!seen_.emplace(first, index).second) return;
         reached_.push_back({{extent, found.is_lasting, (object.use & writes) != 0, is_foreign}, index});
         for (const Link& link : site_.links) {
@@ -154,8 +164,10 @@ private:
                 footprint_.failure = "the size of an array of pointers is not known";
                 return;
             }
-            const Address end = is_single ? std::min<Address>(pointer + object.element_bytes, extent.end) : extent.end;
-            for (Address slot = first + link.offset; slot + sizeof slot <= end; slot += object.element_bytes) open_.emplace_back(slot, link.to);
+            const Address end =
+                is_single ? std::min<Address>(pointer + object.element_bytes, extent.end) : extent.end;
+            for (Address slot = first + link.offset; slot + sizeof slot <= end; slot += object.element_bytes)
+                open_.emplace_back(slot, link.to);
         }
     }
 

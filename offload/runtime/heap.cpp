@@ -27,7 +27,8 @@ Word* word_for(Address address, bool may_add) {
     std::atomic<Word*>& entry = sheets[address / sheet_span];
     Word* sheet = entry.load(std::memory_order_acquire);
     if (sheet == nullptr && may_add) {
-        void* const fresh = mmap(nullptr, sheet_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        void* const fresh = mmap(nullptr, sheet_bytes, PROT_READ | PROT_WRITE,
+                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (fresh == MAP_FAILED) return nullptr;
         if (entry.compare_exchange_strong(sheet, static_cast<Word*>(fresh)))
             sheet = static_cast<Word*>(fresh);
@@ -45,16 +46,19 @@ void* marked(void* block, std::size_t bytes) {
     const std::size_t usable = malloc_usable_size(block);
     // Old pointers in the slack would be followed as if they were rows.
     std::memset(static_cast<char*>(block) + bytes, 0, usable - bytes);
-    for (std::size_t largest = largest_block; largest < usable && !largest_block.compare_exchange_weak(largest, usable);) {
+    for (std::size_t largest = largest_block;
+         largest < usable && !largest_block.compare_exchange_weak(largest, usable);) {
     }
-    if (Word* const word = word_for(address, true)) word->fetch_or(bit_for(address), std::memory_order_relaxed);
+    if (Word* const word = word_for(address, true))
+        word->fetch_or(bit_for(address), std::memory_order_relaxed);
     return block;
 }
 
 bool unmark(void* block) {
     const Address address = address_of(block);
     Word* const word = address % grain == 0 ? word_for(address, false) : nullptr;
-    return word != nullptr && (word->fetch_and(~bit_for(address), std::memory_order_relaxed) & bit_for(address)) != 0;
+    return word != nullptr &&
+           (word->fetch_and(~bit_for(address), std::memory_order_relaxed) & bit_for(address)) != 0;
 }
 
 std::size_t padded(std::size_t bytes) { return bytes == SIZE_MAX ? bytes : bytes + 1; }
@@ -71,8 +75,8 @@ auto* next(const char* name) {
 
 std::optional<Extent> find_heap_block(Address address) {
     std::uint64_t wanted = bit_for(address) * 2 - 1;
-    for (Address base = address / word_span * word_span; base > 0 && address - base <= largest_block + word_span;
-         base -= word_span, wanted = ~0UL) {
+    for (Address base = address / word_span * word_span;
+         base > 0 && address - base <= largest_block + word_span; base -= word_span, wanted = ~0UL) {
         const Word* const word = word_for(base, false);
         if (word == nullptr) base = std::max(base / sheet_span * sheet_span, word_span);
         const std::uint64_t starts = word == nullptr ? 0 : word->load(std::memory_order_relaxed) & wanted;
@@ -90,7 +94,9 @@ std::optional<Extent> find_heap_block(Address address) {
 extern "C" {
 using udop::offload::marked, udop::offload::next, udop::offload::padded, udop::offload::unmark;
 
-[[gnu::weak]] void* malloc(std::size_t bytes) { return marked(next<&malloc>("malloc")(padded(bytes)), bytes); }
+[[gnu::weak]] void* malloc(std::size_t bytes) {
+    return marked(next<&malloc>("malloc")(padded(bytes)), bytes);
+}
 
 [[gnu::weak]] void* calloc(std::size_t count, std::size_t size) {
     std::size_t bytes = 0;
@@ -116,7 +122,9 @@ using udop::offload::marked, udop::offload::next, udop::offload::padded, udop::o
     return marked(next<&memalign>("memalign")(alignment, padded(bytes)), bytes);
 }
 
-[[gnu::weak]] void* aligned_alloc(std::size_t alignment, std::size_t bytes) { return memalign(alignment, bytes); }
+[[gnu::weak]] void* aligned_alloc(std::size_t alignment, std::size_t bytes) {
+    return memalign(alignment, bytes);
+}
 
 [[gnu::weak]] int posix_memalign(void** block, std::size_t alignment, std::size_t bytes) {
     const int status = next<&posix_memalign>("posix_memalign")(block, alignment, padded(bytes));

@@ -9,7 +9,8 @@ namespace {
 // A copy keeps its place within so many bytes, which is as much as any type asks.
 constexpr Address alignment = 16;
 
-void write_changes(std::byte* host, const std::vector<std::byte>& before, const std::vector<std::byte>& after) {
+void write_changes(std::byte* host, const std::vector<std::byte>& before,
+                   const std::vector<std::byte>& after) {
     constexpr std::size_t piece = 256;
     for (std::size_t start = 0; start < after.size(); start += piece) {
         const std::size_t bytes = std::min(piece, after.size() - start);
@@ -78,10 +79,12 @@ bool Mirrors::lend(const Footprint& footprint) {
         Mirror& mirror = mirrors_.at(span.extent.end);
         std::vector<Patch> patches;
         for (; stored != footprint.stored.end() && span.extent.holds(stored->place); ++stored) {
-            Patch& patch = patches.emplace_back(Patch{stored->place - span.extent.begin, 0, translate(*stored)});
+            Patch& patch =
+                patches.emplace_back(Patch{stored->place - span.extent.begin, 0, translate(*stored)});
             std::memcpy(&patch.on_host, bytes_at(stored->place), sizeof(Address));
         }
-        const bool needs_copy = span.is_foreign && span.is_written && !mirror.is_newer && mirror.as_sent.empty();
+        const bool needs_copy =
+            span.is_foreign && span.is_written && !mirror.is_newer && mirror.as_sent.empty();
         if (mirror.is_filled && (patches.empty() || patches == mirror.patches)) {
             if (needs_copy) mirror.as_sent.assign(bytes_at(span.extent.begin), bytes_at(span.extent.end));
             continue;
@@ -105,7 +108,8 @@ void Mirrors::settle(const Footprint& footprint) {
 }
 
 void Mirrors::touch(Extent extent, bool is_write) {
-    for (auto entry = mirrors_.upper_bound(extent.begin); entry != mirrors_.end() && entry->second.extent.begin < extent.end;) {
+    for (auto entry = mirrors_.upper_bound(extent.begin);
+         entry != mirrors_.end() && entry->second.extent.begin < extent.end;) {
         download(entry->second);
         entry = is_write ? drop(entry) : std::next(entry);
     }
@@ -133,7 +137,8 @@ void Mirrors::upload(Mirror& mirror, bool keeps_copy) {
     std::vector<std::byte> patched;
     if (!mirror.patches.empty()) {
         patched.assign(source, source + bytes);
-        for (const Patch& patch : mirror.patches) std::memcpy(&patched[patch.offset], &patch.on_device, sizeof(Address));
+        for (const Patch& patch : mirror.patches)
+            std::memcpy(&patched[patch.offset], &patch.on_device, sizeof(Address));
         source = patched.data();
     }
     copy(bytes_at(mirror.device), source, bytes);

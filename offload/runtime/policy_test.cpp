@@ -22,7 +22,9 @@ TEST(Policy, TakesALargeLoopAtOnce) {
     EXPECT_TRUE(policy.wants_device({1e11, 1e6}, arrays, {}));
 }
 
-TEST(Policy, KeepsASmallLoopWhereItsArraysAre) { EXPECT_TRUE(Policy(16).wants_device({1e4, 1e3}, {}, arrays)); }
+TEST(Policy, KeepsASmallLoopWhereItsArraysAre) {
+    EXPECT_TRUE(Policy(16).wants_device({1e4, 1e3}, {}, arrays));
+}
 
 TEST(Policy, MovesArraysForARepeatedLoopButEverMoreRarely) {
     Policy policy(16);

@@ -14,13 +14,12 @@ extern "C" [[gnu::weak]] char udop_offload_shares_memory;
 namespace udop::offload {
 namespace {
 
-constexpr Backend emulator{
-    []() -> const char* { return nullptr; },
-    [](std::size_t bytes) { return std::aligned_alloc(256, bytes); }, std::free,
-    [](void* to, const void* from, std::size_t bytes) -> const char* {
-        std::memmove(to, from, bytes);
-        return nullptr;
-    }};
+constexpr Backend emulator{[]() -> const char* { return nullptr; },
+                           [](std::size_t bytes) { return std::aligned_alloc(256, bytes); }, std::free,
+                           [](void* to, const void* from, std::size_t bytes) -> const char* {
+                               std::memmove(to, from, bytes);
+                               return nullptr;
+                           }};
 
 std::string_view setting(const char* name) {
     const char* const text = std::getenv(name);
@@ -49,11 +48,12 @@ void print_summary() {
     Process& process = Process::get();
     const std::scoped_lock lock(process.mutex);
     for (const auto& [place, tally] : process.tallies)
-        std::fprintf(stderr, "%s: %ld on the device, %ld on the CPU%s%s\n", place.data(), tally.on_device, tally.on_host,
-                     tally.why.empty() ? "" : ": ", tally.why.c_str());
+        std::fprintf(stderr, "%s: %ld on the device, %ld on the CPU%s%s\n", place.data(), tally.on_device,
+                     tally.on_host, tally.why.empty() ? "" : ": ", tally.why.c_str());
     if (const Mirrors* const mirrors = process.mirrors)
-        std::fprintf(stderr, "copied %zu bytes to the device in %zu pieces, and %zu back in %zu\n", mirrors->uploads.bytes,
-                     mirrors->uploads.copies, mirrors->downloads.bytes, mirrors->downloads.copies);
+        std::fprintf(stderr, "copied %zu bytes to the device in %zu pieces, and %zu back in %zu\n",
+                     mirrors->uploads.bytes, mirrors->uploads.copies, mirrors->downloads.bytes,
+                     mirrors->downloads.copies);
 }
 
 }  // namespace
@@ -66,8 +66,10 @@ void fail(const std::string& message) {
 
 Geometry checked_geometry(long blocks, long threads) {
     constexpr long most_threads = 1024;
-    if (threads < 0 || threads > most_threads) fail("a block has 1 to 1024 threads, not " + std::to_string(threads));
-    if (blocks < 0 || blocks > std::numeric_limits<int>::max()) fail("a launch cannot have " + std::to_string(blocks) + " blocks");
+    if (threads < 0 || threads > most_threads)
+        fail("a block has 1 to 1024 threads, not " + std::to_string(threads));
+    if (blocks < 0 || blocks > std::numeric_limits<int>::max())
+        fail("a launch cannot have " + std::to_string(blocks) + " blocks");
     return {static_cast<int>(blocks), threads > 0 ? static_cast<int>(threads) : Geometry().threads};
 }
 
@@ -93,7 +95,8 @@ bool Process::start() {
     if (mirrors != nullptr) return true;
     const Backend* const backend = mode == Mode::emulate ? &emulator : gpu;
     const char* const failure = backend == nullptr ? "the program was built without nvcc" : backend->start();
-    if (failure != nullptr && mode == Mode::mandatory) fail(std::string("UDOP_OFFLOAD is mandatory, but there is no GPU to use: ") + failure);
+    if (failure != nullptr && mode == Mode::mandatory)
+        fail(std::string("UDOP_OFFLOAD is mandatory, but there is no GPU to use: ") + failure);
     if (failure == nullptr) mirrors = new Mirrors(*backend);
     has_no_gpu = failure != nullptr;
     return !has_no_gpu;

@@ -20,7 +20,9 @@ int find_module(dl_phdr_info* info, std::size_t /*size*/, void* result) {
     Module& module = *static_cast<Module*>(result);
     for (int index = 0; index < info->dlpi_phnum; index++) {
         const ElfW(Phdr)& segment = info->dlpi_phdr[index];
-        if (segment.p_type != PT_LOAD || module.wanted - (info->dlpi_addr + segment.p_vaddr) >= segment.p_memsz) continue;
+        if (segment.p_type != PT_LOAD ||
+            module.wanted - (info->dlpi_addr + segment.p_vaddr) >= segment.p_memsz)
+            continue;
         module.base = info->dlpi_addr;
         module.path = info->dlpi_name[0] == '\0' ? "/proc/self/exe" : info->dlpi_name;
         return 1;
@@ -40,12 +42,14 @@ std::vector<Record> read_records(std::ifstream& file, std::size_t offset, std::s
 std::vector<Extent> read_variables(const Module& module) {
     std::ifstream file(module.path, std::ios::binary);
     std::vector<Extent> found, merged;
-    for (const ElfW(Ehdr)& header : read_records<ElfW(Ehdr)>(file, 0, 1))
-        for (const ElfW(Shdr)& section : read_records<ElfW(Shdr)>(file, header.e_shoff, header.e_shnum)) {
+    for (const ElfW(Ehdr) & header : read_records<ElfW(Ehdr)>(file, 0, 1))
+        for (const ElfW(Shdr) & section : read_records<ElfW(Shdr)>(file, header.e_shoff, header.e_shnum)) {
             if (section.sh_type != SHT_SYMTAB) continue;
-            for (const ElfW(Sym)& symbol : read_records<ElfW(Sym)>(file, section.sh_offset, section.sh_size / sizeof(ElfW(Sym))))
+            for (const ElfW(Sym) & symbol :
+                 read_records<ElfW(Sym)>(file, section.sh_offset, section.sh_size / sizeof(ElfW(Sym))))
                 if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_size > 0)
-                    found.push_back({module.base + symbol.st_value, module.base + symbol.st_value + symbol.st_size});
+                    found.push_back(
+                        {module.base + symbol.st_value, module.base + symbol.st_value + symbol.st_size});
         }
     std::ranges::sort(found, {}, &Extent::begin);
     for (const Extent& extent : found) {
@@ -58,7 +62,8 @@ std::vector<Extent> read_variables(const Module& module) {
 }  // namespace
 
 std::optional<Extent> find_symbol(Address address) {
-    static auto& known = *new std::map<Address, std::vector<Extent>>;  // Loops may run while statics are destroyed.
+    static auto& known =
+        *new std::map<Address, std::vector<Extent>>;  // Loops may run while statics are destroyed.
     Module module{address};
     if (dl_iterate_phdr(find_module, &module) == 0) return std::nullopt;
     const auto [entry, is_new] = known.try_emplace(module.base);

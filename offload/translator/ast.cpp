@@ -34,13 +34,17 @@ void add_access(const Expr* place, bool is_read, bool is_write, llvm::SmallVecto
 
 Statements children_of(const Stmt* statement) {
     if (const auto* directive = dyn_cast<OMPExecutableDirective>(statement))
-        return directive->isStandaloneDirective() || !directive->hasAssociatedStmt() ? Statements() : Statements{directive->getRawStmt()};
+        return directive->isStandaloneDirective() || !directive->hasAssociatedStmt()
+                   ? Statements()
+                   : Statements{directive->getRawStmt()};
     if (isa<UnaryExprOrTypeTraitExpr>(statement)) return {};
     if (const auto* argument = dyn_cast<CXXDefaultArgExpr>(statement)) return {argument->getExpr()};
-    if (const auto* generic = dyn_cast<GenericSelectionExpr>(statement); generic != nullptr && !generic->isResultDependent())
+    if (const auto* generic = dyn_cast<GenericSelectionExpr>(statement);
+        generic != nullptr && !generic->isResultDependent())
         return {generic->getResultExpr()};
     Statements children;
-    llvm::copy_if(statement->children(), back_inserter(children), [](const Stmt* child) { return child != nullptr; });
+    llvm::copy_if(statement->children(), back_inserter(children),
+                  [](const Stmt* child) { return child != nullptr; });
     return children;
 }
 
@@ -51,10 +55,14 @@ void walk(const Stmt* statement, llvm::function_ref<void(const Stmt*)> visit) {
 }
 
 bool has(const Stmt* statement, llvm::function_ref<bool(const Stmt*)> test) {
-    return statement != nullptr && (test(statement) || llvm::any_of(children_of(statement), [&](const Stmt* child) { return has(child, test); }));
+    return statement != nullptr &&
+           (test(statement) ||
+            llvm::any_of(children_of(statement), [&](const Stmt* child) { return has(child, test); }));
 }
 
-Statements statements_of(const Stmt* statement) { return isa<CompoundStmt>(statement) ? children_of(statement) : Statements{statement}; }
+Statements statements_of(const Stmt* statement) {
+    return isa<CompoundStmt>(statement) ? children_of(statement) : Statements{statement};
+}
 
 Statements path_to(const Stmt* target, const Stmt* root) {
     if (root == target) return {root};
@@ -76,7 +84,16 @@ const VarDecl* variable_of(const Expr* expression) {
     return variable == nullptr ? nullptr : variable->getCanonicalDecl();
 }
 
-QualType type_of(const VarDecl* variable) { return variable->getMostRecentDecl()->getType().getCanonicalType(); }
+QualType type_of(const VarDecl* variable) {
+    return variable->getMostRecentDecl()->getType().getCanonicalType();
+}
+
+bool is_thread_private(const VarDecl* variable) {
+    return variable->getTLSKind() != VarDecl::TLS_None ||
+           llvm::any_of(variable->redecls(), [](const VarDecl* declaration) {
+               return declaration->hasAttr<OMPThreadPrivateDeclAttr>();
+           });
+}
 
 bool is_aggregate(QualType type) { return type->isArrayType() || type->isRecordType(); }
 
@@ -84,7 +101,9 @@ bool holds_pointers(QualType type) {
     const Type* element = type->getBaseElementTypeUnsafe();
     const RecordDecl* record = element->getAsRecordDecl();
     return element->isPointerType() || element->isReferenceType() ||
-           (record != nullptr && llvm::any_of(record->fields(), [](const FieldDecl* field) { return holds_pointers(field->getType()); }));
+           (record != nullptr && llvm::any_of(record->fields(), [](const FieldDecl* field) {
+                return holds_pointers(field->getType());
+            }));
 }
 
 Variables mentioned_in(const Stmt* statement) {
@@ -101,7 +120,8 @@ Variables declared_in(const Stmt* statement) {
     walk(statement, [&](const Stmt* node) {
         if (const auto* declarations = dyn_cast<DeclStmt>(node))
             for (const Decl* declaration : declarations->decls())
-                if (const auto* variable = dyn_cast<VarDecl>(declaration); variable != nullptr && !variable->hasExternalStorage())
+                if (const auto* variable = dyn_cast<VarDecl>(declaration);
+                    variable != nullptr && !variable->hasExternalStorage())
                     variables.insert(variable);
     });
     return variables;
@@ -116,18 +136,26 @@ bool is_same(const Expr* a, const Expr* b, const ASTContext& context) {
 
 std::optional<long> constant_of(const Expr* expression, const ASTContext& context) {
     Expr::EvalResult result;
-    if (expression->isValueDependent() || !expression->EvaluateAsInt(result, context) || result.Val.getInt().getSignificantBits() > 64) return std::nullopt;
+    if (expression->isValueDependent() || !expression->EvaluateAsInt(result, context) ||
+        result.Val.getInt().getSignificantBits() > 64)
+        return std::nullopt;
     return result.Val.getInt().getExtValue();
 }
 
 const Expr* copied_by(const Stmt* statement) {
     const auto* construction = dyn_cast<CXXConstructExpr>(statement);
-    return construction != nullptr && construction->getConstructor()->isTrivial() && construction->getNumArgs() == 1 ? construction->getArg(0) : nullptr;
+    return construction != nullptr && construction->getConstructor()->isTrivial() &&
+                   construction->getNumArgs() == 1
+               ? construction->getArg(0)
+               : nullptr;
 }
 
 const CXXOperatorCallExpr* as_trivial_assignment(const Stmt* statement) {
     const auto* call = dyn_cast<CXXOperatorCallExpr>(statement);
-    return call != nullptr && call->getOperator() == OO_Equal && call->getDirectCallee() != nullptr && call->getDirectCallee()->isTrivial() ? call : nullptr;
+    return call != nullptr && call->getOperator() == OO_Equal && call->getDirectCallee() != nullptr &&
+                   call->getDirectCallee()->isTrivial()
+               ? call
+               : nullptr;
 }
 
 llvm::SmallVector<Access, 2> accesses_at(const Stmt* statement) {
@@ -135,7 +163,8 @@ llvm::SmallVector<Access, 2> accesses_at(const Stmt* statement) {
     if (const auto* cast = dyn_cast<CastExpr>(statement)) {
         if (cast->getCastKind() == CK_LValueToRValue) add_access(cast->getSubExpr(), true, false, accesses);
     } else if (const auto* binary = dyn_cast<BinaryOperator>(statement)) {
-        if (binary->isAssignmentOp()) add_access(binary->getLHS(), binary->isCompoundAssignmentOp(), true, accesses);
+        if (binary->isAssignmentOp())
+            add_access(binary->getLHS(), binary->isCompoundAssignmentOp(), true, accesses);
     } else if (const auto* unary = dyn_cast<UnaryOperator>(statement)) {
         if (unary->isIncrementDecrementOp()) add_access(unary->getSubExpr(), true, true, accesses);
     } else if (const Expr* source = copied_by(statement)) {
@@ -145,7 +174,8 @@ llvm::SmallVector<Access, 2> accesses_at(const Stmt* statement) {
         add_access(assignment->getArg(1), true, false, accesses);
     } else if (const auto* call = dyn_cast<CallExpr>(statement)) {
         for (const Expr* argument : call->arguments())
-            if (argument->isGLValue() && argument->getType().isConstQualified() && argument->getType()->isArithmeticType())
+            if (argument->isGLValue() && argument->getType().isConstQualified() &&
+                argument->getType()->isArithmeticType())
                 add_access(argument, true, false, accesses);
     }
     return accesses;
@@ -165,19 +195,25 @@ const Expr* decayed_array(const Expr* pointer) {
 const DeclRefExpr* named_root(const Expr* place) {
     place = place->IgnoreParens();
     if (const auto* member = dyn_cast<MemberExpr>(place))
-        return member->isArrow() || member->getMemberDecl()->getType()->isReferenceType() ? nullptr : named_root(member->getBase());
+        return member->isArrow() || member->getMemberDecl()->getType()->isReferenceType()
+                   ? nullptr
+                   : named_root(member->getBase());
     if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(place)) {
         const Expr* array = decayed_array(subscript->getBase());
         return array == nullptr ? nullptr : named_root(array);
     }
     const auto* mention = dyn_cast<DeclRefExpr>(place);
-    return mention != nullptr && isa<VarDecl>(mention->getDecl()) && !mention->getDecl()->getType()->isReferenceType() ? mention : nullptr;
+    return mention != nullptr && isa<VarDecl>(mention->getDecl()) &&
+                   !mention->getDecl()->getType()->isReferenceType()
+               ? mention
+               : nullptr;
 }
 
 Variables written_in(const Stmt* statement) {
     Variables variables;
     for (const Access& access : accesses_in(statement))
-        if (const DeclRefExpr* root = named_root(access.place); root != nullptr && access.is_write) variables.insert(variable_of(root));
+        if (const DeclRefExpr* root = named_root(access.place); root != nullptr && access.is_write)
+            variables.insert(variable_of(root));
     return variables;
 }
 
@@ -186,7 +222,8 @@ Variables escaping_in(const Stmt* statement) {
     for (const Access& access : accesses_in(statement)) accessed.insert(named_root(access.place));
     Variables variables;
     walk(statement, [&](const Stmt* node) {
-        if (const auto* mention = dyn_cast<DeclRefExpr>(node); mention != nullptr && !accessed.contains(node) && named_root(mention) != nullptr)
+        if (const auto* mention = dyn_cast<DeclRefExpr>(node);
+            mention != nullptr && !accessed.contains(node) && named_root(mention) != nullptr)
             variables.insert(variable_of(mention));
     });
     return variables;

@@ -49,6 +49,7 @@ bool continues_out(const Stmt* statement);
 /// If the expression is just a variable.
 const VarDecl* variable_of(const Expr* expression);
 QualType type_of(const VarDecl* variable);
+bool is_thread_private(const VarDecl* variable);
 bool is_aggregate(QualType type);
 bool holds_pointers(QualType type);
 Variables mentioned_in(const Stmt* statement);

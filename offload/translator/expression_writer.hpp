@@ -7,7 +7,8 @@ namespace udop::translator {
 /// Writes C or C-like C++ as C++ with the same meaning. What it does not know, it refuses, by throwing Refusal.
 class ExpressionWriter {
 public:
-    ExpressionWriter(const ASTContext& context, Names& names, TypeWriter& types) : context_(context), names_(names), types_(types) {}
+    ExpressionWriter(const ASTContext& context, Names& names, TypeWriter& types)
+        : context_(context), names_(names), types_(types) {}
 
     std::string write(const Expr* expression);
     /// With its conversion spelt out.

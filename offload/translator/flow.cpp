@@ -16,10 +16,15 @@ Variables lent_by(const Stmt* statement) {
     const auto lend = [&](const Expr* place) {
         if (const DeclRefExpr* root = named_root(place)) variables.insert(variable_of(root));
     };
-    if (const auto* unary = dyn_cast<UnaryOperator>(statement); unary != nullptr && unary->getOpcode() == UO_AddrOf) lend(unary->getSubExpr());
+    if (const auto* unary = dyn_cast<UnaryOperator>(statement);
+        unary != nullptr && unary->getOpcode() == UO_AddrOf)
+        lend(unary->getSubExpr());
     if (const auto* call = dyn_cast<CallExpr>(statement))
         for (const Expr* argument : call->arguments())
-            if (const Expr* bare = argument->IgnoreParenCasts(); bare->getType()->isArrayType() || (argument->isGLValue() && !argument->getType().isConstQualified())) lend(bare);
+            if (const Expr* bare = argument->IgnoreParenCasts();
+                bare->getType()->isArrayType() ||
+                (argument->isGLValue() && !argument->getType().isConstQualified()))
+                lend(bare);
     return variables;
 }
 
@@ -30,10 +35,14 @@ public:
     void visit(const Stmt* statement) {
         if (statement == nullptr) return;
         const auto* binary = dyn_cast<BinaryOperator>(statement);
-        if (binary != nullptr && binary->getOpcode() == BO_Assign) return assign(binary->getLHS(), binary->getRHS());
-        if (const CXXOperatorCallExpr* assignment = as_trivial_assignment(statement)) return assign(assignment->getArg(0), assignment->getArg(1));
-        if (binary != nullptr && binary->isLogicalOp()) return branch(binary->getLHS(), binary->getRHS(), nullptr);
-        if (const auto* choice = dyn_cast<ConditionalOperator>(statement)) return branch(choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr());
+        if (binary != nullptr && binary->getOpcode() == BO_Assign)
+            return assign(binary->getLHS(), binary->getRHS());
+        if (const CXXOperatorCallExpr* assignment = as_trivial_assignment(statement))
+            return assign(assignment->getArg(0), assignment->getArg(1));
+        if (binary != nullptr && binary->isLogicalOp())
+            return branch(binary->getLHS(), binary->getRHS(), nullptr);
+        if (const auto* choice = dyn_cast<ConditionalOperator>(statement))
+            return branch(choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr());
         if (const auto* choice = dyn_cast<IfStmt>(statement)) {
             visit(choice->getInit());
             visit(choice->getConditionVariableDeclStmt());
@@ -43,8 +52,10 @@ public:
             visit(loop->getInit());
             return repeat(loop->getCond(), loop->getBody(), loop->getInc());
         }
-        if (const auto* loop = dyn_cast<WhileStmt>(statement)) return repeat(loop->getCond(), loop->getBody(), nullptr);
-        if (const auto* loop = dyn_cast<DoStmt>(statement)) return repeat(nullptr, loop->getBody(), loop->getCond());
+        if (const auto* loop = dyn_cast<WhileStmt>(statement))
+            return repeat(loop->getCond(), loop->getBody(), nullptr);
+        if (const auto* loop = dyn_cast<DoStmt>(statement))
+            return repeat(nullptr, loop->getBody(), loop->getCond());
         if (const auto* choice = dyn_cast<SwitchStmt>(statement)) return select(choice);
         if (const auto* directive = dyn_cast<OMPExecutableDirective>(statement)) return enter(directive);
         if (const auto* mention = dyn_cast<DeclRefExpr>(statement)) return use(variable_of(mention));
@@ -63,7 +74,8 @@ private:
     void assign(const Expr* place, const Expr* value) {
         visit(value);
         const DeclRefExpr* root = named_root(place);
-        if (root != nullptr && (is_lenient_ || root == place->IgnoreParens())) flow.defined.insert(variable_of(root));
+        if (root != nullptr && (is_lenient_ || root == place->IgnoreParens()))
+            flow.defined.insert(variable_of(root));
         visit(place);
     }
 
@@ -102,7 +114,8 @@ private:
     }
 
     void keep_only(const Variables& sure) {
-        if (!is_lenient_) flow.defined.remove_if([&](const VarDecl* variable) { return !sure.contains(variable); });
+        if (!is_lenient_)
+            flow.defined.remove_if([&](const VarDecl* variable) { return !sure.contains(variable); });
     }
 
     void enter(const OMPExecutableDirective* directive) {
@@ -111,7 +124,8 @@ private:
         flow.defined.set_union(own);
         for (const Stmt* child : children_of(directive)) visit(child);
         // Only some of a team run these.
-        if (isa<OMPSingleDirective, OMPMasterDirective, OMPSectionDirective>(directive)) flow.defined = before;
+        if (isa<OMPSingleDirective, OMPMasterDirective, OMPSectionDirective>(directive))
+            flow.defined = before;
         flow.defined.set_subtract(own);
     }
 
@@ -132,7 +146,8 @@ Variables live_after(const Stmt* statement, const Stmt* scope) {
     for (std::size_t depth = path.size(); depth-- > 1;) {
         const Stmt* parent = path[depth - 1];
         const Statements siblings = children_of(parent);
-        if (isa<CompoundStmt>(parent)) later.insert(later.end(), llvm::find(siblings, path[depth]) + 1, siblings.end());
+        if (isa<CompoundStmt>(parent))
+            later.insert(later.end(), llvm::find(siblings, path[depth]) + 1, siblings.end());
         if (is_loop(parent)) later.push_back(parent);
     }
     return flow_of(later, Rigour::strict).exposed;

@@ -26,11 +26,15 @@ Polynomial extract(Polynomial& polynomial, int atom) {
 
 std::optional<long> as_constant(const Polynomial& polynomial) {
     if (polynomial.empty()) return 0;
-    return polynomial.size() == 1 && polynomial.begin()->first.empty() ? std::optional(polynomial.begin()->second) : std::nullopt;
+    return polynomial.size() == 1 && polynomial.begin()->first.empty()
+               ? std::optional(polynomial.begin()->second)
+               : std::nullopt;
 }
 
 bool is_fixed(const Polynomial& polynomial, const Subscripts& subscripts) {
-    return llvm::all_of(polynomial, [&](const auto& term) { return llvm::all_of(term.first, [&](int atom) { return subscripts.is_fixed(atom); }); });
+    return llvm::all_of(polynomial, [&](const auto& term) {
+        return llvm::all_of(term.first, [&](int atom) { return subscripts.is_fixed(atom); });
+    });
 }
 
 /// The places of the sums that threads may add to in any order.
@@ -38,8 +42,11 @@ std::set<const Expr*> summed_places(const Work& work, const Stmt* body, const AS
     std::set<const Expr*> places;
     walk(body, [&](const Stmt* node) {
         const auto* atomic = dyn_cast<OMPAtomicDirective>(node);
-        const std::optional<Update> update = update_of(atomic != nullptr ? atomic->getRawStmt() : node, context);
-        if (!update || !((atomic != nullptr && update->operation == "Add") || work.atomic_updates.contains(node) || work.element_updates.contains(node))) return;
+        const std::optional<Update> update =
+            update_of(atomic != nullptr ? atomic->getRawStmt() : node, context);
+        if (!update || !((atomic != nullptr && update->operation == "Add") ||
+                         work.atomic_updates.contains(node) || work.element_updates.contains(node)))
+            return;
         for (const Access& access : accesses_in(node))
             if (is_same(access.place, update->place, context)) places.insert(access.place);
     });
@@ -49,15 +56,24 @@ std::set<const Expr*> summed_places(const Work& work, const Stmt* body, const AS
 class Prover {
 public:
     Prover(const Work& work, const Stmt* statement, const Header& loop, const ASTContext& context)
-        : work_(work), statement_(statement), loop_(loop), context_(context), subscripts_(work, loop, context), inside_(declared_in(loop.body())) {}
+        : work_(work),
+          statement_(statement),
+          loop_(loop),
+          context_(context),
+          subscripts_(work, loop, context),
+          inside_(declared_in(loop.body())) {}
 
     std::optional<Proof> prove() && {
         const Stmt* body = loop_.body();
-        if (breaks_out(body) || loop_.variable->getType()->isPointerType() || !work_.lasts.empty()) return std::nullopt;
-        if (!llvm::all_of(loop_.parts(), [&](const Expr* part) { return subscripts_.is_fixed(part); })) return std::nullopt;
+        if (breaks_out(body) || loop_.variable->getType()->isPointerType() || !work_.lasts.empty())
+            return std::nullopt;
+        if (!llvm::all_of(loop_.parts(), [&](const Expr* part) { return subscripts_.is_fixed(part); }))
+            return std::nullopt;
         exposed_ = flow_of({body}, Rigour::strict).exposed;
         live_ = live_after(statement_, work_.code);
-        if (live_.contains(loop_.variable) || written_in(body).contains(loop_.variable) || work_.capture_of(loop_.variable) != nullptr) return std::nullopt;
+        if (live_.contains(loop_.variable) || written_in(body).contains(loop_.variable) ||
+            work_.capture_of(loop_.variable) != nullptr)
+            return std::nullopt;
 
         const std::vector<Touch> touches = work_.memory->touches_of(body);
         const std::set<const Expr*> sums = summed_places(work_, body, context_);
@@ -71,7 +87,9 @@ public:
                 if (!object.is_shared && !may_repeat(object.variable)) return std::nullopt;
             }
             for (const Touch& other : touches)
-                if (!is_declared && overlap(shared, other.objects) && !(sums.contains(write.place) && sums.contains(other.place)) && !never_meet(write.place, other.place))
+                if (!is_declared && overlap(shared, other.objects) &&
+                    !(sums.contains(write.place) && sums.contains(other.place)) &&
+                    !never_meet(write.place, other.place))
                     return std::nullopt;
         }
         return std::move(proof_);
@@ -84,24 +102,37 @@ private:
         const std::optional<Updates> updates = updates_to(variable, loop_.body(), context_);
         const Operator operation = updates && !updates->empty() ? updates->begin()->second.operation : "";
         if (const Reduction* reduction = work_.reduction_of(variable))
-            return reduction->operation == operation && updates_to(variable, work_.body(), context_).has_value();
+            return reduction->operation == operation &&
+                   updates_to(variable, work_.body(), context_).has_value();
         const auto* directive = dyn_cast<OMPExecutableDirective>(statement_);
-        const bool is_allowed = (directive != nullptr && listed_in<OMPReductionClause>(directive).contains(variable)) || type_of(variable)->isIntegerType();
-        if (is_allowed && !operation.empty() && type_of(variable)->isArithmeticType() && context_.getTypeSize(type_of(variable)) >= 32 &&
-            llvm::all_of(*updates, [&](const auto& entry) { return is_exact(entry.second) || directive != nullptr; })) {
-            if (std::ranges::count(proof_.reductions, variable, &Reduction::variable) == 0) proof_.reductions.push_back({variable, operation});
+        const bool is_allowed =
+            (directive != nullptr && listed_in<OMPReductionClause>(directive).contains(variable)) ||
+            type_of(variable)->isIntegerType();
+        if (is_allowed && !operation.empty() && type_of(variable)->isArithmeticType() &&
+            context_.getTypeSize(type_of(variable)) >= 32 && llvm::all_of(*updates, [&](const auto& entry) {
+                return is_exact(entry.second) || directive != nullptr;
+            })) {
+            if (std::ranges::count(proof_.reductions, variable, &Reduction::variable) == 0)
+                proof_.reductions.push_back({variable, operation});
             return true;
         }
-        return !exposed_.contains(variable) && !live_.contains(variable) && !escaping_in(work_.code).contains(variable);
+        return !exposed_.contains(variable) && !live_.contains(variable) &&
+               !escaping_in(work_.code).contains(variable);
     }
 
-    static bool is_exact(const Update& update) { return update.operand == nullptr || update.operand->IgnoreImpCasts()->getType()->isIntegerType(); }
+    static bool is_exact(const Update& update) {
+        return update.operand == nullptr ||
+               (update.further.empty() ? update.operand->IgnoreImpCasts() : update.further.back())
+                   ->getType()
+                   ->isIntegerType();
+    }
 
     bool never_meet(const Expr* written, const Expr* other) {
         if (written == nullptr || other == nullptr) return false;
         const Address a = subscripts_.address_of(written), b = subscripts_.address_of(other);
         if (a.base < 0 || a.base != b.base || !subscripts_.is_fixed(a.base)) return false;
-        for (std::size_t dimension = 0; dimension < std::min(a.subscripts.size(), b.subscripts.size()); dimension++)
+        for (std::size_t dimension = 0; dimension < std::min(a.subscripts.size(), b.subscripts.size());
+             dimension++)
             if (separates(a.subscripts[dimension], b.subscripts[dimension], written, other)) return true;
         return false;
     }
@@ -111,7 +142,8 @@ private:
         std::vector<Header> headers;
         for (const Stmt* node : path_to(place, loop_.body())) {
             const std::optional<Header> header = isa<ForStmt>(node) ? header_of(node) : std::nullopt;
-            if (header && is_known(*header) && !path_to(place, header->body()).empty() && !written_in(header->body()).contains(header->variable) &&
+            if (header && is_known(*header) && !path_to(place, header->body()).empty() &&
+                !written_in(header->body()).contains(header->variable) &&
                 !escaping_in(header->body()).contains(header->variable))
                 headers.push_back(*header);
         }
@@ -119,15 +151,19 @@ private:
     }
 
     [[nodiscard]] bool is_known(const Header& header) const {
-        return header.variable->getType()->isIntegerType() && llvm::all_of(header.parts(), [&](const Expr* part) { return is_known_before(work_, part, context_); });
+        return header.variable->getType()->isIntegerType() &&
+               llvm::all_of(header.parts(),
+                            [&](const Expr* part) { return is_known_before(work_, part, context_); });
     }
 
     [[nodiscard]] bool is_same_range(const Header& a, const Header& b) const {
         return a.variable == b.variable && a.test == b.test && a.is_step_negated == b.is_step_negated &&
-               std::ranges::equal(a.parts(), b.parts(), [&](const Expr* x, const Expr* y) { return is_same(x, y, context_); });
+               std::ranges::equal(a.parts(), b.parts(),
+                                  [&](const Expr* x, const Expr* y) { return is_same(x, y, context_); });
     }
 
-    bool separates(Polynomial subscript, const Polynomial& other_subscript, const Expr* written, const Expr* other) {
+    bool separates(Polynomial subscript, const Polynomial& other_subscript, const Expr* written,
+                   const Expr* other) {
         if (subscript != other_subscript) return false;
         const Polynomial own = extract(subscript, subscripts_.atom_of(loop_.variable));
         if (own.empty()) return false;
@@ -136,7 +172,8 @@ private:
         if (!is_known(loop_) || !add_stride(guard, own, loop_)) return false;
         const std::vector<Header> others = loops_around(other);
         for (const Header& inner : loops_around(written)) {
-            if (llvm::none_of(others, [&](const Header& header) { return is_same_range(header, inner); })) continue;
+            if (llvm::none_of(others, [&](const Header& header) { return is_same_range(header, inner); }))
+                continue;
             const Polynomial factor = extract(subscript, subscripts_.atom_of(inner.variable));
             if (!factor.empty() && !add_stride(guard, factor, inner)) return false;
         }
@@ -150,7 +187,8 @@ private:
         for (const auto& [product, coefficient] : polynomial) {
             std::vector<const Expr*>& parts = factor.emplace_back(coefficient, 0).second;
             for (const int atom : product)
-                if (!is_known_before(work_, parts.emplace_back(subscripts_.expression_of(atom)), context_)) return false;
+                if (!is_known_before(work_, parts.emplace_back(subscripts_.expression_of(atom)), context_))
+                    return false;
         }
         return true;
     }
@@ -177,15 +215,22 @@ void find_sure_accesses(const Stmt* statement, std::vector<Access>& accesses) {
 }  // namespace
 
 bool is_known_before(const Work& work, const Expr* expression, const ASTContext& context) {
-    const auto is_changed = [&](const Touch& touch) { return llvm::any_of(touch.objects, [&](int object) { return work.memory->objects()[object].is_written; }); };
+    const auto is_changed = [&](const Touch& touch) {
+        return llvm::any_of(touch.objects,
+                            [&](int object) { return work.memory->objects()[object].is_written; });
+    };
     // Outside its place in the program, it might divide by zero or use a subscript that is out of range.
     const auto is_risky = [&](const Stmt* node) {
-        if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(node)) return !constant_of(subscript->getIdx(), context);
+        if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(node))
+            return !constant_of(subscript->getIdx(), context);
         const auto* binary = dyn_cast<BinaryOperator>(node);
-        return binary != nullptr && (binary->getOpcode() == BO_Div || binary->getOpcode() == BO_Rem) && constant_of(binary->getRHS(), context).value_or(0) <= 0;
+        return binary != nullptr && (binary->getOpcode() == BO_Div || binary->getOpcode() == BO_Rem) &&
+               constant_of(binary->getRHS(), context).value_or(0) <= 0;
     };
-    return llvm::all_of(mentioned_in(expression), [&](const VarDecl* variable) { return work.capture_of(variable) != nullptr; }) &&
-           calls_only_pure(expression) && llvm::none_of(work.memory->touches_of(expression), is_changed) && !has(expression, is_risky);
+    return llvm::all_of(mentioned_in(expression),
+                        [&](const VarDecl* variable) { return work.capture_of(variable) != nullptr; }) &&
+           calls_only_pure(expression) && llvm::none_of(work.memory->touches_of(expression), is_changed) &&
+           !has(expression, is_risky);
 }
 
 std::optional<Proof> prove_independent(const Work& work, const Stmt* statement, const ASTContext& context) {
@@ -200,7 +245,8 @@ int contiguous_accesses(const Work& work, const Header& loop, const ASTContext& 
     for (const Access& access : accesses_in(loop.body())) {
         Address address = subscripts.address_of(access.place);
         if (address.subscripts.empty() || (address.base >= 0 && !subscripts.is_fixed(address.base))) continue;
-        const long stride = as_constant(extract(address.subscripts.back(), subscripts.atom_of(loop.variable))).value_or(0);
+        const long stride =
+            as_constant(extract(address.subscripts.back(), subscripts.atom_of(loop.variable))).value_or(0);
         count += stride != 0 && std::abs(stride) <= widest_gap ? 1 : 0;
     }
     return count;
@@ -213,9 +259,23 @@ void check_for_races(const Work& work, const ASTContext& context) {
     std::vector<Access> accesses;
     find_sure_accesses(work.body(), accesses);
     std::set<int> counters;
+    const auto is_alike = [&](const Expr* part) {
+        return subscripts.is_fixed(part) ||
+               (llvm::all_of(accesses_in(part),
+                             [&](const Access& access) {
+                                 const VarDecl* variable = variable_of(access.place);
+                                 return subscripts.is_fixed(access.place) ||
+                                        (variable != nullptr &&
+                                         counters.contains(subscripts.atom_of(variable)));
+                             }) &&
+                calls_only_pure(part));
+    };
     walk(work.body(), [&](const Stmt* node) {
-        if (const std::optional<Header> inner = header_of(node); inner && subscripts.is_fixed(inner->first) && subscripts.is_fixed(inner->bound))
+        const std::optional<Header> inner = header_of(node);
+        if (inner && llvm::all_of(inner->parts(), is_alike))
             counters.insert(subscripts.atom_of(inner->variable));
+        if (inner && !llvm::all_of(inner->parts(), is_alike))
+            counters.erase(subscripts.atom_of(inner->variable));
     });
     const auto is_common = [&](Polynomial subscript) {
         for (const int counter : counters) extract(subscript, counter);
@@ -226,22 +286,32 @@ void check_for_races(const Work& work, const ASTContext& context) {
     for (const Access& write : accesses) {
         const Address a = subscripts.address_of(write.place);
         const Objects objects = work.memory->storage_of(write.place);
-        if (!write.is_write || sums.contains(write.place) || a.base < 0 || !subscripts.is_fixed(a.base) || objects.size() != 1 || isa<MemberExpr>(write.place)) continue;
+        if (!write.is_write || sums.contains(write.place) || a.base < 0 || !subscripts.is_fixed(a.base) ||
+            objects.size() != 1 || isa<MemberExpr>(write.place))
+            continue;
         const Object object = work.memory->objects()[*objects.begin()];
         for (const Access& read : accesses) {
             const Address b = subscripts.address_of(read.place);
-            if (!object.is_shared || !read.is_read || b.base != a.base || b.subscripts.size() != a.subscripts.size()) continue;
+            if (!object.is_shared || !read.is_read || b.base != a.base ||
+                b.subscripts.size() != a.subscripts.size())
+                continue;
             bool races = a.subscripts == b.subscripts && llvm::all_of(a.subscripts, is_common);
             for (std::size_t dimension = 0; dimension < a.subscripts.size(); dimension++) {
                 Address shifted = b;
                 Polynomial rest = shifted.subscripts[dimension] = a.subscripts[dimension];
-                const long stride = step * as_constant(extract(rest, subscripts.atom_of(work.header->variable))).value_or(0);
-                const long distance = as_constant(a.subscripts[dimension] - b.subscripts[dimension]).value_or(0);
+                const long stride =
+                    step * as_constant(extract(rest, subscripts.atom_of(work.header->variable))).value_or(0);
+                const long distance =
+                    as_constant(a.subscripts[dimension] - b.subscripts[dimension]).value_or(0);
                 bool others_agree = shifted.subscripts == a.subscripts && is_common(rest);
-                for (std::size_t another = 0; another < a.subscripts.size(); another++) others_agree &= another == dimension || is_common(a.subscripts[another]);
-                races |= others_agree && stride != 0 && distance != 0 && distance % stride == 0 && std::abs(distance / stride) <= nearest;
+                for (std::size_t another = 0; another < a.subscripts.size(); another++)
+                    others_agree &= another == dimension || is_common(a.subscripts[another]);
+                races |= others_agree && stride != 0 && distance != 0 && distance % stride == 0 &&
+                         std::abs(distance / stride) <= nearest;
             }
-            if (races) throw Refusal("its iterations race: one reads an element of '" + object.name + "' that another writes");
+            if (races)
+                throw Refusal("its iterations race: one reads an element of '" + object.name +
+                              "' that another writes");
         }
     }
 }

@@ -12,10 +12,11 @@ struct Desk {
     Names& names;
     TypeWriter& types;
     StatementWriter statements;
-    std::string name;                              ///< Of the struct that holds the captures.
-    std::map<const VarDecl*, std::string> results;  ///< The members that point to where reductions and last values go.
-    std::vector<const VarDecl*> restricted;        ///< Pointers and arrays that no function uses.
-    std::function<bool(const Expr*)> is_remote;    ///< For code that the host runs.
+    std::string name;  ///< Of the struct that holds the captures.
+    std::map<const VarDecl*, std::string>
+        results;  ///< The members that point to where reductions and last values go.
+    std::vector<const VarDecl*> restricted;      ///< Pointers and arrays that no function uses.
+    std::function<bool(const Expr*)> is_remote;  ///< For code that the host runs.
 };
 
 /// A struct of that name, derived from the desk's, with what udop/offload/launch.hpp asks of a Kernel. Throws Refusal.

@@ -65,7 +65,8 @@ private:
     Objects load(const Objects& places, const Key& key);
     Objects load(const Expr* place);
     int follow(int owner, const Key& key, long offset);
-    void find_offsets(QualType type, const FieldDecl* field, long offset, const Key& key, std::vector<long>& offsets) const;
+    void find_offsets(QualType type, const FieldDecl* field, long offset, const Key& key,
+                      std::vector<long>& offsets) const;
     Objects indexed(Objects objects);
     std::vector<Touch> touches_at(const Stmt* node);
     int add(Object object, QualType type);

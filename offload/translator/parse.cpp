@@ -8,20 +8,37 @@ namespace udop::translator {
 namespace {
 
 /// What gcc's view of the system's headers has and Clang lacks.
-const std::vector<std::string> dialect{"-fopenmp", "-undef", "-nostdinc", "-Wno-everything", "-ferror-limit=0", "-fbracket-depth=2048", "-fsized-deallocation",
-    "-D__malloc__(...)=__malloc__", "-D__builtin_va_arg_pack()=0", "-D__builtin_va_arg_pack_len()=0", "-D_Float128=__float128"};
-const std::vector<std::string> c_dialect{"-D_Float32=float", "-D_Float64=double", "-D_Float32x=double", "-D_Float64x=long double"};
+const std::vector<std::string> dialect{"-fopenmp",
+                                       "-undef",
+                                       "-nostdinc",
+                                       "-Wno-everything",
+                                       "-ferror-limit=0",
+                                       "-fbracket-depth=2048",
+                                       "-fsized-deallocation",
+                                       "-D__malloc__(...)=__malloc__",
+                                       "-D__builtin_va_arg_pack()=0",
+                                       "-D__builtin_va_arg_pack_len()=0",
+                                       "-D_Float128=__float128"};
+const std::vector<std::string> c_dialect{"-D_Float32=float", "-D_Float64=double", "-D_Float32x=double",
+                                         "-D_Float64x=long double"};
 
 class FirstError : public DiagnosticConsumer {
 public:
-    void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) override {  // NOLINT(readability-identifier-naming)
+    void HandleDiagnostic(DiagnosticsEngine::Level level,
+                          const Diagnostic& diagnostic) override {  // NOLINT(readability-identifier-naming)
         if (level < DiagnosticsEngine::Error || !message.empty()) return;
         const SourceLocation where = diagnostic.getLocation();
         const bool has_place = where.isValid() && diagnostic.hasSourceManager();
-        if (has_place && level != DiagnosticsEngine::Fatal && diagnostic.getSourceManager().isInSystemHeader(diagnostic.getSourceManager().getExpansionLoc(where))) return;
+        if (has_place && level != DiagnosticsEngine::Fatal &&
+            diagnostic.getSourceManager().isInSystemHeader(
+                diagnostic.getSourceManager().getExpansionLoc(where)))
+            return;
         llvm::SmallString<128> text;
         diagnostic.FormatDiagnostic(text);
-        message = has_place ? fmt::format("Clang cannot read line {}: {}", diagnostic.getSourceManager().getPresumedLineNumber(where), text.str().str()) : "Clang cannot read it: " + text.str().str();
+        message = has_place ? fmt::format("Clang cannot read line {}: {}",
+                                          diagnostic.getSourceManager().getPresumedLineNumber(where),
+                                          text.str().str())
+                            : "Clang cannot read it: " + text.str().str();
     }
 
     std::string message;
@@ -29,10 +46,12 @@ public:
 
 void collect(const DeclContext* scope, std::vector<const FunctionDecl*>& functions) {
     for (const Decl* declaration : scope->decls()) {
-        if (const auto* pattern = dyn_cast<TemplateDecl>(declaration)) declaration = pattern->getTemplatedDecl();
+        if (const auto* pattern = dyn_cast<TemplateDecl>(declaration))
+            declaration = pattern->getTemplatedDecl();
         if (declaration == nullptr) continue;
         if (const auto* function = dyn_cast<FunctionDecl>(declaration)) {
-            if (function->doesThisDeclarationHaveABody() && function->getBody() != nullptr && !function->isImplicit() && !function->isDefaulted() &&
+            if (function->doesThisDeclarationHaveABody() && function->getBody() != nullptr &&
+                !function->isImplicit() && !function->isDefaulted() &&
                 !function->getASTContext().getSourceManager().isInSystemHeader(function->getLocation()))
                 functions.push_back(function);
         } else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(declaration)) {
@@ -56,8 +75,10 @@ void parse(const Source& source, const std::function<void(const Unit&)>& use) {
     flags.emplace_back(source.is_cpp ? "-std=gnu++17" : "-std=gnu17");
     llvm::append_range(flags, source.flags);
     FirstError errors;
-    const std::unique_ptr<ASTUnit> tree = tooling::buildASTFromCodeWithArgs(source.text, flags, source.is_cpp ? "source.cpp" : "source.c", "udop-cc",
-        std::make_shared<PCHContainerOperations>(), tooling::getClangStripDependencyFileAdjuster(), {}, &errors);
+    const std::unique_ptr<ASTUnit> tree =
+        tooling::buildASTFromCodeWithArgs(source.text, flags, source.is_cpp ? "source.cpp" : "source.c",
+                                          "udop-cc", std::make_shared<PCHContainerOperations>(),
+                                          tooling::getClangStripDependencyFileAdjuster(), {}, &errors);
     if (tree == nullptr) throw Refusal(errors.message.empty() ? "Clang cannot read it" : errors.message);
     Unit unit{tree->getASTContext(), {}, errors.message};
     collect(unit.context.getTranslationUnitDecl(), unit.functions);
@@ -69,13 +90,17 @@ void check_whole(const FunctionDecl* function) {
     if (!context.getDiagnostics().hasErrorOccurred()) return;
     const SourceManager& sources = context.getSourceManager();
     const StringRef text = sources.getBufferData(sources.getMainFileID());
-    const auto start = [&](const Stmt* statement) { return sources.getFileOffset(sources.getExpansionLoc(statement->getBeginLoc())); };
+    const auto start = [&](const Stmt* statement) {
+        return sources.getFileOffset(sources.getExpansionLoc(statement->getBeginLoc()));
+    };
     const auto end = [&](const Stmt* statement) {
         std::size_t last = 0;
         walk(statement, [&](const Stmt* node) {
             const SourceLocation token = sources.getExpansionRange(node->getEndLoc()).getEnd();
             if (token.isValid() && !isa<CXXDefaultArgExpr>(node))
-                last = std::max<std::size_t>(last, sources.getFileOffset(token) + Lexer::MeasureTokenLength(token, sources, context.getLangOpts()));
+                last = std::max<std::size_t>(
+                    last, sources.getFileOffset(token) +
+                              Lexer::MeasureTokenLength(token, sources, context.getLangOpts()));
         });
         return last;
     };
@@ -88,7 +113,8 @@ void check_whole(const FunctionDecl* function) {
             if (!is_blank(text.slice(std::exchange(done, end(child)), start(child)))) return true;
         return !is_blank(text.slice(done, end(node) - 1));
     };
-    if (function->isInvalidDecl() || has(function->getBody(), is_damaged)) throw Refusal("Clang cannot read all of " + quoted(function));
+    if (function->isInvalidDecl() || has(function->getBody(), is_damaged))
+        throw Refusal("Clang cannot read all of " + quoted(function));
 }
 
 }  // namespace udop::translator

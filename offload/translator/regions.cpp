@@ -10,7 +10,9 @@ std::vector<Region> find_regions(const std::string& preprocessed, const std::str
     Region here{.reason = reason};
     std::istringstream lines(preprocessed);
     for (std::string line; std::getline(lines, line); here.line++) {
-        if (const std::size_t start = line.find_first_not_of(" \t"); start == std::string::npos || line[start] != '#') continue;
+        if (const std::size_t start = line.find_first_not_of(" \t");
+            start == std::string::npos || line[start] != '#')
+            continue;
         std::istringstream words(line);
         std::string first;
         words >> first;

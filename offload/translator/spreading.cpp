@@ -17,7 +17,10 @@ Writes writes_of(const Work& work, const Stmt* statement) {
     for (const Touch& touch : work.memory->touches_of(statement))
         for (const int index : touch.is_write ? touch.objects : Objects()) {
             const Object& object = work.memory->objects()[index];
-            if (!inside.contains(object.variable)) (object.is_shared || work.reduction_of(object.variable) != nullptr ? writes.to_shared : writes.to_private) = true;
+            if (!inside.contains(object.variable))
+                (object.is_shared || work.reduction_of(object.variable) != nullptr ? writes.to_shared
+                                                                                   : writes.to_private) =
+                    true;
         }
     return writes;
 }
@@ -27,8 +30,12 @@ bool may_repeat(const Work& work, const Stmt* statement, const Stmt* inner) {
     Objects changed;
     for (const Touch& touch : work.memory->touches_of(inner))
         if (touch.is_write) changed.insert(touch.objects.begin(), touch.objects.end());
-    const auto reads_changed = [&](const Touch& touch) { return !touch.is_write && llvm::any_of(touch.objects, [&](int object) { return changed.contains(object); }); };
-    return !has(statement, is_loop) && !writes_of(work, statement).to_shared && llvm::none_of(work.memory->touches_of(statement), reads_changed);
+    const auto reads_changed = [&](const Touch& touch) {
+        return !touch.is_write &&
+               llvm::any_of(touch.objects, [&](int object) { return changed.contains(object); });
+    };
+    return !has(statement, is_loop) && !writes_of(work, statement).to_shared &&
+           llvm::none_of(work.memory->touches_of(statement), reads_changed);
 }
 
 /// The loop that ends the nest's body, if its iterations can join the nest's.
@@ -37,8 +44,13 @@ const Stmt* next_level(const Work& work, const Spreading& spreading, const ASTCo
     std::erase_if(body, [](const Stmt* statement) { return isa<NullStmt>(statement); });
     const std::optional<Header> inner = body.empty() ? std::nullopt : header_of(body.back());
     if (!inner || !inner->variable->getType()->isIntegerType()) return nullptr;
-    const bool is_rectangle = llvm::all_of(inner->parts(), [&](const Expr* part) { return is_known_before(work, part, context); });
-    return is_rectangle && std::all_of(body.begin(), body.end() - 1, [&](const Stmt* before) { return may_repeat(work, before, body.back()); }) ? body.back() : nullptr;
+    const bool is_rectangle =
+        llvm::all_of(inner->parts(), [&](const Expr* part) { return is_known_before(work, part, context); });
+    return is_rectangle &&
+                   std::all_of(body.begin(), body.end() - 1,
+                               [&](const Stmt* before) { return may_repeat(work, before, body.back()); })
+               ? body.back()
+               : nullptr;
 }
 
 void add_level(Spreading& spreading, const Stmt* statement) {
@@ -58,7 +70,8 @@ int choose_fastest(const Work& work, Spreading& spreading, const ASTContext& con
 
 bool is_short(const Header& loop, const ASTContext& context) {
     constexpr long fewest_trips = 16;
-    const std::optional<long> first = constant_of(loop.first, context), bound = constant_of(loop.bound, context);
+    const std::optional<long> first = constant_of(loop.first, context),
+                              bound = constant_of(loop.bound, context);
     return first && bound && std::abs(*bound - *first) < fewest_trips;
 }
 
@@ -68,7 +81,9 @@ void try_lanes(const Work& work, Spreading& spreading, int nest_accesses, const 
     int lane_accesses = 0;
     for (const Stmt* statement : statements_of(spreading.nest.back().body())) {
         const std::optional<Header> loop = header_of(statement);
-        if (const std::optional<Proof> proof = loop && !is_short(*loop, context) ? prove_independent(work, statement, context) : std::nullopt) {
+        if (const std::optional<Proof> proof = loop && !is_short(*loop, context)
+                                                   ? prove_independent(work, statement, context)
+                                                   : std::nullopt) {
             tried.lane_loops[statement] = proof->reductions;
             llvm::append_range(tried.guards, proof->guards);
             lane_accesses += contiguous_accesses(work, *loop, context);
@@ -77,8 +92,11 @@ void try_lanes(const Work& work, Spreading& spreading, int nest_accesses, const 
             tried.for_leader.insert(statement);
         }
     }
-    const auto is_only_updated = [&](const Reduction& reduction) { return updates_to(reduction.variable, work.body(), context).has_value(); };
-    if (lane_accesses > nest_accesses && llvm::all_of(work.reductions, is_only_updated)) spreading = std::move(tried);
+    const auto is_only_updated = [&](const Reduction& reduction) {
+        return updates_to(reduction.variable, work.body(), context).has_value();
+    };
+    if (lane_accesses > nest_accesses && llvm::all_of(work.reductions, is_only_updated))
+        spreading = std::move(tried);
 }
 
 }  // namespace
@@ -103,7 +121,8 @@ Spreading spread_by_proof(const Work& work, const ASTContext& context) {
     spreading.needs_arrays_apart = true;
     while (spreading.nest.size() < deepest) {
         const Stmt* inner = next_level(work, spreading, context);
-        const std::optional<Proof> proof = inner == nullptr ? std::nullopt : prove_independent(work, inner, context);
+        const std::optional<Proof> proof =
+            inner == nullptr ? std::nullopt : prove_independent(work, inner, context);
         if (!proof || !proof->reductions.empty()) break;
         add_level(spreading, inner);
         llvm::append_range(spreading.guards, proof->guards);

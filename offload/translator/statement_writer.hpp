@@ -25,6 +25,7 @@ public:
 private:
     std::string write_control(const Stmt* statement);
     std::string write_block(const Stmt* statement);
+    std::string write_switch(const SwitchStmt* choice);
     std::string write_for(const ForStmt* loop);
     std::string write_declarations(const DeclStmt* declarations);
     std::string write_directive(const OMPExecutableDirective* directive);

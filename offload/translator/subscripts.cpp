@@ -57,34 +57,42 @@ Subscripts::Subscripts(const Work& work, const Header& loop, const ASTContext& c
     const Variables escaping = escaping_in(work.code), exposed = flow_of({body}, Rigour::strict).exposed;
     std::erase_if(definitions_, [&](const auto& entry) {
         const VarDecl* variable = entry.first;
-        return settings[variable] != 1 || exposed.contains(variable) || variable->getType()->isReferenceType() ||
-               (escaping.contains(variable) && !variable->getType().isConstQualified()) || mentioned_in(entry.second).contains(variable);
+        return settings[variable] != 1 || exposed.contains(variable) ||
+               variable->getType()->isReferenceType() ||
+               (escaping.contains(variable) && !variable->getType().isConstQualified()) ||
+               mentioned_in(entry.second).contains(variable);
     });
 }
 
 bool Subscripts::is_fixed(const Expr* expression) const {
     const auto varies = [&](const VarDecl* variable) { return varying_.contains(variable); };
     const auto is_changed = [&](const Touch& touch) {
-        return touch.is_write || llvm::any_of(touch.objects, [&](int object) { return written_.contains(object); });
+        return touch.is_write ||
+               llvm::any_of(touch.objects, [&](int object) { return written_.contains(object); });
     };
-    return llvm::none_of(mentioned_in(expression), varies) && calls_only_pure(expression) && llvm::none_of(memory_.touches_of(expression), is_changed);
+    return llvm::none_of(mentioned_in(expression), varies) && calls_only_pure(expression) &&
+           llvm::none_of(memory_.touches_of(expression), is_changed);
 }
 
 int Subscripts::atom_of(const VarDecl* variable) {
     const auto found = std::ranges::find(atoms_, variable, &Atom::variable);
     if (found != atoms_.end()) return static_cast<int>(found - atoms_.begin());
-    atoms_.push_back({nullptr, variable, !varying_.contains(variable) && (type_of(variable)->isArrayType() || !written_.contains(memory_.index_of(variable)))});
+    atoms_.push_back({nullptr, variable,
+                      !varying_.contains(variable) && (type_of(variable)->isArrayType() ||
+                                                       !written_.contains(memory_.index_of(variable)))});
     return static_cast<int>(atoms_.size()) - 1;
 }
 
 int Subscripts::atom_of(const Expr* expression) {
-    if (const VarDecl* variable = variable_of(expression); variable != nullptr && !variable->getType()->isReferenceType()) {
+    if (const VarDecl* variable = variable_of(expression);
+        variable != nullptr && !variable->getType()->isReferenceType()) {
         const int atom = atom_of(variable);
         atoms_[atom].expression = expression;
         return atom;
     }
     for (int atom = 0; atom < std::ssize(atoms_); atom++)
-        if (atoms_[atom].variable == nullptr && is_same(atoms_[atom].expression, expression, context_)) return atom;
+        if (atoms_[atom].variable == nullptr && is_same(atoms_[atom].expression, expression, context_))
+            return atom;
     atoms_.push_back({expression, nullptr, is_fixed(expression)});
     return static_cast<int>(atoms_.size()) - 1;
 }
@@ -98,17 +106,23 @@ const Expr* Subscripts::definition_of(const Expr* expression) const {
 
 Polynomial Subscripts::expand(const Expr* expression) {
     expression = expression->IgnoreParens();
-    if (const std::optional<long> constant = constant_of(expression, context_)) return *constant == 0 ? Polynomial() : Polynomial{{{}, *constant}};
+    if (const std::optional<long> constant = constant_of(expression, context_))
+        return *constant == 0 ? Polynomial() : Polynomial{{{}, *constant}};
     if (const Expr* definition = definition_of(expression)) return expand(definition);
-    if (const auto* cast = dyn_cast<CastExpr>(expression); cast != nullptr && cast->getCastKind() != CK_LValueToRValue) {
-        const bool keeps_value = cast->getCastKind() == CK_NoOp || (cast->getCastKind() == CK_IntegralCast && context_.getTypeSize(cast->getType()) >= 32);
+    if (const auto* cast = dyn_cast<CastExpr>(expression);
+        cast != nullptr && cast->getCastKind() != CK_LValueToRValue) {
+        const bool keeps_value =
+            cast->getCastKind() == CK_NoOp ||
+            (cast->getCastKind() == CK_IntegralCast && context_.getTypeSize(cast->getType()) >= 32);
         if (keeps_value) return expand(cast->getSubExpr());
         atoms_.push_back({expression, nullptr, is_fixed(expression)});
         return {{{static_cast<int>(atoms_.size()) - 1}, 1}};
     }
-    if (const auto* unary = dyn_cast<UnaryOperator>(expression); unary != nullptr && unary->getOpcode() == UO_Minus)
+    if (const auto* unary = dyn_cast<UnaryOperator>(expression);
+        unary != nullptr && unary->getOpcode() == UO_Minus)
         return Polynomial() - expand(unary->getSubExpr());
-    if (const auto* binary = dyn_cast<BinaryOperator>(expression); binary != nullptr && binary->getLHS()->getType()->isIntegerType()) {
+    if (const auto* binary = dyn_cast<BinaryOperator>(expression);
+        binary != nullptr && binary->getLHS()->getType()->isIntegerType()) {
         if (binary->getOpcode() == BO_Add) return expand(binary->getLHS()) + expand(binary->getRHS());
         if (binary->getOpcode() == BO_Sub) return expand(binary->getLHS()) - expand(binary->getRHS());
         if (binary->getOpcode() == BO_Mul) return expand(binary->getLHS()) * expand(binary->getRHS());
@@ -119,20 +133,26 @@ Polynomial Subscripts::expand(const Expr* expression) {
 Address Subscripts::target_of(const Expr* pointer) {
     pointer = pointer->IgnoreParens();
     if (const Expr* definition = definition_of(pointer)) return target_of(definition);
-    if (const auto* cast = dyn_cast<CastExpr>(pointer); cast != nullptr && cast->getCastKind() == CK_NoOp) return target_of(cast->getSubExpr());
-    if (const auto* cast = dyn_cast<CastExpr>(pointer); cast != nullptr && cast->getCastKind() == CK_BitCast) return {};
+    if (const auto* cast = dyn_cast<CastExpr>(pointer); cast != nullptr && cast->getCastKind() == CK_NoOp)
+        return target_of(cast->getSubExpr());
+    if (const auto* cast = dyn_cast<CastExpr>(pointer); cast != nullptr && cast->getCastKind() == CK_BitCast)
+        return {};
     if (const Expr* array = decayed_array(pointer)) {
         Address address = address_of(array);
         address.subscripts.emplace_back();
         return address;
     }
-    if (const auto* unary = dyn_cast<UnaryOperator>(pointer); unary != nullptr && unary->getOpcode() == UO_AddrOf && isa<ArraySubscriptExpr>(unary->getSubExpr()->IgnoreParens()))
+    if (const auto* unary = dyn_cast<UnaryOperator>(pointer);
+        unary != nullptr && unary->getOpcode() == UO_AddrOf &&
+        isa<ArraySubscriptExpr>(unary->getSubExpr()->IgnoreParens()))
         return address_of(unary->getSubExpr());
-    if (const auto* binary = dyn_cast<BinaryOperator>(pointer); binary != nullptr && binary->isAdditiveOp() && binary->getLHS()->getType()->isPointerType()) {
+    if (const auto* binary = dyn_cast<BinaryOperator>(pointer);
+        binary != nullptr && binary->isAdditiveOp() && binary->getLHS()->getType()->isPointerType()) {
         Address address = target_of(binary->getLHS());
         if (address.base < 0) return {};
         Polynomial& last = address.subscripts.back();
-        last = binary->getOpcode() == BO_Add ? last + expand(binary->getRHS()) : last - expand(binary->getRHS());
+        last =
+            binary->getOpcode() == BO_Add ? last + expand(binary->getRHS()) : last - expand(binary->getRHS());
         return address;
     }
     return {atom_of(pointer), {Polynomial()}};
@@ -142,11 +162,15 @@ Address Subscripts::address_of(const Expr* place) {
     place = place->IgnoreParens();
     if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(place)) {
         Address address = target_of(subscript->getBase());
-        if (address.base >= 0) address.subscripts.back() = address.subscripts.back() + expand(subscript->getIdx());
+        if (address.base >= 0)
+            address.subscripts.back() = address.subscripts.back() + expand(subscript->getIdx());
         return address;
     }
-    if (const auto* member = dyn_cast<MemberExpr>(place)) return member->isArrow() ? target_of(member->getBase()) : address_of(member->getBase());
-    if (const auto* unary = dyn_cast<UnaryOperator>(place); unary != nullptr && unary->getOpcode() == UO_Deref) return target_of(unary->getSubExpr());
+    if (const auto* member = dyn_cast<MemberExpr>(place))
+        return member->isArrow() ? target_of(member->getBase()) : address_of(member->getBase());
+    if (const auto* unary = dyn_cast<UnaryOperator>(place);
+        unary != nullptr && unary->getOpcode() == UO_Deref)
+        return target_of(unary->getSubExpr());
     return named_root(place) == place && is_aggregate(place->getType()) ? Address{atom_of(place)} : Address();
 }
 

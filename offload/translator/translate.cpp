@@ -2,11 +2,13 @@
 
 #include "offload/translator/host_edits.hpp"
 #include "offload/translator/parse.hpp"
+#include "offload/translator/shifts.hpp"
 
 namespace udop::translator {
 namespace {
 
-constexpr std::string_view device_file = R"(// Written by udop-cc. Each loop has a struct for its variables, a kernel or two, and a launcher.
+constexpr std::string_view device_file =
+    R"(// Written by udop-cc. Each loop has a struct for its variables, a kernel or two, and a launcher.
 #include <udop/offload/call.hpp>
 
 namespace {{
@@ -24,39 +26,21 @@ bool opens_region(const Stmt* statement) {
     return directive != nullptr && isOpenMPParallelDirective(directive->getDirectiveKind());
 }
 
-/// A pointer that has been moved far back seems to belong to another array.
-std::set<const Type*> find_shifted_types(const Unit& unit) {
-    constexpr long nearest = 1;
-    std::set<const Type*> types;
-    const auto note = [&](const Expr* value) {
-        const auto* shift = dyn_cast_or_null<BinaryOperator>(value == nullptr ? nullptr : value->IgnoreParenCasts());
-        if (shift == nullptr || !shift->getType()->isPointerType() || (shift->getOpcode() != BO_Sub && shift->getOpcode() != BO_SubAssign)) return;
-        const std::optional<long> distance = constant_of(shift->getRHS(), unit.context);
-        const bool went_forward = isa<BinaryOperator>(shift->getLHS()->IgnoreParenCasts());
-        if ((!distance || *distance > nearest) && !(distance && went_forward)) types.insert(unit.context.getBaseElementType(shift->getType()->getPointeeType())->getUnqualifiedDesugaredType());
-    };
-    const auto visit = [&](const auto& self, const Stmt* node) -> void {
-        if (shares_work(node)) return;
-        if (const auto* binary = dyn_cast<BinaryOperator>(node); binary != nullptr && binary->isAssignmentOp()) note(binary->isCompoundAssignmentOp() ? binary : binary->getRHS());
-        if (const auto* exit = dyn_cast<ReturnStmt>(node)) note(exit->getRetValue());
-        if (const auto* call = dyn_cast<CallExpr>(node)) llvm::for_each(call->arguments(), note);
-        for (const VarDecl* variable : isa<DeclStmt>(node) ? declared_in(node) : Variables()) note(variable->getInit());
-        for (const Stmt* child : children_of(node)) self(self, child);
-    };
-    for (const FunctionDecl* function : unit.functions)
-        if (!function->isTemplated()) visit(visit, function->getBody());
-    return types;
-}
-
 class Translator {
 public:
-    Translator(const Unit& unit, std::string tag) : unit_(unit), tag_(std::move(tag)), names_(unit.context), types_(unit.context, names_), shifted_(find_shifted_types(unit)) {}
+    Translator(const Unit& unit, std::string tag)
+        : unit_(unit),
+          tag_(std::move(tag)),
+          names_(unit.context),
+          types_(unit.context, names_),
+          shifted_(find_shifted_types(unit.functions)) {}
 
     void run(Translation& result) {
         for (const FunctionDecl* function : unit_.functions) find_orphans(function);
         for (const FunctionDecl* function : unit_.functions) visit(function->getBody(), function);
         for (Region& region : result.regions)
-            if (const auto found = reasons_.find({region.file, region.line}); found != reasons_.end()) region.reason = found->second;
+            if (const auto found = reasons_.find({region.file, region.line}); found != reasons_.end())
+                region.reason = found->second;
         if (works_.empty()) return;
         for (const FunctionDecl* function : unit_.functions)
             if (!function->isTemplated()) check_whole(function);
@@ -70,27 +54,35 @@ private:
     /// The works that a team comes to in this statement.
     static void find_works(const Stmt* statement, Directives& works) {
         const auto* directive = dyn_cast<OMPExecutableDirective>(statement);
-        if (directive != nullptr && shares_work(directive) && !opens_region(directive)) works.push_back(directive);
+        if (directive != nullptr && shares_work(directive) && !opens_region(directive))
+            works.push_back(directive);
         if (directive != nullptr || isa<LambdaExpr>(statement)) return;
         for (const Stmt* child : children_of(statement)) find_works(child, works);
     }
 
     /// All or none, since arrays would go back and forth between them. Gives why not.
-    std::string offload(const Directives& directives, const OMPExecutableDirective* region, const FunctionDecl* function) {
+    std::string offload(const Directives& directives, const OMPExecutableDirective* region,
+                        const FunctionDecl* function) {
         OffloadedWorks works;
         std::string structs, launchers;
         for (const OMPExecutableDirective* directive : directives) try {
-            if (function->isTemplated() || function->isConstexpr() || !isa<CompoundStmt>(function->getBody())) throw Refusal("it is in a template, or another function that cannot be changed");
-            const Work work = read_work(directive, opens_region(directive) ? Team() : read_team(region, function), function);
-            check_memory(work);
-            const std::string symbol = fmt::format("udop_loop_{}_{}", tag_, works_.size() + works.size());
-            WorkCode code = write_work(work, symbol, unit_.context, names_, types_);
-            structs += code.structs;
-            launchers += code.launcher;
-            works[directive] = {function, symbol, std::move(code.handovers), work.condition};
-        } catch (const Refusal& refusal) {
-            return opens_region(directive) ? refusal.what() : fmt::format("at line {}, {}", place_of(directive, unit_.context).getLine(), refusal.what());
-        }
+                if (function->isTemplated() || function->isConstexpr() ||
+                    !isa<CompoundStmt>(function->getBody()))
+                    throw Refusal("it is in a template, or another function that cannot be changed");
+                const Work work = read_work(
+                    directive, opens_region(directive) ? Team() : read_team(region, function), function);
+                check_memory(work);
+                const std::string symbol = fmt::format("udop_loop_{}_{}", tag_, works_.size() + works.size());
+                WorkCode code = write_work(work, symbol, unit_.context, names_, types_);
+                structs += code.structs;
+                launchers += code.launcher;
+                works[directive] = {function, symbol, std::move(code.handovers), work.condition};
+            } catch (const Refusal& refusal) {
+                return opens_region(directive)
+                           ? refusal.what()
+                           : fmt::format("at line {}, {}", place_of(directive, unit_.context).getLine(),
+                                         refusal.what());
+            }
         works_.merge(works);
         structs_ += structs;
         launchers_ += launchers;
@@ -100,8 +92,11 @@ private:
     void check_memory(const Work& work) const {
         for (const FunctionDecl* function : work.memory->functions()) check_whole(function);
         for (const Object& object : work.memory->objects())
-            if (object.is_shared && object.variable == nullptr && shifted_.contains(object.element->getUnqualifiedDesugaredType()))
-                throw Refusal(fmt::format("'{}' may point outside its array, since this file moves pointers to {} backwards", object.name, object.element.getAsString()));
+            if (object.is_shared && object.variable == nullptr &&
+                shifted_.contains(object.element->getUnqualifiedDesugaredType()))
+                throw Refusal(fmt::format(
+                    "'{}' may point outside its array, since this file moves pointers to {} backwards",
+                    object.name, object.element.getAsString()));
     }
 
     void find_orphans(const FunctionDecl* function) {
@@ -111,10 +106,14 @@ private:
     }
 
     /// What became of the works in the functions that a region calls.
-    void find_called(const Stmt* statement, std::set<const FunctionDecl*>& seen, std::vector<std::string>& reasons) const {
+    void find_called(const Stmt* statement, std::set<const FunctionDecl*>& seen,
+                     std::vector<std::string>& reasons) const {
         walk(statement, [&](const Stmt* node) {
-            const FunctionDecl* function = isa<CallExpr>(node) ? definition_of(cast<CallExpr>(node)) : nullptr;
-            if (function == nullptr || !llvm::is_contained(unit_.functions, function) || !seen.insert(function).second) return;
+            const FunctionDecl* function =
+                isa<CallExpr>(node) ? definition_of(cast<CallExpr>(node)) : nullptr;
+            if (function == nullptr || !llvm::is_contained(unit_.functions, function) ||
+                !seen.insert(function).second)
+                return;
             if (orphans_.contains(function)) reasons.push_back(orphans_.at(function));
             find_called(function->getBody(), seen, reasons);
         });
@@ -122,14 +121,16 @@ private:
 
     std::string offload_team(const OMPExecutableDirective* region, const FunctionDecl* function) {
         if (!isa<OMPParallelDirective>(region))
-            return fmt::format("'{}' is not translated", llvm::omp::getOpenMPDirectiveName(region->getDirectiveKind()).str());
+            return fmt::format("'{}' is not translated",
+                               llvm::omp::getOpenMPDirectiveName(region->getDirectiveKind()).str());
         Directives works;
         find_works(region->getRawStmt(), works);
         if (!works.empty()) return offload(works, region, function);
         std::set<const FunctionDecl*> seen;
         std::vector<std::string> reasons;
         find_called(region->getRawStmt(), seen, reasons);
-        return reasons.empty() ? "it has no 'for' or 'sections' whose work could be shared anew" : std::ranges::max(reasons);
+        return reasons.empty() ? "it has no 'for' or 'sections' whose work could be shared anew"
+                               : std::ranges::max(reasons);
     }
 
     void record(const Stmt* region, const std::string& reason) {
@@ -143,13 +144,17 @@ private:
             for (const Stmt* child : children_of(statement)) visit(child, function);
             return;
         }
-        if (opens_region(statement)) record(statement, shares_work(statement) ? offload({directive}, nullptr, function) : offload_team(directive, function));
+        if (opens_region(statement))
+            record(statement, shares_work(statement) ? offload({directive}, nullptr, function)
+                                                     : offload_team(directive, function));
         record_inner(statement, works_.contains(statement));
     }
 
     void record_inner(const Stmt* statement, bool is_on_device) {
         for (const Stmt* child : children_of(statement)) {
-            if (opens_region(child)) record(child, is_on_device ? "" : "it lies within a lambda or a directive that runs on the CPU");
+            if (opens_region(child))
+                record(child,
+                       is_on_device ? "" : "it lies within a lambda or a directive that runs on the CPU");
             record_inner(child, is_on_device || works_.contains(child));
         }
     }

@@ -33,7 +33,7 @@ std::vector<Region> find_regions(const std::string& preprocessed, const std::str
 
 struct TwinRequest {
     std::string function;
-    std::vector<std::string> ports;      ///< The arguments that point to the GPU's memory.
+    std::vector<std::string> ports;     ///< The arguments that point to the GPU's memory.
     std::map<std::string, int> tables;  ///< Those that point to short lists on the host, with their lengths.
 };
 

@@ -13,6 +13,8 @@ struct Update {
     Operator operation;
     const Expr* operand;  ///< Null for 1.
     bool is_negated = false;
+    /// In `x = x + a - b`, the operations after the first.
+    std::vector<const BinaryOperator*> further;
 };
 
 /// Empty for an operator that has none.

@@ -31,6 +31,7 @@ struct TwinMemory {
 };
 
 /// The launcher is `int symbol(void** variables)`, or for a twin `void symbol(void* stream, void** variables)`. Throws Refusal.
-WorkCode write_work(const Work& work, const std::string& symbol, const ASTContext& context, Names& names, TypeWriter& types, const TwinMemory* twin = nullptr);
+WorkCode write_work(const Work& work, const std::string& symbol, const ASTContext& context, Names& names,
+                    TypeWriter& types, const TwinMemory* twin = nullptr);
 
 }  // namespace udop::translator

@@ -14,8 +14,8 @@ static float mean(const float* c, long pitch) { return weights[0] * c[0] + weigh
 /// > Relax
 /// @cpu
 /// OFFLOAD
-void relax(const float* u, const long* u_stride, const double* gain, float* next, const long* next_stride, double* total,
-           float* top, long H_begin, long H_end, long W_begin, long W_end) {
+void relax(const float* u, const long* u_stride, const double* gain, float* next, const long* next_stride,
+           double* total, float* top, long H_begin, long H_end, long W_begin, long W_end) {
     const float factor = (float)*gain;
     double sum = 0;
 #pragma omp parallel for reduction(+ : sum) reduction(max : top[ : 1])

@@ -40,8 +40,9 @@ static void reductions(void) {
     long difference = 7, counts[5] = {1, 2, 3, 4, 5};
     unsigned both = ~0U, either = 0, odd = 0;
     char all = 1, any = 0;
-#pragma omp parallel for reduction(+ : sum, counts[ : 5]) reduction(min : least) reduction(max : most) reduction(* : product) \
-    reduction(- : difference) reduction(& : both) reduction(| : either) reduction(^ : odd) reduction(&& : all) reduction(|| : any)
+#pragma omp parallel for reduction(+ : sum, counts[ : 5]) reduction(min : least) reduction(max : most) \
+    reduction(* : product) reduction(- : difference) reduction(& : both) reduction(| : either)         \
+    reduction(^ : odd) reduction(&& : all) reduction(|| : any)
     for (int i = 0; i < N; i++) {
         sum += a[i];
         if (a[i] < least) least = a[i];
@@ -55,7 +56,8 @@ static void reductions(void) {
         any = (char)(any || i == 777);
         counts[i * i % 5]++;
     }
-    printf("%g %g %g %g %ld %u %u %u %d %d %ld %ld\n", sum, least, most, product, difference, both, either, odd, all, any, counts[1], counts[4]);
+    printf("%g %g %g %g %ld %u %u %u %d %d %ld %ld\n", sum, least, most, product, difference, both, either,
+           odd, all, any, counts[1], counts[4]);
 }
 
 static void atomics(void) {
@@ -121,6 +123,38 @@ static void teams(void) {
     show("a", a, N);
 }
 
+static double own_part;
+
+static void private_copies(void) {
+    register double merge = 0;
+    int bad = 0, i, j;
+#pragma omp parallel private(own_part) reduction(|| : bad) reduction(+ : merge)
+    {
+        own_part = 0;
+#pragma omp for
+        for (i = 0; i < N; i++) {
+            own_part = own_part + a[i] - b[i] + 1;
+            if (i == 900) bad = 1;
+        }
+#pragma omp flush
+        merge += own_part;
+    }
+#pragma omp parallel for simd collapse(2) reduction(+ : merge)
+    for (i = 0; i < 10; i++)
+        for (j = 0; j < 20; j++) merge += i * j;
+    printf("%g %d %d %d\n", merge, bad, i, j);
+#pragma omp parallel for
+    for (i = 0; i < N; i++) switch (i % 3) {
+            case 0:
+                b[i] = 0;
+                const double twice = 2 * a[i];
+                b[i] += twice;
+                break;
+            default:
+                b[i] += 1;
+        }
+}
+
 static void sections(void) {
     double first = 0, second = 0;
 #pragma omp parallel sections
@@ -142,5 +176,6 @@ int main(void) {
     reductions();
     atomics();
     teams();
+    private_copies();
     sections();
 }

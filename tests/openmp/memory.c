@@ -6,9 +6,18 @@
 #include "show.h"
 
 enum Kind { PLAIN = 1, DOUBLED };
-typedef struct { double x, y; } Point;
-struct grid { int rows, columns; double** row; Point origin; };
-struct node { double value; struct node* next; };
+typedef struct {
+    double x, y;
+} Point;
+struct grid {
+    int rows, columns;
+    double** row;
+    Point origin;
+};
+struct node {
+    double value;
+    struct node* next;
+};
 
 enum { N = 64 };
 static double first[N], second[N], gain = 1.5;
@@ -32,9 +41,15 @@ static void count_from_one(double* v, int n) {
 }
 
 static void extents(void) {
-    double on_stack[N], *heap = malloc(sizeof first), *mapped = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    double on_stack[N],
+        *heap = malloc(sizeof first),
+        *mapped = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     fill(on_stack, N);
     fill(heap, N);
+    const struct {
+        double* to;
+    } holder = {heap}, *via = &holder;
+    add(via->to, on_stack, N);
     add(first, on_stack, N);
     add(heap + 40, heap + 3, 20);
     add(heap, heap, N);
@@ -57,7 +72,9 @@ static void extents(void) {
     free(longer);
 }
 
-static double weigh(const double* centre) { return gain * (weights[0] * centre[-1] + weights[1] * centre[0] + weights[2] * centre[1]); }
+static double weigh(const double* centre) {
+    return gain * (weights[0] * centre[-1] + weights[1] * centre[0] + weights[2] * centre[1]);
+}
 
 static Point moved(Point point, enum Kind kind, double* length) {
     const Point result = {.y = point.x, .x = point.y * kind};
@@ -85,7 +102,8 @@ static void structures(void) {
     }
 #pragma omp parallel for
     for (int i = 0; i < N; i += 8)
-        for (struct node* node = &nodes[i]; node->next != NULL; node = node->next) node->next->value += node->value;
+        for (struct node* node = &nodes[i]; node->next != NULL; node = node->next)
+            node->next->value += node->value;
     for (int i = 0; i < grid.rows; i++) show("row", grid.row[i], N);
     printf("%g %d\n", nodes[N - 1].value, nodes[3].next == &nodes[4]);
 }
@@ -106,10 +124,20 @@ static void host_in_between(int n) {
     for (int round = 0; first[2] < 1e4; round++) {
         add(first, second, N);
         switch (round % 4) {
-            case 0: alias[1] = first[2] / 2; break;
-            case 1: memcpy(copy, first, sizeof copy); add(second, copy, N); break;
-            case 2: fwrite(first, sizeof first, 1, file); break;
-            default: if (fseek(file, 0, SEEK_SET) != 0 || fread(second, sizeof second, 1, file) != 1 || fseek(file, 0, SEEK_END) != 0) abort();
+            case 0:
+                alias[1] = first[2] / 2;
+                break;
+            case 1:
+                memcpy(copy, first, sizeof copy);
+                add(second, copy, N);
+                break;
+            case 2:
+                fwrite(first, sizeof first, 1, file);
+                break;
+            default:
+                if (fseek(file, 0, SEEK_SET) != 0 || fread(second, sizeof second, 1, file) != 1 ||
+                    fseek(file, 0, SEEK_END) != 0)
+                    abort();
         }
         printf("%g\n", first[1]);
     }

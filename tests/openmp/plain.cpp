@@ -28,7 +28,8 @@ static double step(physics::Vector* points, const physics::Vector& push, double&
         physics::Vector& point = points[i];
         point = point + push;
         physics::scale(point);
-        sum += std::sqrt(physics::squared(point.x)) + std::abs(static_cast<float>(point.y)) + std::min(i + 150, physics::count);
+        sum += std::sqrt(physics::squared(point.x)) + std::abs(static_cast<float>(point.y)) +
+               std::min(i + 150, physics::count);
         most = std::max(most, point.y);
     }
     top = most;

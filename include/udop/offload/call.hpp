@@ -92,7 +92,8 @@ private:
             return finish(nullptr);
         }
 #ifdef __CUDACC__
-        if (const cudaError_t status = enqueue(Kernel{loop}, nest, geometry(), nullptr); status != cudaSuccess)
+        if (const cudaError_t status = enqueue(Kernel{loop}, nest, geometry(), nullptr);
+            status != cudaSuccess)
             return give_up(cudaGetErrorString(status));
         const cudaError_t status = cudaStreamSynchronize(nullptr);
         return finish(status == cudaSuccess ? nullptr : cudaGetErrorString(status));
@@ -123,14 +124,16 @@ inline const char* failure_of(cudaError_t status) {
     return status == cudaSuccess ? nullptr : cudaGetErrorString(status);
 }
 
-inline const Backend cuda_backend{
-    [] { return failure_of(cudaFree(nullptr)); },
-    [](std::size_t bytes) {
-        void* memory = nullptr;
-        return failure_of(cudaMalloc(&memory, bytes)) == nullptr ? memory : nullptr;
-    },
-    [](void* memory) { cudaFree(memory); },
-    [](void* to, const void* from, std::size_t bytes) { return failure_of(cudaMemcpy(to, from, bytes, cudaMemcpyDefault)); }};
+inline const Backend cuda_backend{[] { return failure_of(cudaFree(nullptr)); },
+                                  [](std::size_t bytes) {
+                                      void* memory = nullptr;
+                                      return failure_of(cudaMalloc(&memory, bytes)) == nullptr ? memory
+                                                                                               : nullptr;
+                                  },
+                                  [](void* memory) { cudaFree(memory); },
+                                  [](void* to, const void* from, std::size_t bytes) {
+                                      return failure_of(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+                                  }};
 #define UDOP_BACKEND (&udop::offload::cuda_backend)
 #else
 #define UDOP_BACKEND nullptr

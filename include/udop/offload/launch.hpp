@@ -71,7 +71,8 @@ __global__ void run_iterations(const __grid_constant__ Kernel kernel, const Nest
     const Lane lane{static_cast<int>(threadIdx.x % Kernel::lanes), Kernel::lanes};
     typename Kernel::Sums sums;
 #pragma unroll 1
-    for (long index = blockIdx.x * groups + threadIdx.x / Kernel::lanes; index < size; index += gridDim.x * groups) {
+    for (long index = blockIdx.x * groups + threadIdx.x / Kernel::lanes; index < size;
+         index += gridDim.x * groups) {
         long values[Kernel::rank];
         if (Kernel::rank > 1 && size >> 32 == 0)  // Narrow division is several times as fast.
             nest.locate(static_cast<unsigned>(index), values);
@@ -86,7 +87,8 @@ __global__ void run_iterations(const __grid_constant__ Kernel kernel, const Nest
 }
 
 template <class Kernel>
-__global__ void commit_sums(const __grid_constant__ Kernel kernel, const typename Kernel::Sums* of_blocks, int blocks) {
+__global__ void commit_sums(const __grid_constant__ Kernel kernel, const typename Kernel::Sums* of_blocks,
+                            int blocks) {
     typename Kernel::Sums sums;
     for (int block = threadIdx.x; block < blocks; block += blockDim.x) sums.merge(of_blocks[block]);
     merge_block(sums);
@@ -96,21 +98,26 @@ __global__ void commit_sums(const __grid_constant__ Kernel kernel, const typenam
 template <class Kernel>
 int most_threads_for() {
     cudaFuncAttributes attributes{};
-    return cudaFuncGetAttributes(&attributes, run_iterations<Kernel>) == cudaSuccess ? attributes.maxThreadsPerBlock : warp_size;
+    return cudaFuncGetAttributes(&attributes, run_iterations<Kernel>) == cudaSuccess
+               ? attributes.maxThreadsPerBlock
+               : warp_size;
 }
 
 /// Only queues the work. If it fails, nothing has run.
 template <class Kernel>
-cudaError_t enqueue(const Kernel& kernel, const Nest<Kernel::rank>& nest, Geometry geometry, cudaStream_t stream) {
+cudaError_t enqueue(const Kernel& kernel, const Nest<Kernel::rank>& nest, Geometry geometry,
+                    cudaStream_t stream) {
     using Sums = typename Kernel::Sums;
     constexpr bool has_sums = !std::is_empty_v<Sums>;
     static const int most_threads = most_threads_for<Kernel>();
     const long groups = std::max(std::min(geometry.threads, most_threads) / Kernel::lanes, 1);
-    const long blocks = std::min<long>(geometry.blocks > 0 ? geometry.blocks : (nest.size() + groups - 1) / groups,
-                                       has_sums ? most_summing_blocks : std::numeric_limits<int>::max());
+    const long blocks =
+        std::min<long>(geometry.blocks > 0 ? geometry.blocks : (nest.size() + groups - 1) / groups,
+                       has_sums ? most_summing_blocks : std::numeric_limits<int>::max());
     thread_local std::map<cudaStream_t, Sums*> rooms;
     Sums*& of_blocks = rooms[stream];
-    if (has_sums && of_blocks == nullptr && cudaMalloc(&of_blocks, most_summing_blocks * sizeof(Sums)) != cudaSuccess)
+    if (has_sums && of_blocks == nullptr &&
+        cudaMalloc(&of_blocks, most_summing_blocks * sizeof(Sums)) != cudaSuccess)
         return cudaGetLastError();
     run_iterations<<<blocks, groups * Kernel::lanes, 0, stream>>>(kernel, nest, of_blocks);
     if (const cudaError_t status = cudaGetLastError(); status != cudaSuccess) return status;

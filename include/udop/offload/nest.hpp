@@ -28,7 +28,8 @@ UDOP_ANYWHERE Axis axis(T first, Test test, T bound, long step) {
     const T low = rises ? first : bound, high = rises ? bound : first;
     const long stride = rises ? step : -step;
     if (high < low || (high == low && !is_closed) || stride <= 0) return {};
-    const unsigned long reach = static_cast<unsigned long>(high) - static_cast<unsigned long>(low) - !is_closed;
+    const unsigned long reach =
+        static_cast<unsigned long>(high) - static_cast<unsigned long>(low) - !is_closed;
     return {static_cast<long>(first), step, static_cast<long>(reach / stride + 1)};
 }
 
@@ -65,7 +66,8 @@ struct Stride {
 inline bool never_meet(std::initializer_list<Stride> strides) {
     std::vector<std::pair<long, long>> steps;
     for (const Stride& stride : strides)
-        if (stride.axis.trips > 1) steps.emplace_back(std::abs(stride.factor * stride.axis.step), stride.axis.trips);
+        if (stride.axis.trips > 1)
+            steps.emplace_back(std::abs(stride.factor * stride.axis.step), stride.axis.trips);
     std::sort(steps.begin(), steps.end());
     long reach = 0;
     for (const auto& [step, trips] : steps) {

@@ -16,20 +16,22 @@
 namespace udop::offload {
 
 template <class T>
-constexpr T highest = std::is_integral_v<T> ? std::numeric_limits<T>::max() : std::numeric_limits<T>::infinity();
+constexpr T highest =
+    std::is_integral_v<T> ? std::numeric_limits<T>::max() : std::numeric_limits<T>::infinity();
 template <class T>
-constexpr T lowest = std::is_integral_v<T> ? std::numeric_limits<T>::min() : -std::numeric_limits<T>::infinity();
+constexpr T lowest =
+    std::is_integral_v<T> ? std::numeric_limits<T>::min() : -std::numeric_limits<T>::infinity();
 
-#define UDOP_OPERATOR(name, start, result)            \
-    struct name {                                     \
-        template <class T>                            \
-        UDOP_ANYWHERE static T identity() {           \
-            return static_cast<T>(start);             \
-        }                                             \
-        template <class A, class B>                   \
-        UDOP_ANYWHERE static auto apply(A a, B b) {   \
-            return static_cast<void>(a), (result);    \
-        }                                             \
+#define UDOP_OPERATOR(name, start, result)          \
+    struct name {                                   \
+        template <class T>                          \
+        UDOP_ANYWHERE static T identity() {         \
+            return static_cast<T>(start);           \
+        }                                           \
+        template <class A, class B>                 \
+        UDOP_ANYWHERE static auto apply(A a, B b) { \
+            return static_cast<void>(a), (result);  \
+        }                                           \
     }
 UDOP_OPERATOR(Add, 0, a + b);
 UDOP_OPERATOR(Subtract, 0, a - b);

@@ -38,7 +38,8 @@ public:
     }
     template <class T>
     void take_copy(T*& member, std::size_t bytes, bool is_written) {
-        const Staged& staged = staged_.emplace_back(Staged{*variables_++, allocate(bytes), is_written ? bytes : 0});
+        const Staged& staged =
+            staged_.emplace_back(Staged{*variables_++, allocate(bytes), is_written ? bytes : 0});
         copy(staged.on_device, staged.on_host, bytes);
         member = static_cast<T*>(staged.on_device);
     }
