@@ -33,7 +33,13 @@ void emulate(const Kernel& kernel, const Nest<Kernel::rank>& nest, Geometry geom
 
 #ifdef __CUDACC__
 
-constexpr int most_summing_blocks = 8192;
+#ifndef UDOP_BLOCKS
+#define UDOP_BLOCKS 8192
+#endif
+#ifndef UDOP_BOUNDS
+#define UDOP_BOUNDS
+#endif
+constexpr int most_summing_blocks = UDOP_BLOCKS;
 
 /// Lane 0 gets the sum of the first `count` lanes, which must all call this.
 template <class Sums>
@@ -65,8 +71,8 @@ __device__ void merge_block(Sums& sums) {
 }
 
 template <class Kernel>
-__global__ void run_iterations(const __grid_constant__ Kernel kernel, const Nest<Kernel::rank> nest,
-                               typename Kernel::Sums* of_blocks) {
+__global__ void UDOP_BOUNDS run_iterations(const __grid_constant__ Kernel kernel,
+                                           const Nest<Kernel::rank> nest, typename Kernel::Sums* of_blocks) {
     const long size = nest.size(), groups = blockDim.x / Kernel::lanes;
     const Lane lane{static_cast<int>(threadIdx.x % Kernel::lanes), Kernel::lanes};
     typename Kernel::Sums sums;

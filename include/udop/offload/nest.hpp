@@ -6,8 +6,13 @@
 #include <vector>
 
 #include "udop/offload/operators.hpp"
+#ifndef UDOP_UNROLL
+#define UDOP_UNROLL 1
+#endif
 
 namespace udop::offload {
+
+constexpr int warp_size = 32;
 
 enum class Test { less, less_equal, greater, greater_equal, unequal };
 
@@ -18,6 +23,10 @@ struct Axis {
     long trips = 0;
 
     [[nodiscard]] UDOP_ANYWHERE long at(long trip) const { return first + trip * step; }
+    /// So many idle threads before the first trip have each warp start at a multiple of its size, as a cache line does.
+    [[nodiscard]] UDOP_ANYWHERE long lead() const {
+        return step == 1 && trips >= 3 * warp_size ? first & (warp_size - 1) : 0;
+    }
 };
 
 /// T is the type in which the loop compares.
@@ -77,8 +86,6 @@ inline bool never_meet(std::initializer_list<Stride> strides) {
     return true;
 }
 
-constexpr int warp_size = 32;
-
 /// One of the threads that run an iteration together, and share its inner loops. They are a warp, or one alone.
 struct Lane {
     int index = 0;
@@ -86,12 +93,17 @@ struct Lane {
 
     [[nodiscard]] UDOP_ANYWHERE bool leads() const { return index == 0; }
 
-    /// Which trip to make. The host goes backwards, so that a false proof of independence shows without a GPU.
-    [[nodiscard]] UDOP_ANYWHERE static long pick(const Axis& axis, long turn) {
+    /// Runs its share of a loop. The host goes backwards, so that a false proof of independence shows without a GPU.
+    template <class Body>
+    UDOP_ANYWHERE void share(const Axis& axis, Body body) const {
 #ifdef __CUDA_ARCH__
-        return axis.at(turn);
+        long trip = index - axis.lead();
+        if (trip >= 0 && trip < axis.trips) body(axis.at(trip));
+        constexpr int unroll = UDOP_UNROLL;
+#pragma unroll unroll
+        for (trip += warp_size; trip < axis.trips; trip += warp_size) body(axis.at(trip));
 #else
-        return axis.at(axis.trips - 1 - turn);
+        for (long trip = axis.trips - 1; trip >= 0; trip--) body(axis.at(trip));
 #endif
     }
 
