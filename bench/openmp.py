@@ -1,6 +1,6 @@
-"""Times OpenMP programs under udop-cc, beside gcc's OpenMP and beside the hand-written Himeno kernel. It needs a GPU.
+"""Times OpenMP programs under udop-cc, beside gcc's OpenMP and the hand-written Himeno kernel.
 
-Set UDOPC to time another installation than build/.
+It needs a GPU. Set UDOPC to time another installation than build/.
 """
 
 import argparse
@@ -105,7 +105,8 @@ def main() -> None:
     parser.add_argument("--draw", type=Path, help="only draw the --grid file into this picture, with no GPU")
     options = parser.parse_args()
     if options.draw and options.grid:
-        return draw(json.loads(options.grid.read_text()), options.draw)
+        draw(json.loads(options.grid.read_text()), options.draw)
+        return
     if not has_gpu():
         sys.exit("nvidia-smi finds no GPU")
     with tempfile.TemporaryDirectory() as name:

@@ -30,8 +30,7 @@ inline Pipeline::Reader reader_of(Ints numbers) {
 
 inline Pipeline::Writer writer_to(Ints& numbers) {
     return [&numbers](const void* data, std::size_t bytes) {
-        numbers.insert(numbers.end(), static_cast<const int*>(data),
-                       static_cast<const int*>(data) + bytes / sizeof(int));
+        std::copy_n(static_cast<const int*>(data), bytes / sizeof(int), back_inserter(numbers));
     };
 }
 

@@ -19,7 +19,8 @@ double share_of(const Pipeline::Range& range, const opencl::DeviceInfo& device) 
     constexpr double usual_group = 64;
     double groups = 1;
     for (std::size_t axis = 0; axis < range.global.size(); axis++)
-        groups *= static_cast<double>(range.global[axis] / (range.local.empty() ? 1 : range.local[axis]));
+        groups *= static_cast<double>(range.global[axis]) /
+                  static_cast<double>(range.local.empty() ? 1 : range.local[axis]);
     if (range.local.empty()) groups = std::ceil(groups / usual_group);
     return std::min(groups / static_cast<double>(device.compute_units), 1.0);
 }

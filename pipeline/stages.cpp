@@ -20,8 +20,8 @@ std::vector<int> list_schedule(const Digraph& graph, const std::vector<double>& 
                                const std::vector<int>& devices) {
     std::vector<double> to_end = seconds;
     const std::vector<StrongComponent> sorted = strong_components(graph);
-    for (auto component = sorted.rbegin(); component != sorted.rend(); ++component) {
-        const int vertex = component->vertices.front();
+    for (std::size_t place = sorted.size(); place-- > 0;) {
+        const int vertex = sorted[place].vertices.front();
         for (const int arc : graph.arcs_out_of[vertex])
             to_end[vertex] = std::max(to_end[vertex], seconds[vertex] + to_end[graph.arcs[arc].to]);
     }

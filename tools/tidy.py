@@ -69,11 +69,23 @@ def fingerprint(root: Path, unit: Unit) -> str:
     return digest.hexdigest()
 
 
+@functools.cache
+def openmp_folder() -> Path:
+    """Holds gcc's omp.h, which Clang lacks, without gcc's other headers, which Clang cannot read."""
+    (folder := CACHE / "include").mkdir(exist_ok=True)
+    header = output_of("gcc", "-print-file-name=include/omp.h").strip()
+    (folder / "omp.h").write_text(
+        f'#define __malloc__(...) __malloc__\n#include "{header}"\n#undef __malloc__\n'
+    )
+    return folder
+
+
 def check(root: Path, unit: Unit) -> bool:
     stamp = CACHE / fingerprint(root, unit)
     if stamp.exists():
         return True
     flags = [*unit.flags, "-Wno-deprecated-declarations"]  # libstdc++ 12 sets this off in std::stable_sort.
+    flags.append(f"-isystem{openmp_folder()}")
     command = [CLANG_TIDY, "--quiet", *unit.options, str(unit.path), "--", *flags]
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     if done.returncode == 0:
@@ -95,6 +107,7 @@ def passes(root: Path, files: Sequence[Path]) -> bool:
         else:
             print(f"clang-tidy skips {path}, which is not built here")
     CACHE.mkdir(parents=True, exist_ok=True)
+    openmp_folder()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(functools.partial(check, root), units))
     return all(results)

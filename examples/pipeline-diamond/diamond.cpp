@@ -55,7 +55,7 @@ Words run_pipeline(const Words& input) {
     };
     const auto write = [&](const void* data, std::size_t bytes) {
         const auto* words = static_cast<const std::uint32_t*>(data);
-        output.insert(output.end(), words, words + bytes / sizeof *words);
+        std::copy_n(words, bytes / sizeof *words, back_inserter(output));
     };
 
     udop::Pipeline pipeline;

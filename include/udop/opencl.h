@@ -15,12 +15,12 @@ struct udop_opencl_program {
 };
 
 /* What `udop_main` takes for each kind, after which it takes the end of the box in three longs. */
-enum udop_opencl_kind {
-    UDOP_OPENCL_VALUE, /* The value. */
-    UDOP_OPENCL_LIST,  /* A buffer with a copy of the bytes. */
-    UDOP_OPENCL_ARRAY, /* The port's buffer, and the offset of its origin in bytes. */
-    UDOP_OPENCL_LOCAL_SUM, /* Local memory with a slot for each work-item, and a buffer with one for each group. */
-    UDOP_OPENCL_GLOBAL_SUM /* The same, and a buffer with a slot for each work-item. */
+enum udop_opencl_kind {                    /* NOLINT(readability-identifier-naming) */
+                        UDOP_OPENCL_VALUE, /* The value. */
+                        UDOP_OPENCL_LIST,  /* A buffer with a copy of the bytes. */
+                        UDOP_OPENCL_ARRAY, /* The port's buffer, and the offset of its origin in bytes. */
+                        UDOP_OPENCL_LOCAL_SUM, /* Local memory with a slot for each work-item, and a buffer with one for each group. */
+                        UDOP_OPENCL_GLOBAL_SUM /* The same, and a buffer with a slot for each work-item. */
 };
 
 struct udop_opencl_argument {

@@ -1,6 +1,7 @@
 #include "offload/driver/link.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/files.hpp"
 

@@ -9,7 +9,7 @@ bool has_varying_rows(QualType type) {
     return type->isPointerType() && type->getPointeeType()->isVariablyModifiedType();
 }
 
-std::string real_text(llvm::APFloat value, bool is_float) {
+std::string real_text(const llvm::APFloat& value, bool is_float) {
     const char* const type = is_float ? "float" : "double";
     if (value.isNaN()) return fmt::format("(({})NAN)", type);
     if (value.isInfinity())

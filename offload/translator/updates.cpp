@@ -46,7 +46,8 @@ private:
             if (!start || start->operation != "Add") return std::nullopt;
             start->further.push_back(binary);
             return start;
-        } else if (const auto* choice = dyn_cast<ConditionalOperator>(value)) {
+        }
+        if (const auto* choice = dyn_cast<ConditionalOperator>(value)) {
             if (same(choice->getFalseExpr(), place))
                 return extreme(place, choice->getTrueExpr(), choice->getCond(), true);
             if (same(choice->getTrueExpr(), place))

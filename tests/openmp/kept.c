@@ -30,7 +30,7 @@ static int number;
 #pragma omp threadprivate(number)
 
 static void copies(int first) {
-    int* shifted = (int*)calloc(N, sizeof(int)) - first + 1;
+    int *whole = calloc(N, sizeof(int)), *shifted = whole - first + 1;
     /* moves pointers to int backwards */
 #pragma omp parallel for
     for (int i = first; i < first + 10; i++) shifted[i] = i;

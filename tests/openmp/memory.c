@@ -78,12 +78,12 @@ static double weigh(const double* centre) {
 
 static Point moved(Point point, enum Kind kind, double* length) {
     const Point result = {.y = point.x, .x = point.y * kind};
-    *length = sqrt((float)(result.x * result.x)) + sizeof 'a';
+    *length = sqrt((float)(result.x * result.x)) + sizeof 'a'; /* NOLINT: C++ would differ in both. */
     return result;
 }
 
 static void structures(void) {
-    struct grid grid = {5, N, calloc(5, sizeof(double*)), {1, 2}};
+    struct grid grid = {5, N, (double**)calloc(5, sizeof(double*)), {1, 2}};
     struct node nodes[N];
     for (int i = 0; i < grid.rows; i++) fill(grid.row[i] = malloc(sizeof first), N);
     for (int i = 0; i < N; i++) nodes[i] = (struct node){i, i % 8 == 7 ? NULL : &nodes[i + 1]};
