@@ -1,1 +1,1 @@
-udop_library(base)
+udop_library(base UNITY)

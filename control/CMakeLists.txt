@@ -1,4 +1,4 @@
-udop_library(control USES udop_base)
+udop_library(control UNITY USES udop_base)
 
 add_executable(udop-control main.cpp)
 target_compile_options(udop-control PRIVATE ${UDOP_WARNINGS})

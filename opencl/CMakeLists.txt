@@ -1,4 +1,4 @@
-udop_library(opencl USES udop_runtime OpenCL::OpenCL)
+udop_library(opencl UNITY USES udop_runtime OpenCL::OpenCL)
 
 add_executable(udop-opencl-devices lister/main.cpp)
 target_compile_options(udop-opencl-devices PRIVATE ${UDOP_WARNINGS})

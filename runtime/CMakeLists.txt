@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-udop_library(runtime USES udop_base Threads::Threads)
+udop_library(runtime UNITY USES udop_base Threads::Threads)
 
 # An application builds the backends itself, against the MPI and CUDA where it runs. Building them here too
 # keeps them under the project's warnings and linters.

@@ -109,6 +109,7 @@ def test_a_radix_sort_reads_what_is_write_only_and_depends_on_the_host(tmp_path)
         ("mode_chosen", 1, []),
         ("mode_chosen_reads", 1, ["access-mode"]),
         ("mode_idle_read", 1, ["access-mode"]),
+        ("mode_turn", 1, ["access-mode"]),
         ("read_only", 1, ["access-mode"]),
         ("halves", 2, []),
         ("everything", 1, []),
@@ -124,6 +125,12 @@ def test_a_case_has_its_tasks_and_findings(tmp_path, cases, name, tasks, expecte
     analysis, _ = trace(tmp_path, cases, name)
     assert (analysis["independent_tasks"], kinds(analysis)) == (tasks, expected)
     assert any("buffers' flags" in warning for warning in analysis["warnings"]) == (name == "binary")
+
+
+def test_a_partial_write_leaves_the_earlier_writer_in_the_graph(tmp_path, cases):
+    analysis, _ = trace(tmp_path, cases, "leftovers", options=["--true-only"])
+    assert "needless-blocking" not in kinds(analysis)
+    assert (tmp_path / "out/data.dot").read_text().count("RaW") == 3
 
 
 def test_a_long_loop_folds_into_one_node(tmp_path, cases):

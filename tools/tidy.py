@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -41,7 +42,9 @@ def built_units(root: Path) -> dict[Path, Unit]:
         if "-Winvalid-pch" in flags:  # It comes with an -include of a header that only g++ can use.
             start = flags.index("-Winvalid-pch")
             del flags[start : start + 3]
-        units[path] = Unit(path, compiler, flags)
+        is_unity = path.parent.name == "Unity"
+        for source in re.findall(r'#include "(.*)"', path.read_text()) if is_unity else [path]:
+            units[Path(source)] = Unit(Path(source), compiler, flags)
     return units
 
 

@@ -1,6 +1,7 @@
 #include "cltrace/analysis/dependences.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <unordered_map>
 #include <utility>
@@ -36,7 +37,7 @@ private:
 
 struct Toucher {
     int command;
-    bool is_certain;
+    const Access* access;
     bool was_read = false;
 };
 
@@ -49,13 +50,15 @@ class Finder {
 public:
     explicit Finder(const History& history) : history_(history), buffers_(history.buffers.size()) {}
 
-    std::vector<Dependence> find() && {
+    std::set<int> thinned;  ///< The buffers of whose dependences some are left out.
+
+    std::vector<Dependence> find() {
         for (index_ = 0; index_ < history_.size(); index_++) {
             const Command& command = history_.commands[index_];
             first_ = found_.size();
-            follow_host(command);
             for (const Access& access : command.accesses)
                 if (access.is_read) read(access);
+            follow_host(command);
             for (const Access& access : command.accesses)
                 if (access.is_write) write(access);
             const auto key = [](const Dependence& edge) {
@@ -71,48 +74,77 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_certain(const Access& access) const {
-        return access.is_whole ||
-               (history_.commands[index_].operation == Operation::launch && !access.is_guess);
+    static bool surely_meet(const Access& a, const Access& b) {
+        const auto is_argument = [](const Access& access) { return !access.is_whole && access.shape == 0; };
+        return !a.is_guess && !b.is_guess && a.begin < b.end && b.begin < a.end &&
+               (a.shape == b.shape || is_argument(a) || is_argument(b));
     }
 
     void add(const Toucher& earlier, Hazard hazard, const Access& access) {
-        if (earlier.command != index_)
-            found_.push_back(
-                {earlier.command, index_, hazard, access.buffer, earlier.is_certain && is_certain(access)});
+        const std::pair<const Access*, Hazard> mark(&access, hazard);
+        if (earlier.command == index_ || std::exchange(last_added_[earlier.command], mark) == mark) return;
+        found_.push_back(
+            {earlier.command, index_, hazard, access.buffer, surely_meet(*earlier.access, access)});
     }
 
     void read(const Access& access) {
+        constexpr std::size_t most_fragments = 500'000, most_runs = 32;
+        std::size_t runs = 0;
         buffers_[access.buffer].for_each(access.begin, access.end, [&](State& state) {
             for (Toucher& writer : state.writers) {
                 add(writer, Hazard::read_after_write, access);
                 writer.was_read = true;
             }
-            state.readers.push_back({index_, is_certain(access)});
+            state.readers.push_back({index_, &access});
+            runs++;
         });
+        if (runs > most_runs && (fragments_ += runs) > most_fragments) merge_runs(access);
     }
 
-    /// A kernel may write only a part. What was there and has not been read yet may then still be meant to be.
+    /// A buffer that is written in thousands of pieces, and read whole again and again, has too many edges to keep.
+    void merge_runs(const Access& access) {
+        constexpr std::size_t most_kept = 8;
+        State merged;
+        buffers_[access.buffer].for_each(access.begin, access.end, [&](const State& state) {
+            if (!state.writers.empty()) merged.writers.push_back(state.writers.back());
+        });
+        std::ranges::sort(merged.writers, {}, &Toucher::command);
+        merged.writers.erase(merged.writers.begin(),
+                             merged.writers.end() - std::min(most_kept, merged.writers.size()));
+        merged.readers.push_back({index_, &access});
+        buffers_[access.buffer].assign(access.begin, access.end, std::move(merged));
+        thinned.insert(access.buffer);
+    }
+
+    /// A kernel may write only a part. It replaces what it has read itself, or has written in the same way before.
     void write(const Access& access) {
-        constexpr std::size_t most_writers = 64;
+        constexpr std::size_t most_writers = 1024;
         const Command& command = history_.commands[index_];
         const auto is_replaced = [&](const Toucher& writer) {
             const Command& earlier = history_.commands[writer.command];
-            return command.operation == Operation::launch &&
-                   (writer.was_read || (earlier.title == command.title && earlier.values == command.values &&
-                                        earlier.work_offset == command.work_offset));
+            const bool is_again = earlier.title == command.title &&
+                                  earlier.work_offset == command.work_offset &&
+                                  (writer.was_read || earlier.values == command.values);
+            return access.is_read || (command.operation == Operation::launch
+                                          ? is_again
+                                          : access.shape != 0 && access.shape == writer.access->shape);
         };
         buffers_[access.buffer].for_each(access.begin, access.end, [&](State& state) {
             for (const Toucher& reader : state.readers) add(reader, Hazard::write_after_read, access);
             if (!state.writers.empty()) add(state.writers.back(), Hazard::write_after_write, access);
             std::erase_if(state.writers, is_replaced);
-            if (state.writers.size() == most_writers) state.writers.erase(state.writers.begin());
-            state.writers.push_back({index_, is_certain(access)});
+            if (state.writers.size() == most_writers) {
+                state.writers.erase(state.writers.begin(), state.writers.begin() + most_writers / 2);
+                thinned.insert(access.buffer);
+            }
+            state.writers.push_back({index_, &access});
             state.readers.clear();
         });
-        if (access.is_whole) buffers_[access.buffer].assign(access.begin, access.end, {{{index_, true}}, {}});
+        if (access.is_whole)
+            buffers_[access.buffer].assign(access.begin, access.end, {{{index_, &access}}, {}});
     }
 
+    /// After its reads, since what no command has written brings nothing to the host.
     void follow_host(const Command& command) {
         constexpr std::uint64_t least_recognised = 16;
         const auto depend_on = [&](std::optional<int> read, bool is_certain) {
@@ -123,10 +155,11 @@ private:
             depend_on(command.mapping, true);
         for (const HostRange& range : command.host) {
             const std::uint64_t end = range.address + range.bytes;
-            if (command.operation == Operation::read ||
-                (command.operation == Operation::map && command.is_for_reading)) {
-                filled_by_.assign(range.address, end, index_);
-                if (range.bytes >= least_recognised && range.fingerprint != 0)
+            if (command.operation == Operation::read || command.operation == Operation::map) {
+                const bool brings = found_.size() > first_ &&
+                                    (command.operation == Operation::read || command.is_for_reading);
+                filled_by_.assign(range.address, end, brings ? std::optional(index_) : std::nullopt);
+                if (brings && range.bytes >= least_recognised && range.fingerprint != 0)
                     by_contents_[range.fingerprint] = index_;
             } else if (command.operation == Operation::launch) {
                 // A variable's place on the stack is soon another's, so its value must be the one that was read.
@@ -136,10 +169,11 @@ private:
                                                    : filled.fingerprint == range.fingerprint)
                         depend_on(read, false);
                 });
-            } else if (command.operation != Operation::map && !command.accesses.empty()) {
+            } else if (!command.accesses.empty()) {
                 const std::size_t before = found_.size();
-                filled_by_.for_each(range.address, end,
-                                    [&](std::optional<int> read) { depend_on(read, true); });
+                filled_by_.for_each(range.address, end, [&](std::optional<int> read) {
+                    depend_on(read, command.accesses.front().shape == 0);
+                });
                 if (const auto same = by_contents_.find(range.fingerprint);
                     same != by_contents_.end() && found_.size() == before)
                     depend_on(same->second, false);
@@ -172,6 +206,9 @@ private:
     std::vector<Dependence> found_;
     std::vector<std::size_t> starts_;
     std::vector<int> reached_;
+    std::vector<std::pair<const Access*, Hazard>> last_added_{
+        history_.commands.size()};  ///< By the earlier command.
+    std::size_t fragments_ = 0;
     int index_ = 0;
     std::size_t first_ = 0;
 };
@@ -206,6 +243,13 @@ void find_host_changes(History& history, const Order& order) {
     }
 }
 
-std::vector<Dependence> find_dependences(const History& history) { return Finder(history).find(); }
+std::vector<Dependence> find_dependences(History& history) {
+    Finder finder(history);
+    std::vector<Dependence> dependences = finder.find();
+    for (const int buffer : finder.thinned)
+        history.warnings.push_back(history.buffers[buffer].name +
+                                   " is written in so many parts that only its newest dependencies are kept");
+    return dependences;
+}
 
 }  // namespace udop::cltrace

@@ -20,7 +20,7 @@ struct Dependence {
 /// Gives the samples that show a change by the host their accesses, and numbers the commands.
 void find_host_changes(History& history, const Order& order);
 
-/// Sorted by `to`.
-std::vector<Dependence> find_dependences(const History& history);
+/// Sorted by `to`. It may add to the warnings.
+std::vector<Dependence> find_dependences(History& history);
 
 }  // namespace udop::cltrace

@@ -64,7 +64,7 @@ private:
         const Command &from = commands_[edge.from], &to = commands_[edge.to];
         // One kernel at different offsets is the usual way to share a buffer.
         const bool is_shared_out = from.operation == Operation::launch && from.title == to.title &&
-                                   from.work_offset != to.work_offset;
+                                   from.values == to.values && from.work_offset != to.work_offset;
         if (!edge.is_certain || edge.is_implied || is_shared_out || order_.precedes(edge.from, edge.to) ||
             last_race_ == std::pair(edge.from, edge.to))
             return;
@@ -97,8 +97,11 @@ private:
         if (edge.hazard != Hazard::through_host || commands_[edge.to].mapping != none) return;
         add("host-dependency", {edge.to, edge.from}, first_buffer(edge.to), 0, [&] {
             return fmt::format(
-                "{} takes data that {} brought to the host. So it depends on the kernels before that, though "
-                "no buffer shows it. Doing the host's part in a kernel would spare the trip.",
+                "{} takes its data from what {} brought to the host. Unless that memory has been filled "
+                "anew, it "
+                "depends on the commands before that, though no buffer shows it. Doing the host's part in a "
+                "kernel "
+                "would spare the trip.",
                 history_.name_of(edge.to), with_line(edge.from));
         });
     }
@@ -120,7 +123,10 @@ private:
         if (analysis_.as_written >= analysis_.independent_tasks) return;
         std::map<int, std::set<int>> rewriters;
         for (const Dependence& edge : analysis_.dependences)
-            if (!edge.is_true() && !edge.is_implied) rewriters[edge.buffer].insert(edge.to);
+            if (edge.hazard == Hazard::write_after_read && !edge.is_implied)
+                rewriters[edge.buffer].insert(edge.to);
+        // Launches that write one buffer with no read in between are filling it in parts.
+        if (rewriters.empty()) return;
         Finding finding{"false-dependency"};
         std::vector<std::string> advice;
         for (const auto& [buffer, writers] : rewriters) {

@@ -175,7 +175,8 @@ private:
         Access access = memory->second.whole;
         if (part.bytes > 0) access.end = (access.begin += part.offset) + part.bytes;
         (is_write ? access.is_write : access.is_read) = true;
-        access.is_whole = !part.has_gaps;
+        access.is_whole = part.shape == 0;
+        access.shape = part.shape;
         return access.begin < access.end ? std::optional(access) : std::nullopt;
     }
 
@@ -199,10 +200,15 @@ private:
     const std::vector<ArgumentUse>* uses_of(const Kernel& kernel) {
         Program& program = *kernel.program;
         if (program.uses == nullptr) {
-            const auto [entry, is_new] = analysed_.try_emplace(program.source + '\0' + program.build.options +
-                                                               program.build.extensions);
+            const auto [entry, is_new] =
+                analysed_.try_emplace(program.source + '\0' + program.build.options +
+                                      program.build.extensions + program.build.folder);
             if (is_new) entry->second = find_uses(program.source, program.build);
             program.uses = &entry->second;
+            if (program.uses->has_variables)
+                warn(
+                    "a program has global variables, through which its kernels may depend on each other "
+                    "unseen");
         }
         const auto found = program.uses->of_kernel.find(kernel.name);
         if (found != program.uses->of_kernel.end()) return &found->second;
@@ -226,6 +232,7 @@ private:
             const bool may_read = (argument.memory->flags & write_only_flag) == 0,
                        may_write = (argument.memory->flags & read_only_flag) == 0;
             Access access = argument.memory->whole;
+            command.values = (command.values * 31 + access.buffer) * 31 + access.begin;
             access.is_guess = use.is_guess;
             access.is_read = use.is_read && (may_read || !use.is_guess);
             access.is_write = use.is_written && (may_write || !use.is_guess);

@@ -23,6 +23,7 @@ struct Access {
     bool is_guess = false;  ///< From the buffer's flags.
     bool is_forbidden_read = false;
     bool is_forbidden_write = false;
+    std::uint64_t shape = 0;  ///< Of a rectangle with gaps.
 };
 
 struct Command {
@@ -42,7 +43,7 @@ struct Command {
     /// What a read or a map fills, or what a write or a kernel's values come from.
     std::vector<HostRange> host;
     std::uint64_t work_offset = 0;
-    std::uint64_t values = 0;  ///< A hash of a kernel's arguments that are no buffers.
+    std::uint64_t values = 0;  ///< A hash of a kernel's arguments.
     double seconds = 0;
 
     /// Others only tell what the host knows. A sample is shown if it finds a change.

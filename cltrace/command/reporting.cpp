@@ -14,15 +14,16 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Gives why there is no SVG.
-std::string render(Picture& picture, const fs::path& folder) try {
+std::string render(Picture& picture, const fs::path& folder, bool is_last_try) try {
     constexpr std::size_t largest = 3000;
     const fs::path dot = folder / (picture.name + ".dot"), svg = folder / (picture.name + ".svg");
+    write_file(dot, picture.dot);
     if (picture.size > largest)
         return fmt::format("{} is too large to draw; --fold=always makes it smaller",
                            dot.filename().string());
     const Outcome outcome = run({.words = {"dot", "-Tsvg", fs::absolute(dot)},
                                  .output = svg,
-                                 .time_limit = std::chrono::seconds(30)});
+                                 .time_limit = std::chrono::seconds(is_last_try ? 20 : 2)});
     if (outcome.succeeded()) picture.svg = read_file(svg);
     return outcome.succeeded()
                ? ""
@@ -79,13 +80,18 @@ std::string report(const fs::path& trace, const Options& options) {
     const Folding loops = folded(analysis.history);
     const bool is_short = std::cmp_less_equal(
         std::ranges::count_if(analysis.history.commands, &Command::is_shown), most_unfolded);
+    const bool has_dot = output_of({"dot", "-V"}).has_value();
+    const bool may_fold = options.fold == "auto" && is_short && loops.is_folded;
     std::vector<Picture> pictures = draw_pictures(
         analysis,
         options.fold == "never" || (options.fold == "auto" && is_short) ? unfolded(analysis.history) : loops,
         options.pictures);
     for (Picture& picture : pictures) {
-        write_file(options.folder / (picture.name + ".dot"), picture.dot);
-        const std::string failure = render(picture, options.folder);
+        std::string failure = render(picture, options.folder, !may_fold);
+        if (!failure.empty() && may_fold && has_dot) {
+            picture = draw_pictures(analysis, loops, options.pictures)[&picture - pictures.data()];
+            failure = render(picture, options.folder, true);
+        }
         if (!failure.empty()) fs::remove(options.folder / (picture.name + ".svg"));
         if (!failure.empty() && !text::contains(warnings, failure)) warnings.push_back(failure);
     }

@@ -29,6 +29,7 @@ std::vector<std::string> arguments_for(const BuildRecord& build) {
                                        "-cl-std=CL1.2",
                                        "-O0",
                                        "-disable-O0-optnone",
+                                       "-fgnu89-inline",
                                        "-w",
                                        "-cl-kernel-arg-info",
                                        "-finclude-default-header",

@@ -13,6 +13,8 @@ namespace udop::cltrace {
 namespace {
 using namespace llvm;
 
+constexpr unsigned global_space = 1, constant_space = 2;
+
 /// After this, a pointer's uses show in the instructions that have it, even if it passes through a local struct.
 void inline_and_promote(Module& module) {
     for (Function& function : module) {
@@ -27,10 +29,14 @@ void inline_and_promote(Module& module) {
     LLVMDisposePassBuilderOptions(options);
 }
 
-/// "vload4" for "_Z6vload4mPU3AS1Kf".
-StringRef plain_name(StringRef name) {
+/// "vload4" for "_Z6vload4mPU3AS1Kf". Nothing for a function that is the program's own.
+StringRef built_in_name(const Function& function) {
+    StringRef name = function.getName();
     std::size_t length = 0;
-    return name.consume_front("_Z") && !name.consumeInteger(10, length) ? name.take_front(length) : name;
+    if (name == "printf" || name == "__to_global") return name;
+    return function.isDeclaration() && name.consume_front("_Z") && !name.consumeInteger(10, length)
+               ? name.take_front(length)
+               : "";
 }
 
 /// Clang writes `v[i].x = a` as a load of the vector, an insertion and a store.
@@ -38,6 +44,12 @@ bool only_keeps_other_lanes(const LoadInst& load) {
     if (!load.hasOneUse() || !isa<InsertElementInst, ShuffleVectorInst>(load.user_back()) ||
         load.user_back()->getOperand(0) != &load)
         return false;
+    if (const auto* shuffle = dyn_cast<ShuffleVectorInst>(load.user_back())) {
+        const ArrayRef<int> lanes = shuffle->getShuffleMask();
+        const auto width = static_cast<int>(cast<FixedVectorType>(load.getType())->getNumElements());
+        for (int lane = 0; lane < std::ssize(lanes); lane++)
+            if (lanes[lane] >= 0 && lanes[lane] < width && lanes[lane] != lane) return false;
+    }
     const auto* store =
         load.user_back()->hasOneUse() ? dyn_cast<StoreInst>(load.user_back()->user_back()) : nullptr;
     return store != nullptr && store->getPointerOperand() == load.getPointerOperand();
@@ -82,7 +94,7 @@ private:
 
     void visit_call(const CallInst& call, unsigned position) {
         const Function& callee = *call.getCalledFunction();
-        const StringRef name = callee.isDeclaration() ? plain_name(callee.getName()) : "";
+        const StringRef name = built_in_name(callee);
         const auto starts = [&](std::initializer_list<StringRef> prefixes) {
             return any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
         };
@@ -106,7 +118,6 @@ private:
 };
 
 std::vector<ArgumentUse> uses_of(const Function& kernel) {
-    constexpr unsigned global_space = 1, constant_space = 2;
     std::vector<ArgumentUse> uses;
     for (const Argument& argument : kernel.args()) {
         const auto* pointer = dyn_cast<PointerType>(argument.getType());
@@ -131,7 +142,9 @@ ProgramUses find_uses(const std::string& source, const BuildRecord& build) try {
     LLVMContext context;
     const std::unique_ptr<Module> module = compile_opencl(source, build, context);
     inline_and_promote(*module);
-    ProgramUses uses;
+    ProgramUses uses{.has_variables = any_of(module->globals(), [](const GlobalVariable& variable) {
+                         return variable.getAddressSpace() == global_space && !variable.isConstant();
+                     })};
     for (const Function& function : *module)
         if (!function.isDeclaration() && function.getCallingConv() == CallingConv::SPIR_KERNEL)
             uses.of_kernel[function.getName().str()] = uses_of(function);

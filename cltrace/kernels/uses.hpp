@@ -17,6 +17,7 @@ struct ArgumentUse {
 
 struct ProgramUses {
     std::map<std::string, std::vector<ArgumentUse>> of_kernel;
+    bool has_variables = false;
     std::string failure;  ///< Why there are none.
 };
 

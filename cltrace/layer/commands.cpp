@@ -8,23 +8,31 @@ using Table = cl_icd_dispatch;
 
 Part part_of(cl_mem memory, Size offset, Size bytes) { return {handle_of(memory), offset, bytes}; }
 
+std::uint64_t shape_of(Sizes origin, Sizes region) {
+    std::uint64_t hash = 1;
+    for (const Size number : {origin[0], origin[1], origin[2], region[0], region[1], region[2]})
+        hash = hash * 1'000'003 + number;
+    return hash;
+}
+
 /// From a rectangle's first byte to its last.
 Part rectangle_of(cl_mem memory, Sizes origin, Sizes region, Size row, Size slice) {
     if (row == 0) row = region[0];
     if (slice == 0) slice = row * region[1];
     const Size bytes = (region[2] - 1) * slice + (region[1] - 1) * row + region[0];
     return {handle_of(memory), origin[2] * slice + origin[1] * row + origin[0], bytes,
-            bytes != region[0] * region[1] * region[2]};
+            bytes != region[0] * region[1] * region[2] ? shape_of(origin, region) : 0};
 }
 
 Size element_bytes(cl_mem image) { return ask<Size>(next.clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE); }
 Size bytes_in(cl_mem image, Sizes region) { return element_bytes(image) * region[0] * region[1] * region[2]; }
 
-Part image_part(cl_mem image, Sizes region) {
+Part image_part(cl_mem image, Sizes origin, Sizes region) {
     Size pixels = 1;
     for (const cl_image_info extent : {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH, CL_IMAGE_ARRAY_SIZE})
         pixels *= std::max<Size>(ask<Size>(next.clGetImageInfo, image, extent), 1);
-    return {.memory = handle_of(image), .has_gaps = region[0] * region[1] * region[2] < pixels};
+    return {.memory = handle_of(image),
+            .shape = region[0] * region[1] * region[2] < pixels ? shape_of(origin, region) : 0};
 }
 
 HostRange host_rectangle(const void* host, Sizes origin, Sizes region, Size row, Size slice) {
@@ -40,9 +48,7 @@ HostRange host_image(const void* host, cl_mem image, Sizes region, Size row, Siz
 /// Says which of the two sides of a transfer is the buffer's.
 void transfer(CallRecord& call, const Part& part, const HostRange& host) {
     (call.operation == Operation::read ? call.from : call.to) = part;
-    call.host = call.operation == Operation::read ? host
-                                                  : look_at(reinterpret_cast<const void*>(host.address),
-                                                            host.bytes);  // NOLINT(performance-no-int-to-ptr)
+    call.host = call.operation == Operation::read ? host : look_at(host);
 }
 
 /// Makes the call with an event, whether or not the program wants one. `describe` runs only if it succeeds.
@@ -108,9 +114,9 @@ void rectangle_transfer(CallRecord& call, cl_mem buffer, cl_bool /*blocks*/, Siz
              host_rectangle(host, host_origin, region, host_row, host_slice));
 }
 
-void image_transfer(CallRecord& call, cl_mem image, cl_bool /*blocks*/, Sizes /*origin*/, Sizes region,
-                    Size row, Size slice, const void* host) {
-    transfer(call, image_part(image, region), host_image(host, image, region, row, slice));
+void image_transfer(CallRecord& call, cl_mem image, cl_bool /*blocks*/, Sizes origin, Sizes region, Size row,
+                    Size slice, const void* host) {
+    transfer(call, image_part(image, origin, region), host_image(host, image, region, row, slice));
 }
 
 void buffer_copy(CallRecord& call, cl_mem from, cl_mem to, Size from_offset, Size to_offset, Size bytes) {
@@ -124,28 +130,27 @@ void rectangle_copy(CallRecord& call, cl_mem from, cl_mem to, Sizes from_origin,
     call.to = rectangle_of(to, to_origin, region, to_row, to_slice);
 }
 
-void image_copy(CallRecord& call, cl_mem from, cl_mem to, Sizes /*from_origin*/, Sizes /*to_origin*/,
-                Sizes region) {
-    call.from = image_part(from, region);
-    call.to = image_part(to, region);
+void image_copy(CallRecord& call, cl_mem from, cl_mem to, Sizes from_origin, Sizes to_origin, Sizes region) {
+    call.from = image_part(from, from_origin, region);
+    call.to = image_part(to, to_origin, region);
 }
 
-void image_to_buffer(CallRecord& call, cl_mem from, cl_mem to, Sizes /*origin*/, Sizes region, Size offset) {
-    call.from = image_part(from, region);
+void image_to_buffer(CallRecord& call, cl_mem from, cl_mem to, Sizes origin, Sizes region, Size offset) {
+    call.from = image_part(from, origin, region);
     call.to = part_of(to, offset, bytes_in(from, region));
 }
 
-void buffer_to_image(CallRecord& call, cl_mem from, cl_mem to, Size offset, Sizes /*origin*/, Sizes region) {
+void buffer_to_image(CallRecord& call, cl_mem from, cl_mem to, Size offset, Sizes origin, Sizes region) {
     call.from = part_of(from, offset, bytes_in(to, region));
-    call.to = image_part(to, region);
+    call.to = image_part(to, origin, region);
 }
 
 void buffer_fill(CallRecord& call, cl_mem buffer, const void* /*pattern*/, Size /*pattern_bytes*/,
                  Size offset, Size bytes) {
     call.to = part_of(buffer, offset, bytes);
 }
-void image_fill(CallRecord& call, cl_mem image, const void* /*colour*/, Sizes /*origin*/, Sizes region) {
-    call.to = image_part(image, region);
+void image_fill(CallRecord& call, cl_mem image, const void* /*colour*/, Sizes origin, Sizes region) {
+    call.to = image_part(image, origin, region);
 }
 
 void unmapping(CallRecord& call, cl_mem memory, void* pointer) {
@@ -192,7 +197,7 @@ void* map_image(cl_command_queue queue, cl_mem image, cl_bool blocks, cl_map_fla
                    status;
         },
         [&](CallRecord& call) {
-            mapping(call, flags, image_part(image, region),
+            mapping(call, flags, image_part(image, origin, region),
                     host_image(pointer, image, region, *row, slice == nullptr ? 0 : *slice));
         });
     if (result != nullptr) *result = status;

@@ -62,7 +62,7 @@ cl_mem noted(cl_mem memory, const void* host) {
     if (host != nullptr) {
         CallRecord call = watch.begin(Operation::create);
         call.to = {handle_of(memory)};
-        call.host = is_image ? HostRange{handle_of(host), bytes} : look_at(host, bytes);
+        call.host = is_image ? HostRange{handle_of(host), bytes} : look_at({handle_of(host), bytes});
         watch.end(call);
     }
     if ((flags & CL_MEM_USE_HOST_PTR) != 0 && !is_image)
@@ -169,7 +169,7 @@ void hook_programs(cl_icd_dispatch& table) {
     table.clSetKernelArg = [](cl_kernel kernel, cl_uint index, std::size_t bytes, const void* value) {
         const cl_int status = next.clSetKernelArg(kernel, index, bytes, value);
         if (status != CL_SUCCESS) return status;
-        ArgumentRecord argument{handle_of(kernel), index, 0, look_at(value, bytes)};
+        ArgumentRecord argument{handle_of(kernel), index, 0, look_at({handle_of(value), bytes})};
         if (value != nullptr) std::memcpy(&argument.word, value, std::min(bytes, sizeof argument.word));
         watch.set_argument(kernel, index, argument.word);
         write(argument);

@@ -1,48 +1,8 @@
 #include "cltrace/layer/watch.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include <cstring>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 namespace udop::cltrace {
-namespace {
-
-char* pointer_to(std::uint64_t address) {
-    return reinterpret_cast<char*>(address);
-}  // NOLINT(performance-no-int-to-ptr)
-
-/// The program may have freed it since.
-std::uint64_t fingerprint_now(const HostRange& range) {
-    static const std::uint64_t page = getpagesize();
-    const std::uint64_t start = range.address / page * page;
-    if (msync(pointer_to(start), range.address + range.bytes - start, MS_ASYNC) != 0) return 1;
-    return look_at(pointer_to(range.address), range.bytes).fingerprint;
-}
-
-}  // namespace
 
 Watch& watch = *new Watch;
-
-HostRange look_at(const void* data, std::size_t bytes) {
-    constexpr std::size_t piece = 64, most_pieces = 32;
-    HostRange range{handle_of(data), bytes};
-    if (data == nullptr || bytes == 0) return range;
-    const auto* seen = static_cast<const char*>(data);
-    char gathered[piece * most_pieces];
-    if (bytes > sizeof gathered) {
-        for (std::size_t index = 0; index < most_pieces; index++)
-            std::memcpy(gathered + index * piece, seen + (bytes - piece) * index / (most_pieces - 1), piece);
-        seen = gathered;
-        bytes = sizeof gathered;
-    }
-    if (seen[0] != 0 || std::memcmp(seen, seen + 1, bytes - 1) != 0)
-        range.fingerprint = XXH3_64bits_withSeed(seen, bytes, range.bytes);
-    return range;
-}
 
 CallRecord Watch::begin(Operation operation, cl_command_queue queue, cl_uint count, const cl_event* waits) {
     static std::atomic<std::uint64_t> threads;
@@ -89,8 +49,8 @@ bool Watch::harvest(const Pending& pending, bool is_complete) {
     const HostRange& range = pending.destination;
     write(OutcomeRecord{pending.number, start, end > start ? end - start : 0,
                         range.bytes == 0 ? 0
-                        : is_complete    ? look_at(pointer_to(range.address), range.bytes).fingerprint
-                                         : fingerprint_now(range)});
+                        : is_complete    ? look_at(range).fingerprint
+                                         : fingerprint_now(range).value_or(0)});
     next.clReleaseEvent(pending.event);
     return true;
 }
@@ -123,15 +83,17 @@ void Watch::after_waiting() {
 }
 
 void Watch::sample(Handle memory, const HostBacked& backing) {
+    const std::optional<std::uint64_t> hash = whole_hash_now(backing.range);
+    if (!hash) return;
     CallRecord call = begin(Operation::sample);
     call.to = {memory};
-    call.host = {handle_of(backing.host), backing.bytes, XXH3_64bits(backing.host, backing.bytes)};
+    call.host = {backing.range.address, backing.range.bytes, *hash};
     end(call);
 }
 
 void Watch::add_host_backed(cl_mem memory, const void* host, std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
-    sample(handle_of(memory), host_backed_[handle_of(memory)] = {host, bytes});
+    sample(handle_of(memory), host_backed_[handle_of(memory)] = {{handle_of(host), bytes}});
 }
 
 void Watch::count_reference(cl_mem memory, int change) {

@@ -6,11 +6,9 @@
 #include <mutex>
 
 #include "cltrace/layer/hooks.hpp"
+#include "cltrace/layer/host_memory.hpp"
 
 namespace udop::cltrace {
-
-/// Of a few kilobytes from all over the range.
-HostRange look_at(const void* data, std::size_t bytes);
 
 /// Records calls, and follows what becomes of their commands and of the host's memory. Any thread may use it.
 class Watch {
@@ -45,8 +43,7 @@ private:
     };
 
     struct HostBacked {
-        const void* host;
-        std::size_t bytes;
+        HostRange range;
         int references = 1;
         bool is_in_use = true;
     };

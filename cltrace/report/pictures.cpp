@@ -163,6 +163,9 @@ Picture draw_data(const Analysis& analysis, const Folding& folding, const Pictur
     const auto is_chosen = [&](int index) {
         return options.kernel.empty() || history.titles[history.commands[index].title] == options.kernel;
     };
+    // Graphviz takes minutes to place a few hundred labels on long edges.
+    constexpr std::size_t most_labelled = 40;
+    const char* const caption = folding.groups.size() > most_labelled ? "tooltip" : "label";
     Drawing drawing(history, folding);
     for (int index = 0; index < history.size(); index++)
         if (is_chosen(index) && (history.commands[index].operation == Operation::launch ||
@@ -174,14 +177,14 @@ Picture draw_data(const Analysis& analysis, const Folding& folding, const Pictur
             continue;
         const auto hazard = static_cast<int>(edge.hazard);
         drawing.add_edge(drawing.add_command(edge.from), drawing.add_command(edge.to),
-                         fmt::format("label=\" {0}\", color={1}, fontcolor={1}{2}", names[hazard],
-                                     colours[hazard], drawing.style(edge.from, edge.to)),
+                         fmt::format("{3}=\" {0}\", color={1}, fontcolor={1}{2}", names[hazard],
+                                     colours[hazard], drawing.style(edge.from, edge.to), caption),
                          hazard);
     }
-    return drawing.finish(
-        "data", "Data dependencies",
-        "RaW edges, and those through the host, are true. WaR and WaW edges are false: another buffer would "
-        "remove them. A false edge is left out where true ones order the pair.");
+    return drawing.finish("data", "Data dependencies",
+                          "RaW edges (red), and those through the host (purple), are true. WaR (green) and "
+                          "WaW (orange) edges are false: another buffer would "
+                          "remove them. A false edge is left out where true ones order the pair.");
 }
 
 Picture draw_events(const History& history, const Folding& folding, bool by_queue) {

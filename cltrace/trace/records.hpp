@@ -122,9 +122,9 @@ struct Part {
     Handle memory = 0;
     std::uint64_t offset = 0;
     std::uint64_t bytes = 0;  ///< 0 for all of it.
-    bool has_gaps = false;
+    std::uint64_t shape = 0;  ///< A hash of the rectangle, if it has gaps.
 
-    void fields(auto&& visit) { visit(memory, offset, bytes, has_gaps); }
+    void fields(auto&& visit) { visit(memory, offset, bytes, shape); }
 };
 
 struct CallRecord {

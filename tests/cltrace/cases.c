@@ -1,6 +1,7 @@
 /* Small programs with a known graph. The argument names one. */
 #include <pthread.h>
 #include <signal.h>
+#include <sys/mman.h>
 
 #include "../../examples/cltrace/setup.h"
 
@@ -13,6 +14,8 @@ static const char* const source =
     "__kernel void set(__global float* out) { Holder holder = {out}; put(holder, I); }\n"
     "__kernel void copy(__global float* in, __global float* out) { out[I] = in[I] + 1; }\n"
     "__kernel void lane(__global float4* out) { out[I / 4].x = 1; out[I / 4].yz = 2; }\n"
+    "inline void fractal(__global float4* v) { *v = (*v).wzyx; }\n"
+    "__kernel void turn(__global float4* out) { if (I % 4 == 0) fractal(out + I / 4); }\n"
     "__kernel void idle_read(__global float* out) { float unused = out[I]; out[I] = 1; }\n"
     "__kernel void chosen(__global float* out) {\n#if READS\n out[I] += 1;\n#else\n vstore2((float2)(1), I / "
     "2, out);\n#endif\n}\n"
@@ -113,6 +116,18 @@ static void staging(void) {
     launch(queue, "copy", first, second, NULL);
 }
 
+/* The source of a write is gone, and another kernel changes a part of what a first has set. */
+static void leftovers(void) {
+    cl_mem buffer = plain();
+    float* source = mmap(NULL, BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    send(plain(), CL_TRUE, source);
+    mprotect(source, BYTES, PROT_NONE);
+    launch(queue, "set", buffer, NULL, NULL);
+    fetch(buffer, data);
+    launch(queue, "lane", buffer, NULL, NULL);
+    launch(queue, "copy", buffer, plain(), NULL);
+}
+
 static void binary(void) {
     size_t size = 0;
     check(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
@@ -160,6 +175,7 @@ int main(int argc, char** argv) {
     if (strcmp(name, "copied") == 0) through_a_copy_on_the_host();
     if (strncmp(name, "host_pointer", 12) == 0) host_pointer(name[12] != '\0');
     if (strcmp(name, "staging") == 0) staging();
+    if (strcmp(name, "leftovers") == 0) leftovers();
     if (strcmp(name, "binary") == 0) binary();
     if (strcmp(name, "crash") == 0 || strcmp(name, "accelerator") == 0)
         launch(queue, "set", plain(), NULL, NULL);
