@@ -23,9 +23,10 @@ struct Axis {
     long trips = 0;
 
     [[nodiscard]] UDOP_ANYWHERE long at(long trip) const { return first + trip * step; }
+    [[nodiscard]] UDOP_ANYWHERE bool is_worth_aligning() const { return step == 1 && trips >= 3 * warp_size; }
     /// So many idle threads before the first trip have each warp start at a multiple of its size, as a cache line does.
     [[nodiscard]] UDOP_ANYWHERE long lead() const {
-        return step == 1 && trips >= 3 * warp_size ? first & (warp_size - 1) : 0;
+        return is_worth_aligning() ? first & (warp_size - 1) : 0;
     }
 };
 
