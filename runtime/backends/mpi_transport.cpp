@@ -2,6 +2,9 @@
 #define MPICH_SKIP_MPICXX
 #include <mpi.h>
 
+#include <csignal>
+#include <map>
+
 #include <array>
 #include <cstdlib>
 #include <deque>
@@ -28,7 +31,12 @@ class MpiTransport final : public Transport {
 public:
     MpiTransport() {
         int provided = 0;
+        // MPICH has hwloc look for OpenCL devices. That loads PoCL, whose LLVM takes over the signals that we report.
+        std::map<int, struct sigaction> handlers;
+        for (const int signal : {SIGINT, SIGTERM, SIGILL, SIGABRT, SIGFPE, SIGBUS, SIGSEGV})
+            sigaction(signal, nullptr, &handlers[signal]);
         MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+        for (const auto& [signal, handler] : handlers) sigaction(signal, &handler, nullptr);
         if (provided < MPI_THREAD_SERIALIZED)
             throw Error("this MPI library cannot be used from several threads");
         check(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler");

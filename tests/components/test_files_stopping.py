@@ -29,8 +29,10 @@ def test_a_stopped_run_writes_beside_the_earlier_results(app):
     app.compile()
 
     os.mkfifo(endless := app.folder / "endless")
+    # A background job inherits an ignored SIGINT, and this run would then fill the disk.
+    command = ["env", "--default-signal", app.out / "launch.sh", f"--set=read.path={endless}"]
     with (
-        subprocess.Popen([app.out / "launch.sh", f"--set=read.path={endless}"], env=ENV) as run,
+        subprocess.Popen(command, env=ENV) as run,
         endless.open("wb", buffering=0) as pipe,
         contextlib.suppress(BrokenPipeError),
     ):
