@@ -33,37 +33,7 @@ void emulate(const Kernel& kernel, const Nest<Kernel::rank>& nest, Geometry geom
 
 #ifdef __CUDACC__
 
-#ifndef UDOP_BLOCKS
-#define UDOP_BLOCKS 8192
-#endif
-#ifndef UDOP_BOUNDS
-#define UDOP_BOUNDS
-#endif
-constexpr int most_summing_blocks = UDOP_BLOCKS;
-
-#ifndef UDOP_ALIGN
-#define UDOP_ALIGN 0
-#endif
-/// A nest whose last axis is widened, so that each warp works on whole cache lines.
-template <int Rank>
-struct PaddedNest : Nest<Rank> {
-    PaddedNest(const Nest<Rank>& nest, bool pads) : Nest<Rank>(nest), row(nest.axes[Rank - 1]) {
-        if (!pads || !row.is_worth_aligning()) return;
-        Axis& padded = this->axes[Rank - 1];
-        padded = {row.first - row.lead(), 1,
-                  (row.lead() + row.trips + warp_size - 1) / warp_size * warp_size};
-        after = padded.trips - row.lead() - row.trips;
-        is_padded = true;
-    }
-
-    [[nodiscard]] __device__ bool is_idle(long value) const {
-        return is_padded && (value < row.first || value >= row.first + row.trips);
-    }
-
-    Axis row;
-    long after = 0;
-    bool is_padded = false;
-};
+constexpr int most_summing_blocks = 8192;
 
 /// Lane 0 gets the sum of the first `count` lanes, which must all call this.
 template <class Sums>
@@ -95,9 +65,8 @@ __device__ void merge_block(Sums& sums) {
 }
 
 template <class Kernel>
-__global__ void UDOP_BOUNDS run_iterations(const __grid_constant__ Kernel kernel,
-                                           const PaddedNest<Kernel::rank> nest,
-                                           typename Kernel::Sums* of_blocks) {
+__global__ void run_iterations(const __grid_constant__ Kernel kernel, const Nest<Kernel::rank> nest,
+                               typename Kernel::Sums* of_blocks) {
     const long size = nest.size(), groups = blockDim.x / Kernel::lanes;
     const Lane lane{static_cast<int>(threadIdx.x % Kernel::lanes), Kernel::lanes};
     typename Kernel::Sums sums;
@@ -109,8 +78,7 @@ __global__ void UDOP_BOUNDS run_iterations(const __grid_constant__ Kernel kernel
             nest.locate(static_cast<unsigned>(index), values);
         else
             nest.locate(index, values);
-        if (!nest.is_idle(values[Kernel::rank - 1]))
-            kernel.iterate(values, index == size - 1 - nest.after, lane, sums);
+        kernel.iterate(values, index == size - 1, lane, sums);
     }
     if constexpr (!std::is_empty_v<typename Kernel::Sums>) {
         merge_block(sums);
@@ -137,9 +105,8 @@ int most_threads_for() {
 
 /// Only queues the work. If it fails, nothing has run.
 template <class Kernel>
-cudaError_t enqueue(const Kernel& kernel, const Nest<Kernel::rank>& loops, Geometry geometry,
+cudaError_t enqueue(const Kernel& kernel, const Nest<Kernel::rank>& nest, Geometry geometry,
                     cudaStream_t stream) {
-    const PaddedNest nest(loops, UDOP_ALIGN && Kernel::lanes == 1);
     using Sums = typename Kernel::Sums;
     constexpr bool has_sums = !std::is_empty_v<Sums>;
     static const int most_threads = most_threads_for<Kernel>();

@@ -6,13 +6,8 @@
 #include <vector>
 
 #include "udop/offload/operators.hpp"
-#ifndef UDOP_UNROLL
-#define UDOP_UNROLL 1
-#endif
 
 namespace udop::offload {
-
-constexpr int warp_size = 32;
 
 enum class Test { less, less_equal, greater, greater_equal, unequal };
 
@@ -23,11 +18,6 @@ struct Axis {
     long trips = 0;
 
     [[nodiscard]] UDOP_ANYWHERE long at(long trip) const { return first + trip * step; }
-    [[nodiscard]] UDOP_ANYWHERE bool is_worth_aligning() const { return step == 1 && trips >= 3 * warp_size; }
-    /// So many idle threads before the first trip have each warp start at a multiple of its size, as a cache line does.
-    [[nodiscard]] UDOP_ANYWHERE long lead() const {
-        return is_worth_aligning() ? first & (warp_size - 1) : 0;
-    }
 };
 
 /// T is the type in which the loop compares.
@@ -87,6 +77,8 @@ inline bool never_meet(std::initializer_list<Stride> strides) {
     return true;
 }
 
+constexpr int warp_size = 32;
+
 /// One of the threads that run an iteration together, and share its inner loops. They are a warp, or one alone.
 struct Lane {
     int index = 0;
@@ -94,17 +86,12 @@ struct Lane {
 
     [[nodiscard]] UDOP_ANYWHERE bool leads() const { return index == 0; }
 
-    /// Runs its share of a loop. The host goes backwards, so that a false proof of independence shows without a GPU.
-    template <class Body>
-    UDOP_ANYWHERE void share(const Axis& axis, Body body) const {
+    /// Which trip to make. The host goes backwards, so that a false proof of independence shows without a GPU.
+    [[nodiscard]] UDOP_ANYWHERE static long pick(const Axis& axis, long turn) {
 #ifdef __CUDA_ARCH__
-        long trip = index - axis.lead();
-        if (trip >= 0 && trip < axis.trips) body(axis.at(trip));
-        constexpr int unroll = UDOP_UNROLL;
-#pragma unroll unroll
-        for (trip += warp_size; trip < axis.trips; trip += warp_size) body(axis.at(trip));
+        return axis.at(turn);
 #else
-        for (long trip = axis.trips - 1; trip >= 0; trip--) body(axis.at(trip));
+        return axis.at(axis.trips - 1 - turn);
 #endif
     }
 
