@@ -2,12 +2,11 @@
 #define MPICH_SKIP_MPICXX
 #include <mpi.h>
 
-#include <csignal>
-#include <map>
-
 #include <array>
+#include <csignal>
 #include <cstdlib>
 #include <deque>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
