@@ -49,7 +49,7 @@ public:
         } else {
             history_.buffers.push_back(
                 {fmt::format("{} {}", record.is_image ? "image" : "buffer", history_.buffers.size() + 1),
-                 record.bytes, site_of(record.site)});
+                 record.bytes});
         }
         memories_[record.memory] = memory;
     }

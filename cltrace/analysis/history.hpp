@@ -10,7 +10,6 @@ namespace udop::cltrace {
 struct Buffer {
     std::string name;  ///< "buffer 2 (out)", after the first argument that it was.
     std::uint64_t bytes = 0;
-    int site = 0;
 };
 
 struct Access {

@@ -80,7 +80,6 @@ std::string report(const fs::path& trace, const Options& options) {
     const Folding loops = folded(analysis.history);
     const bool is_short = std::cmp_less_equal(
         std::ranges::count_if(analysis.history.commands, &Command::is_shown), most_unfolded);
-    const bool has_dot = output_of({"dot", "-V"}).has_value();
     const bool may_fold = options.fold == "auto" && is_short && loops.is_folded;
     std::vector<Picture> pictures = draw_pictures(
         analysis,
@@ -88,7 +87,7 @@ std::string report(const fs::path& trace, const Options& options) {
         options.pictures);
     for (Picture& picture : pictures) {
         std::string failure = render(picture, options.folder, !may_fold);
-        if (!failure.empty() && may_fold && has_dot) {
+        if (!failure.empty() && may_fold && output_of({"dot", "-V"})) {
             picture = draw_pictures(analysis, loops, options.pictures)[&picture - pictures.data()];
             failure = render(picture, options.folder, true);
         }

@@ -57,7 +57,7 @@ cl_mem noted(cl_mem memory, const void* host) {
     write(MemoryRecord{handle_of(memory),
                        handle_of(ask<cl_mem>(next.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT)),
                        ask<std::size_t>(next.clGetMemObjectInfo, memory, CL_MEM_OFFSET), bytes, flags,
-                       is_image, find_site()});
+                       is_image});
     // A driver may count padding in an image's size, which the host's memory does not have.
     if (host != nullptr) {
         CallRecord call = watch.begin(Operation::create);

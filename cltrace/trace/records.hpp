@@ -49,9 +49,8 @@ struct MemoryRecord {
     std::uint64_t bytes = 0;
     std::uint64_t flags = 0;
     bool is_image = false;
-    std::uint64_t site = 0;
 
-    void fields(auto&& visit) { visit(memory, parent, offset, bytes, flags, is_image, site); }
+    void fields(auto&& visit) { visit(memory, parent, offset, bytes, flags, is_image); }
 };
 
 struct ProgramRecord {

@@ -89,7 +89,6 @@ std::size_t Call::digest(const void* value, std::size_t bytes, std::size_t earli
 }
 
 bool Call::refresh(const void* place, std::size_t bytes) {
-    constexpr Address first_page = 4096;
     Process::get().touch({address_of(place), address_of(place) + bytes}, false);
     return address_of(place) >= first_page;
 }

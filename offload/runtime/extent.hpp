@@ -9,6 +9,9 @@ namespace udop::offload {
 
 using Address = std::uintptr_t;
 
+/// Below it lie only the members of a null pointer.
+constexpr Address first_page = 4096;
+
 inline std::byte* bytes_at(Address address) {
     return reinterpret_cast<std::byte*>(address);  // NOLINT(performance-no-int-to-ptr)
 }

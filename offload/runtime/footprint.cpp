@@ -125,7 +125,6 @@ private:
     }
 
     std::optional<Found> resolve(Address pointer, const Object& object) {
-        constexpr Address first_page = 4096, widest_offset = 64;
         if (pointer < first_page || static_cast<std::intptr_t>(pointer) < 0) return std::nullopt;
         std::optional<Found> found = find_array(pointer);
         const Address next = pointer + std::min<Address>(object.element_bytes, widest_offset);

@@ -39,7 +39,6 @@ void udop_offload_touch(const volatile void* begin, std::size_t bytes, int is_wr
 
 /// The pointer may lie just outside its array.
 void udop_offload_touch_near(const volatile void* pointer, int is_write) {
-    constexpr Address widest_offset = 64;
     if (pointer != nullptr)
         Process::get().touch({address_of(pointer) - 1, address_of(pointer) + widest_offset + 1},
                              is_write != 0);

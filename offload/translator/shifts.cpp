@@ -1,6 +1,7 @@
 #include "offload/translator/shifts.hpp"
 
 #include "offload/translator/team.hpp"
+#include "udop/offload/site.hpp"
 
 namespace udop::translator {
 namespace {
@@ -40,7 +41,6 @@ struct Shift {
 };
 
 void note(const Expr* value, const ASTContext& context, std::set<const Type*>& types) {
-    constexpr long widest_offset = 64;  // The runtime finds an array from so many bytes before it.
     if (value == nullptr || !value->getType()->isPointerType()) return;
     Shift shift;
     shift.add(value, false, context);
@@ -49,7 +49,7 @@ void note(const Expr* value, const ASTContext& context, std::set<const Type*>& t
                                 : value->getType()->getPointeeType();
     const bool is_small = !target->isArrayType() && !target->isIncompleteType() &&
                           !target->isFunctionType() &&
-                          context.getTypeSizeInChars(target).getQuantity() <= widest_offset;
+                          context.getTypeSizeInChars(target).getQuantity() <= offload::widest_offset;
     if (!shift.has_backward && (shift.has_forward || shift.constant >= (is_small ? -1 : 0))) return;
     for (const QualType type : {target, value->getType()->getPointeeType()})
         types.insert(context.getBaseElementType(type)->getUnqualifiedDesugaredType());

@@ -5,6 +5,9 @@
 
 namespace udop::offload {
 
+/// An array is found from a pointer that lies up to so many bytes before it. The translator refuses what may lie further.
+constexpr unsigned widest_offset = 64;
+
 enum Use : unsigned {
     reads = 1,
     writes = 2,
