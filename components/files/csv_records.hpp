@@ -1,57 +1,24 @@
 // Cuts delimited text into records and cells.
 #pragma once
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-#include <memory>
-#include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "text.hpp"
+#include "line_reader.hpp"
 
 namespace components {
 
-// The lines of a file, or else of a text. They may end in LF, CR LF or CR.
-class LineReader {
-public:
-    LineReader(const char* path, const char* text) : name_(*path != '\0' ? path : "`text`"), text_(text) {
-        if (*path == '\0' && text_.empty()) throw std::runtime_error("set `path` to the file to read");
-        file_.reset(*path != '\0' ? std::fopen(path, "re") : fmemopen(text_.data(), text_.size(), "r"));
-        if (!file_) fail(std::strerror(errno));
+struct CsvRecord {
+    long line = 0;                   // On which it starts.
+    std::vector<std::string> cells;  // Without quotes or blanks round them. At least one is not empty.
+
+    // Some programs end each line with a delimiter, and spreadsheets pad a title to the table's width.
+    [[nodiscard]] long width() const {
+        long count = std::ssize(cells);
+        while (cells[count - 1].empty()) count--;
+        return count;
     }
-
-    // That of the last line read, from 1.
-    [[nodiscard]] long number() const { return number_; }
-
-    bool read(std::string& line) {
-        line.clear();
-        int byte = 0;
-        while ((byte = getc_unlocked(file_.get())) != EOF && byte != '\n' && byte != '\r') {
-            if (byte == 0) fail("it is UTF-16, or no text at all; save it as CSV in UTF-8");
-            line += static_cast<char>(byte);
-        }
-        if (byte == EOF && std::ferror(file_.get()) != 0) fail(std::strerror(errno));
-        if (byte == EOF && line.empty()) return false;
-        if (byte == '\r' && (byte = getc_unlocked(file_.get())) != '\n') std::ungetc(byte, file_.get());
-        if (number_++ == 0 && line.starts_with("\uFEFF")) line.erase(0, std::strlen("\uFEFF"));
-        return true;
-    }
-
-    [[noreturn]] void fail(const std::string& reason) const {
-        throw std::runtime_error("cannot read " + name_ + ": " + as_utf8(reason));
-    }
-
-private:
-    struct Closer {
-        void operator()(std::FILE* file) const { std::fclose(file); }
-    };
-
-    std::string name_;
-    std::string text_;
-    std::unique_ptr<std::FILE, Closer> file_;
-    long number_ = 0;
 };
 
 // Follows RFC 4180, with any delimiter. It passes over comments, and over records whose cells are all empty.
@@ -59,21 +26,21 @@ class CsvRecords {
 public:
     static constexpr char blanks = ' ';  // As a delimiter: any run of spaces and tabs.
     static constexpr char unknown = '\0';
+    static constexpr std::size_t most_top_records = 20;  // Titles and the header.
 
-    CsvRecords(const char* path, const char* text, long skip, char delimiter, char decimal)
+    CsvRecords(const char* path, std::string_view text, long skip, char delimiter, char decimal)
         : lines_(path, text), delimiter_(delimiter) {
         for (long skipped = 0; skipped < skip && lines_.read(line_);) skipped++;
         const std::vector<std::string> samples = look_ahead();
         if (delimiter_ == unknown) delimiter_ = likely_delimiter(samples, decimal);
     }
 
-    // The cells have no quotes or blanks round them.
-    bool read(std::vector<std::string>& cells) {
+    bool read(CsvRecord& record) {
         while (next_line()) {
             if (!holds_cells(line_)) continue;
-            start_ = lines_.number() - (std::ssize(ahead_) - taken_);
-            split(cells);
-            for (const std::string& cell : cells)
+            record.line = lines_.number() - (std::ssize(ahead_) - taken_);
+            split(record);
+            for (const std::string& cell : record.cells)
                 if (!cell.empty()) return true;
         }
         return false;
@@ -81,8 +48,8 @@ public:
 
     [[noreturn]] void fail(const std::string& reason) const { lines_.fail(reason); }
 
-    [[noreturn]] void fail_here(const std::string& reason) const {
-        fail("line " + std::to_string(start_) + " " + reason);
+    [[noreturn]] void fail(const CsvRecord& record, const std::string& reason) const {
+        fail("line " + std::to_string(record.line) + " " + reason);
     }
 
 private:
@@ -93,12 +60,28 @@ private:
                !line.starts_with("# ");
     }
 
-    // Gives the first two records without what they quote.
+    // Whether some cell looks like a number, whatever the delimiter is.
+    static bool may_be_row(std::string_view sample) {
+        for (std::size_t end = 0; end != std::string_view::npos; sample.remove_prefix(end + 1)) {
+            end = sample.find_first_of(",;|\t");
+            const std::string_view cell = sample.substr(0, end);
+            if (cell.find_first_not_of("0123456789+-.eEdD ") == std::string_view::npos &&
+                cell.find_first_of("0123456789") != std::string_view::npos)
+                return true;
+        }
+        return false;
+    }
+
+    // Gives the first two records that are no titles, without what they quote.
     std::vector<std::string> look_ahead() {
         constexpr std::size_t most_lines = 1000;  // A stray quote would otherwise take in the whole file.
         std::vector<std::string> samples;
         bool quoted = false;
-        while ((quoted ? ahead_.size() < most_lines : samples.size() < 2) && lines_.read(line_)) {
+        const auto has_enough = [&] {
+            if (quoted) return ahead_.size() >= most_lines;
+            return samples.size() >= 2 && (samples.size() > most_top_records || may_be_row(samples.back()));
+        };
+        while (!has_enough() && lines_.read(line_)) {
             if (samples.empty() && line_.size() == 5 && line_.starts_with("sep=")) {  // As Excel has it.
                 if (delimiter_ == unknown) delimiter_ = line_[4];
                 line_.clear();
@@ -112,6 +95,7 @@ private:
                 if (!quoted) samples.back() += letter;
             }
         }
+        if (samples.size() > 2) samples.erase(samples.begin(), samples.end() - 2);
         return samples;
     }
 
@@ -141,13 +125,13 @@ private:
         return letter == delimiter_ || (delimiter_ == blanks && letter == '\t');
     }
 
-    void split(std::vector<std::string>& cells) {
-        cells.clear();
+    void split(CsvRecord& record) {
+        record.cells.clear();
         for (std::size_t at = 0; at <= line_.size(); at++) {
             while (line_[at] == ' ' || (line_[at] == '\t' && delimiter_ != '\t')) at++;
             if (delimiter_ == blanks && at == line_.size()) return;
-            std::string& cell = cells.emplace_back();
-            if (line_[at] == '"') at = read_quoted(at + 1, cell);
+            std::string& cell = record.cells.emplace_back();
+            if (line_[at] == '"') at = read_quoted(at + 1, record);
             const std::size_t start = at;
             while (at < line_.size() && !is_delimiter(line_[at])) at++;
             cell.append(line_, start, at - start);
@@ -157,10 +141,11 @@ private:
     }
 
     // Returns the place after the closing quote, which may be on a later line.
-    std::size_t read_quoted(std::size_t at, std::string& cell) {
+    std::size_t read_quoted(std::size_t at, CsvRecord& record) {
+        std::string& cell = record.cells.back();
         for (;; at++) {
             while (at == line_.size()) {
-                if (!next_line()) fail_here("opens a quote that is never closed");
+                if (!next_line()) fail(record, "opens a quote that is never closed");
                 cell += '\n';
                 at = 0;
             }
@@ -177,7 +162,6 @@ private:
     std::vector<std::string> ahead_;  // The lines that were read to find the delimiter.
     long taken_ = 0;                  // Of those.
     std::string line_;
-    long start_ = 0;  // The line on which the last record starts.
 };
 
 }  // namespace components

@@ -78,11 +78,22 @@ def test_numbers_keep_their_bits_both_ways(text, rows):
         ("sep=;\nx (m, up);y\n1,5;-2\n3;4000\n", {"decimal": ","}),
         ('Run 4\n\nnote,v,u\n"a, b",-2,1.5\n5" pipe,4000,3\n', {"skip": 1, "columns": "u, v"}),
         ("a:1.5:-2\nb:3:4000\n", {"delimiter": ":", "header": "no", "columns": "1,2"}),
+        ("x;y\n1,500;-2\n3,0;4000\n\n\n", {}),
+        ('x,y\n"1,5",-2\n3,4000\n', {}),
+        ("Run 4, März;;\nExported today;;\n;;\nx;y;\n1,5;-2;\n3;4000;\n", {"columns": "x, y"}),
+        ("A title\nx up\ty down\n1.5\t-2\n3\t4000\n", {}),
         ("400,410\n1.5,-2\n3,4000\n", {"header": "yes"}),
     ],
 )
 def test_a_table_is_read_in_any_dialect(text, contents, settings):
     assert read(text, contents, **settings).tolist() == [[1.5, -2], [3, 4000]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_is_read(text, encoding):
+    (text.folder / "in.csv").write_bytes("\ufeffx\tθ 🌡\r\n1\t−2\r\n".encode(encoding))
+    text.run(read__columns="θ 🌡, x")
+    assert np.load(text.folder / "out.npy").tolist() == [[-2, 1]]
 
 
 def test_a_missing_cell_is_nan(text):
@@ -95,9 +106,13 @@ def test_a_missing_cell_is_nan(text):
     [
         ("x,y\n1,2\n3\n", {}, ["line 3 has 1 cells"]),
         ("x,y\n1,2\n3,four\n", {}, ['line 3 has "four" in column y']),
-        ("x;y\n1,5;2\n", {}, ['"1,5"', "set `decimal`"]),
+        ("x;y\n1,5;2\n", {"read__decimal": "."}, ['"1,5"', "set `decimal`"]),
+        ("x;y\n1,250;2\n", {}, ['line 2 has "1,250"', "may group thousands"]),
+        ("x;y\n1,250;2.5\n", {}, ['line 2 has "1,250"', "may group thousands"]),
+        ("x;y\n1,5;1.250\n", {}, ['"1.250"', "the decimal mark ','"]),
         ("x;y\n1.500;2\n", {"read__decimal": ","}, ['"1.500"']),
-        ("Title\nx,y\n1,2\n", {}, ["line 2", "`skip`"]),
+        ("x\n1,5\n", {}, ["line 2", "`decimal`", "`skip`"]),
+        ("x,y\ns,m\n1,2\n", {}, ['line 2 has "s"', "`skip`"]),
         ("1,2o\n3,4\n", {}, ["line 1 may be a header"]),
         ('x,y\n1,"2\n3,4\n', {}, ["line 2 opens a quote"]),
         ("x,y\n1,2\n", {"read__columns": "z"}, ['no column "z", only x, y']),
