@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -45,7 +46,8 @@ inline std::string last_error() {
         return 0;
     };
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, note, &cause);
-    if (cause == "fwrite failed" || cause == "fflush failed") return std::strerror(system_error);
+    if (cause == "fwrite failed" || cause == "fflush failed" || cause == "fclose failed")
+        return std::strerror(system_error);
     // A failed system call comes with a dump of all its arguments.
     constexpr std::string_view lead = "error message = '";
     const std::size_t start = cause.find(lead);

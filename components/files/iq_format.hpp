@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "../signals/require.hpp"
+#include "../support/require.hpp"
 
 namespace components {
 

@@ -45,7 +45,7 @@ public:
     }
 
     [[noreturn]] void fail(const std::string& reason) const {
-        throw std::runtime_error("cannot read " + name_ + ": " + as_utf8(reason));
+        throw std::runtime_error("cannot read " + name_ + ": " + as_one_line(reason));
     }
 
 private:

@@ -75,6 +75,12 @@ inline FileList list_of(const std::filesystem::path& path, const char* extension
     std::error_code error;
     if (std::filesystem::is_regular_file(path, error)) return {{{path, path.filename()}}};
 
+    if (!std::filesystem::exists(path, error) &&
+        path.filename().native().find_first_of("*?") != std::string::npos)
+        throw std::runtime_error(
+            "cannot list " + path.native() +
+            ": path takes no pattern; set it to the folder, and choose files by extensions");
+
     FileList list;
     add_files(list, path, "", extensions_in(extensions), recursive);
     std::sort(list.files.begin(), list.files.end(),

@@ -118,7 +118,7 @@ private:
     Range range_;
 };
 
-void open_heat_map(void** state, const char* path, const char* title, const char* x_label,
+void open_heat_map(HeatMap** state, const char* path, const char* title, const char* x_label,
                    const char* y_label, const char* value_label, double minimum, double maximum,
                    const char* palette, int contours, bool y_down, bool to_scale, int width, int height) {
     const Page page{title, x_label, y_label, width, height};
@@ -127,9 +127,7 @@ void open_heat_map(void** state, const char* path, const char* title, const char
                     {minimum, maximum}, contours);
 }
 
-void close_heat_map(void* state, bool stopped) {
-    std::unique_ptr<HeatMap>(static_cast<HeatMap*>(state))->finish(stopped);
-}
+void close_heat_map(HeatMap* state, bool stopped) { std::unique_ptr<HeatMap>(state)->finish(stopped); }
 
 /// KERNEL plot_heat_map
 /// > PlotHeatMap
@@ -140,8 +138,8 @@ void close_heat_map(void* state, bool stopped) {
 /// LINK libpng
 template <class T>
 void plot_heat_map(const T* in, long H, long W, double x_start, double x_step, double y_start, double y_step,
-                   void* state) {
-    static_cast<HeatMap*>(state)->replace(in, H, W, {x_start, y_start}, {x_step, y_step});
+                   HeatMap* state) {
+    state->replace(in, H, W, {x_start, y_start}, {x_step, y_step});
 }
 
 }  // namespace components

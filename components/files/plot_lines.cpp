@@ -220,7 +220,7 @@ private:
     long rows_ = 0;
 };
 
-void open_line_plot(void** state, const char* path, const char* title, const char* x_label,
+void open_line_plot(LinePlot** state, const char* path, const char* title, const char* x_label,
                     const char* y_label, const char* legend, bool x_column, bool append, bool log_x,
                     bool log_y, double minimum, double maximum, int width, int height) {
     const Page page{title, x_label, y_label, width, height};
@@ -228,9 +228,7 @@ void open_line_plot(void** state, const char* path, const char* title, const cha
         new LinePlot(path, {page, list_items(legend), x_column, append, log_x, log_y, {minimum, maximum}});
 }
 
-void close_line_plot(void* state, bool stopped) {
-    std::unique_ptr<LinePlot>(static_cast<LinePlot*>(state))->finish(stopped);
-}
+void close_line_plot(LinePlot* state, bool stopped) { std::unique_ptr<LinePlot>(state)->finish(stopped); }
 
 /// KERNEL plot_lines
 /// > PlotLines
@@ -240,9 +238,10 @@ void close_line_plot(void* state, bool stopped) {
 /// FLAGS -O1
 /// LINK libpng
 template <class T>
-void plot_lines(const T* in, const long* shape, int shape_rank, double x_start, double x_step, void* state) {
+void plot_lines(const T* in, const long* shape, int shape_rank, double x_start, double x_step,
+                LinePlot* state) {
     const long rows = shape_rank == 0 ? 1 : shape[0];
-    static_cast<LinePlot*>(state)->add(in, rows, points_of(shape, shape_rank, 1), x_start, x_step);
+    state->add(in, rows, points_of(shape, shape_rank, 1), x_start, x_step);
 }
 
 }  // namespace components

@@ -96,16 +96,14 @@ private:
     CellGrid grid_;
 };
 
-void open_waterfall(void** state, const char* path, const char* title, const char* x_label,
+void open_waterfall(Waterfall** state, const char* path, const char* title, const char* x_label,
                     const char* y_label, const char* value_label, double span, const char* palette, int width,
                     int height) {
     const Page page{title, x_label, y_label, width, height};
     *state = new Waterfall(path, {page, value_label, Palette(palette), ColourMap::Pixel::maximum}, span);
 }
 
-void close_waterfall(void* state, bool stopped) {
-    std::unique_ptr<Waterfall>(static_cast<Waterfall*>(state))->finish(stopped);
-}
+void close_waterfall(Waterfall* state, bool stopped) { std::unique_ptr<Waterfall>(state)->finish(stopped); }
 
 /// KERNEL plot_waterfall
 /// > PlotWaterfall
@@ -115,8 +113,8 @@ void close_waterfall(void* state, bool stopped) {
 /// LINK libpng
 template <class T>
 void plot_waterfall(const T* in, long N, double x_start, double x_step, double y_start, double y_step,
-                    void* state) {
-    static_cast<Waterfall*>(state)->add(in, N, {x_start, y_start}, {x_step, y_step});
+                    Waterfall* state) {
+    state->add(in, N, {x_start, y_start}, {x_step, y_step});
 }
 
 }  // namespace components

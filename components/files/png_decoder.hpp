@@ -23,11 +23,15 @@ public:
 
     // A palette gives its colours. Gamma and colour profiles are not applied.
     void decode(std::FILE* file, Raster& raster, bool pixels_are_checked) && {
-        int passes = 1;
+        const long file_bytes = size_of(file);
         errors_.guard(png_, [&] {
             png_set_read_fn(png_, file, read);
             png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
             png_read_info(png_, info_);
+        });
+        check_size(file_bytes);
+        int passes = 1;
+        errors_.guard(png_, [&] {
             if (pixels_are_checked) {
                 png_set_crc_action(png_, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
 #ifdef PNG_IGNORE_ADLER32  // Newer builds of libpng lack it.
@@ -55,6 +59,22 @@ public:
     }
 
 private:
+    static long size_of(std::FILE* file) {
+        const long bytes = std::fseek(file, 0, SEEK_END) == 0 ? std::ftell(file) : -1;
+        if (bytes < 0 || std::fseek(file, 0, SEEK_SET) != 0) throw std::runtime_error(std::strerror(errno));
+        return bytes;
+    }
+
+    // libpng clears rows before it reads any, which for a damaged header can take gigabytes.
+    void check_size(long file_bytes) const {
+        constexpr double best_compression = 1032;  // That deflate can reach.
+        const png_uint_32 height = png_get_image_height(png_, info_);
+        if (1.0 * height * png_get_rowbytes(png_, info_) <= best_compression * file_bytes) return;
+        throw std::runtime_error("it is damaged or cut short: " + std::to_string(height) + " rows of " +
+                                 std::to_string(png_get_image_width(png_, info_)) + " pixels cannot be in " +
+                                 std::to_string(file_bytes) + " bytes");
+    }
+
     static void read(png_structp png, png_bytep data, std::size_t size) {
         auto* file = static_cast<std::FILE*>(png_get_io_ptr(png));
         if (std::fread(data, 1, size, file) != size)

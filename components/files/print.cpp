@@ -81,7 +81,7 @@ void check_print(int digits) { check_digits(digits); }
 template <class T>
 void print_token(const T* in, const long* shape, int shape_rank, const char* label, const char* name,
                  bool show_label, int digits, long limit) {
-    std::string text = show_label ? std::string(label) + ": " : "";
+    std::string text = show_label ? as_one_line(label) + ": " : "";
     if (*name != '\0') text.append(name).append(" = ");
     if (shape_rank > 1 && !text.empty()) text.back() = '\n';
     const long points = points_of(shape, shape_rank);

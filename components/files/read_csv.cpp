@@ -37,7 +37,7 @@ inline char decimal_named(const std::string& name) {
 }
 
 template <class T>
-void open_csv_reader(void** state, const char* path, const char* text, const char* columns, long rows,
+void open_csv_reader(CsvReader<T>** state, const char* path, const char* text, const char* columns, long rows,
                      long skip, const char* header, const char* delimiter, const char* decimal) {
     if (rows < 0 || skip < 0) throw std::runtime_error("rows and skip cannot be negative");
     const CsvOptions options{list_items(columns),
@@ -50,14 +50,14 @@ void open_csv_reader(void** state, const char* path, const char* text, const cha
 }
 
 template <class T>
-void close_csv_reader(void* state) {
-    delete static_cast<CsvReader<T>*>(state);
+void close_csv_reader(CsvReader<T>* state) {
+    delete state;
 }
 
 template <class T>
-int measure_csv(long* R, long* C, const char* path, void* state) {
+int measure_csv(long* R, long* C, const char* path, CsvReader<T>* state) {
     long rows = 0, columns = 0;
-    if (!static_cast<CsvReader<T>*>(state)->read_token(rows, columns)) return UDOP_END;
+    if (!state->read_token(rows, columns)) return UDOP_END;
     const char* source = *path != '\0' ? path : "`text`";
     set_extent(R, rows, "R", source);
     set_extent(C, columns, "C", source);
@@ -72,8 +72,8 @@ int measure_csv(long* R, long* C, const char* path, void* state) {
 /// SHAPE measure_csv
 /// FLAGS -O1
 template <class T>
-void read_csv(T* out, const char* path, char* label, void* state) {
-    for (const T value : static_cast<CsvReader<T>*>(state)->values()) *out++ = value;
+void read_csv(T* out, const char* path, char* label, CsvReader<T>* state) {
+    for (const T value : state->values()) *out++ = value;
     std::snprintf(label, UDOP_LABEL_SIZE, "%s", file_name_of(path));
 }
 

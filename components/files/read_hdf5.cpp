@@ -161,17 +161,17 @@ private:
 };
 
 template <class T>
-void open_reader(void** state, const char* path, const char* dataset, bool stream, int shape_rank) {
+void open_reader(Reader** state, const char* path, const char* dataset, bool stream, int shape_rank) {
     *state = attempt("read", path, [&] { return new Reader(path, dataset, stream, shape_rank, type_of<T>); });
 }
 
-void close_reader(void* state) {
+void close_reader(Reader* state) {
     const Turn turn;
-    delete static_cast<Reader*>(state);
+    delete state;
 }
 
-int measure_token(long* shape, const char* path, void* state) {
-    return static_cast<Reader*>(state)->measure(shape, path) ? 0 : UDOP_END;
+int measure_token(long* shape, const char* path, Reader* state) {
+    return state->measure(shape, path) ? 0 : UDOP_END;
 }
 
 /// KERNEL read_hdf5
@@ -183,8 +183,8 @@ int measure_token(long* shape, const char* path, void* state) {
 /// FLAGS -O1
 /// LINK hdf5
 template <class T>
-void read_hdf5(T* out, const char* path, char* label, void* state) {
-    attempt("read", path, [&] { static_cast<Reader*>(state)->read(out); });
+void read_hdf5(T* out, const char* path, char* label, Reader* state) {
+    attempt("read", path, [&] { state->read(out); });
     std::snprintf(label, UDOP_LABEL_SIZE, "%s", file_name_of(path));
 }
 

@@ -2,6 +2,7 @@
 #include "png_decoder.hpp"
 #include "png_inflater.hpp"
 #include "sample_nuclei.hpp"
+#include "text.hpp"
 #include "tiff_decoder.hpp"
 
 /// UDOP ReadImage
@@ -67,7 +68,7 @@ private:
         decoder.decode(raster, scratch_);
         if (page == only_page && (decoder.is_imagej_stack() || decoder.turn_page()))
             std::fprintf(stderr, "warning: only the first page of %s is read; set page to choose one\n",
-                         path.c_str());
+                         as_one_line(path).c_str());
     }
 
     PngInflater inflater_;
@@ -103,8 +104,9 @@ int read_image_shape(ImageReader* state, const char* in, long N, long* H, long* 
     } catch (const std::runtime_error& error) {
         fault = error.what();
     }
-    if (!skip_unreadable) throw std::runtime_error("cannot read " + path + ": " + fault);
-    std::fprintf(stderr, "warning: skipped %s: %s\n", path.c_str(), fault.c_str());
+    const std::string message = as_one_line(path + ": " + fault);
+    if (!skip_unreadable) throw std::runtime_error("cannot read " + message);
+    std::fprintf(stderr, "warning: skipped %s\n", message.c_str());
     return UDOP_SKIP;
 }
 

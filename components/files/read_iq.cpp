@@ -11,6 +11,7 @@
 #include "../signals/samples.hpp"
 #include "../support/extent.hpp"
 #include "iq_format.hpp"
+#include "text.hpp"
 
 namespace components {
 
@@ -139,7 +140,7 @@ int shape_iq_block(long* N, const char* path, long block, IqReader* state) {
 template <class T>
 void read_iq(T* out, long N, const char* path, char* label, IqReader* state) {
     state->take(reinterpret_cast<Part<T>*>(out), N);
-    std::snprintf(label, UDOP_LABEL_SIZE, "%s", basename(path));
+    std::snprintf(label, UDOP_LABEL_SIZE, "%s", file_name_of(path));
 }
 
 }  // namespace components

@@ -11,10 +11,11 @@
 #include <numeric>
 #include <vector>
 
-#include "../signals/require.hpp"
 #include "../signals/samples.hpp"
 #include "../support/extent.hpp"
 #include "../support/random.hpp"
+#include "../support/require.hpp"
+#include "text.hpp"
 
 namespace components {
 
@@ -149,8 +150,8 @@ void close_wav(WavReader<T>* state) {
 // A file without samples gives one empty block, so that its rate is known.
 template <class T>
 int read_wav_block(long* N, const char* path, long block, long firing, WavReader<T>* state) {
-    constexpr long step =
-        1 << 16;  // The buffer grows by steps, since a block may be far longer than the file.
+    // The buffer grows by steps, since a block may be far longer than the file.
+    constexpr long step = 1 << 16;
     const long channels = state->sound.channels();
     long length = 0;
     while (length < block) {
@@ -187,8 +188,7 @@ void read_wav(T* out, double* rate, long N, const char* path, int channel, char*
             parts[i] = std::accumulate(frames + i * channels, frames + (i + 1) * channels, 0.0) / channels;
     }
     *rate = state->sound.rate();
-    const char* slash = std::strrchr(path, '/');
-    std::snprintf(label, UDOP_LABEL_SIZE, "%s", slash == nullptr ? "sample" : slash + 1);
+    std::snprintf(label, UDOP_LABEL_SIZE, "%s", *path == '\0' ? "sample" : file_name_of(path));
 }
 
 }  // namespace components

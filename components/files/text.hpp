@@ -105,18 +105,30 @@ inline char32_t take_character(std::string_view& text) {
     return code;
 }
 
-// A file's name may be any bytes. Those that are not UTF-8 become \xNN.
-inline std::string as_utf8(std::string_view bytes) {
+// A file's name may be any bytes. Those that are not UTF-8 become \xNN, as do the characters that `is_unfit` picks.
+template <class Test>
+std::string escaped(std::string_view bytes, Test is_unfit) {
     constexpr char hex[] = "0123456789abcdef";
     std::string text;
     while (!bytes.empty()) {
         const char* start = bytes.data();
-        if (take_character(bytes) != not_utf8)
+        const char32_t code = take_character(bytes);
+        if (code != not_utf8 && !is_unfit(code)) {
             text.append(start, bytes.data());
-        else
-            text += {'\\', 'x', hex[*start >> 4 & 15], hex[*start & 15]};
+            continue;
+        }
+        for (; start != bytes.data(); start++) text += {'\\', 'x', hex[*start >> 4 & 15], hex[*start & 15]};
     }
     return text;
+}
+
+inline std::string as_utf8(std::string_view bytes) {
+    return escaped(bytes, [](char32_t) { return false; });
+}
+
+// Without control characters, which would steer a terminal or start a line of their own.
+inline std::string as_one_line(std::string_view bytes) {
+    return escaped(bytes, [](char32_t code) { return code < 0x20 || (code >= 0x7F && code < 0xA0); });
 }
 
 }  // namespace components

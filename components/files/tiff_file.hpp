@@ -28,6 +28,7 @@ public:
         TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
         TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, nullptr);
         if (lseek(descriptor, 0, SEEK_SET) != 0) throw std::runtime_error("a TIFF cannot go through a pipe");
+        errno = 0;
         tiff_ = TIFFFdOpenExt(descriptor, "TIFF", mode, options.get());
         require(tiff_ != nullptr);
     }
@@ -51,7 +52,11 @@ public:
 private:
     static int on_error(TIFF*, void* self, const char*, const char* format, va_list arguments) {
         auto& file = *static_cast<TiffFile*>(self);
-        std::vsnprintf(file.message_, sizeof file.message_, format, arguments);
+        // libtiff says where a write has failed, but not why.
+        if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO)
+            std::snprintf(file.message_, sizeof file.message_, "%s", std::strerror(errno));
+        else
+            std::vsnprintf(file.message_, sizeof file.message_, format, arguments);
         return 1;
     }
 

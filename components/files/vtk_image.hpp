@@ -11,17 +11,24 @@
 
 namespace components::vtk {
 
-// ` name="value"`. XML has no way to hold control characters.
+inline bool is_no_xml(char32_t code) {
+    return (code < ' ' && code != '\t' && code != '\n' && code != '\r') || code == 0xFFFE || code == 0xFFFF;
+}
+
+// ` name="value"`.
 inline std::string attribute(const char* name, std::string_view value) {
     std::string text = std::string(" ") + name + "=\"";
-    for (const char letter : as_utf8(value)) {
+    for (const char letter : escaped(value, is_no_xml)) {
         // clang-format off
         switch (letter) {
             case '&': text += "&amp;"; break;
             case '<': text += "&lt;"; break;
             case '>': text += "&gt;"; break;
             case '"': text += "&quot;"; break;
-            default: text += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+            case '\t': text += "&#9;"; break;
+            case '\n': text += "&#10;"; break;
+            case '\r': text += "&#13;"; break;
+            default: text += letter;
         }
         // clang-format on
     }

@@ -93,14 +93,12 @@ private:
     std::string pending_;
 };
 
-void open_csv_writer(void** state, const char* path, const char* columns, const char* label_column,
+void open_csv_writer(CsvWriter** state, const char* path, const char* columns, const char* label_column,
                      bool append, int digits) {
     *state = new CsvWriter(path, columns, label_column, append, digits);
 }
 
-void close_csv_writer(void* state, bool stopped) {
-    std::unique_ptr<CsvWriter>(static_cast<CsvWriter*>(state))->finish(stopped);
-}
+void close_csv_writer(CsvWriter* state, bool stopped) { std::unique_ptr<CsvWriter>(state)->finish(stopped); }
 
 /// KERNEL write_csv
 /// > WriteCsv
@@ -108,9 +106,9 @@ void close_csv_writer(void* state, bool stopped) {
 /// SETUP open_csv_writer
 /// FINISH close_csv_writer
 template <class T>
-void write_csv(const T* in, const long* shape, int shape_rank, const char* label, void* state) {
+void write_csv(const T* in, const long* shape, int shape_rank, const char* label, CsvWriter* state) {
     const long rows = shape_rank == 0 ? 1 : shape[0];
-    static_cast<CsvWriter*>(state)->add(in, rows, points_of(shape, shape_rank, 1), label);
+    state->add(in, rows, points_of(shape, shape_rank, 1), label);
 }
 
 }  // namespace components

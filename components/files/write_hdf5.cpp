@@ -202,13 +202,13 @@ private:
 };
 
 template <class T>
-void open_writer(void** state, const char* path, const char* dataset, bool stream, int compression) {
+void open_writer(Writer** state, const char* path, const char* dataset, bool stream, int compression) {
     *state =
         attempt("write", path, [&] { return new Writer(path, dataset, stream, compression, type_of<T>()); });
 }
 
-void close_writer(void* state, bool stopped, const char* path) {
-    attempt("write", path, [&] { std::unique_ptr<Writer>(static_cast<Writer*>(state))->finish(stopped); });
+void close_writer(Writer* state, bool stopped, const char* path) {
+    attempt("write", path, [&] { std::unique_ptr<Writer>(state)->finish(stopped); });
 }
 
 /// KERNEL write_hdf5
@@ -219,8 +219,8 @@ void close_writer(void* state, bool stopped, const char* path) {
 /// FLAGS -O1
 /// LINK hdf5
 template <class T>
-void write_hdf5(const T* in, const long* shape, int shape_rank, const char* path, void* state) {
-    attempt("write", path, [&] { static_cast<Writer*>(state)->add(in, shape, shape_rank); });
+void write_hdf5(const T* in, const long* shape, int shape_rank, const char* path, Writer* state) {
+    attempt("write", path, [&] { state->add(in, shape, shape_rank); });
 }
 
 }  // namespace components::hdf5

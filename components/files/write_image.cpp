@@ -107,11 +107,13 @@ private:
         return true;
     }
 
-    // The label's folders are kept, but may not lead out of the path's.
+    // The label's folders are kept, but may not lead out of the path's. One dot could, beside a dot of the path.
     static std::string name_of(const std::string& label) {
         const std::size_t dot = label.find_last_of("./");
         std::string name = dot != std::string::npos && label[dot] == '.' ? label.substr(0, dot) : label;
-        if (name.empty() || ('/' + name + '/').find("/../") != std::string::npos)
+        const std::string parts = '/' + name + '/';
+        if (name.empty() || parts.find("/../") != std::string::npos || parts.starts_with("/./") ||
+            parts.ends_with("/./"))
             throw std::runtime_error("the label '" + label + "' cannot name a file; use {index} in the path");
         return name;
     }

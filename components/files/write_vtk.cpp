@@ -102,10 +102,11 @@ private:
 class Writer {
 public:
     Writer(const std::string& path, ImageFormat format) : file_(path), format_(std::move(format)) {
-        if (path.ends_with(".pvd"))
-            series_.emplace(path);
-        else if (!path.ends_with(".vti"))
-            file_.fail("its name must end in .vti, or for a series in .pvd");
+        if (path.ends_with(".vti")) return;
+        if (!path.ends_with(".pvd")) file_.fail("its name must end in .vti, or for a series in .pvd");
+        if (const char* name = file_name_of(path.c_str()); escaped(name, is_no_xml) != name)
+            file_.fail("a series needs a name in UTF-8 without control characters, since XML must hold it");
+        series_.emplace(path);
     }
 
     template <class Number>
@@ -137,14 +138,12 @@ private:
     bool has_image_ = false;
 };
 
-void open_writer(void** state, const char* path, const char* fields, double x_start, double x_step,
+void open_writer(Writer** state, const char* path, const char* fields, double x_start, double x_step,
                  double y_start, double y_step, double z_start, double z_step) {
     *state = new Writer(path, ImageFormat(fields, {x_start, y_start, z_start}, {x_step, y_step, z_step}));
 }
 
-void close_writer(void* state, bool stopped) {
-    std::unique_ptr<Writer>(static_cast<Writer*>(state))->finish(stopped);
-}
+void close_writer(Writer* state, bool stopped) { std::unique_ptr<Writer>(state)->finish(stopped); }
 
 /// KERNEL write_vtk
 /// > WriteVtk
@@ -153,8 +152,8 @@ void close_writer(void* state, bool stopped) {
 /// FINISH close_writer
 /// FLAGS -O1
 template <class T>
-void write_vtk(const T* in, const long* shape, int shape_rank, double time, void* state) {
-    static_cast<Writer*>(state)->add(in, shape, shape_rank, time);
+void write_vtk(const T* in, const long* shape, int shape_rank, double time, Writer* state) {
+    state->add(in, shape, shape_rank, time);
 }
 
 }  // namespace components::vtk

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "../signals/require.hpp"
 #include "../signals/samples.hpp"
 #include "../support/choice.hpp"
 #include "../support/output_file.hpp"
+#include "../support/require.hpp"
 #include "quantiser.hpp"
 
 namespace components {

@@ -43,9 +43,10 @@ inline std::vector<Measure> measures_in(std::string_view list) {
 }
 
 // Its moments are about its first pixel, so that they stay exact far from the image's corner.
-class Region {
+class MeasuredRegion {
 public:
-    Region(std::int32_t label, long y, long x) : label_(label), first_x_(x), rows_{y, y}, columns_{x, x} {}
+    MeasuredRegion(std::int32_t label, long y, long x)
+        : label_(label), first_x_(x), rows_{y, y}, columns_{x, x} {}
 
     [[nodiscard]] std::int32_t label() const { return label_; }
 
@@ -136,20 +137,22 @@ public:
         }
         if (!strays_.empty())
             std::sort(regions_.begin(), regions_.end(),
-                      [](const Region& one, const Region& other) { return one.label() < other.label(); });
+                      [](const MeasuredRegion& one, const MeasuredRegion& other) {
+                          return one.label() < other.label();
+                      });
     }
 
     [[nodiscard]] long rows() const { return std::ssize(regions_); }
     [[nodiscard]] long columns() const { return std::ssize(measures_); }
 
     void write(double* cells) const {
-        for (const Region& region : regions_)
+        for (const MeasuredRegion& region : regions_)
             for (const Measure measure : measures_) *cells++ = region.get(measure);
     }
 
 private:
     // Labels that first appear as 1, 2, 3…, as Label's do, are their own index. Any others are looked up.
-    Region& region_of(std::int32_t label, long y, long x) {
+    MeasuredRegion& region_of(std::int32_t label, long y, long x) {
         long index = label - 1;
         const bool is_in_place =
             index < rows() ? regions_[index].label() == label : index == rows() && strays_.empty();
@@ -158,7 +161,7 @@ private:
     }
 
     std::vector<Measure> measures_;
-    std::vector<Region> regions_;
+    std::vector<MeasuredRegion> regions_;
     std::unordered_map<std::int32_t, long> strays_;
 };
 

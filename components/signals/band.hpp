@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../support/choice.hpp"
-#include "require.hpp"
+#include "../support/require.hpp"
 
 namespace components {
 

@@ -3,7 +3,7 @@
 // transform's input, output i comes from its `bin(i)`, and `finish` has the last word.
 #pragma once
 
-#include "require.hpp"
+#include "../support/require.hpp"
 #include "samples.hpp"
 
 namespace components {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "../support/extent.hpp"
+#include "../support/require.hpp"
 #include "history.hpp"
-#include "require.hpp"
 #include "strands.hpp"
 
 namespace components {

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <vector>
 
-#include "require.hpp"
+#include "../support/require.hpp"
 #include "samples.hpp"
 
 namespace components {

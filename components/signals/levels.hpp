@@ -6,7 +6,7 @@
 
 #include "../support/logarithm.hpp"
 #include "../support/point_formula.hpp"
-#include "require.hpp"
+#include "../support/require.hpp"
 #include "samples.hpp"
 
 namespace components {

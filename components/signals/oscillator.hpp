@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "require.hpp"
+#include "../support/require.hpp"
 #include "samples.hpp"
 
 namespace components {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "../support/choice.hpp"
-#include "require.hpp"
+#include "../support/require.hpp"
 
 namespace components {
 

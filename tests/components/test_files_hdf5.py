@@ -4,6 +4,7 @@ import h5py
 import numpy as np
 import pytest
 from file_runs import compiled
+from full_disk import check_full_disk
 from harness import edge, node
 
 RANDOM = np.random.default_rng(2)
@@ -136,3 +137,14 @@ def test_a_dataset_must_have_the_shape_that_the_node_fixes(app):
 def test_the_reader_is_clean_under_verify(built):
     done = built.udopc("verify", "graph.json")
     assert done.returncode == 0 and "warning" not in done.stderr, done.stderr
+
+
+def test_a_full_disk_keeps_the_earlier_file(hdf5, tmp_path):
+    store(hdf5.folder, "run/cube", np.ones((4, 50, 50)))
+    rooms = (0, 4096, 130_000)  # The last holds the draft, but not the merged copy.
+    check_full_disk(tmp_path, "out.h5", lambda path: hdf5.attempt(write__path=path), rooms)
+
+
+def test_an_absurd_size_is_refused(hdf5):
+    store(hdf5.folder, "run/cube", None, shape=(1, 2**32, 2**32), dtype=float, chunks=(1, 4, 4))
+    hdf5.refuses("'read'", "[4294967296][4294967296]", "too large")

@@ -4,6 +4,7 @@ import h5py
 import numpy as np
 import pytest
 from file_runs import compiled
+from full_disk import check_full_disk
 from harness import PROJECT, edge, node
 from PIL import Image
 
@@ -189,3 +190,8 @@ void ticks() {{
     )
     app.graph({"ticks": node("Ticks")}, [], include=["ticks.cpp"])
     assert [line.strip() for line in app.run().splitlines()] == list(axes.values())
+
+
+@pytest.mark.parametrize("name", ["lines", "map", "fall"])
+def test_a_full_disk_keeps_the_earlier_plot(plots, tmp_path, name):
+    check_full_disk(tmp_path, "plot.png", lambda path: plots.attempt(**{f"{name}__path": path}))

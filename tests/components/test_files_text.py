@@ -6,6 +6,7 @@ import os
 import numpy as np
 import pytest
 from file_runs import compiled
+from full_disk import check_full_disk
 from harness import edge, node
 
 TABLE = np.array([[0.5, -2, 1e-7], [100000, 3.25, 6.02e23]])
@@ -196,3 +197,13 @@ def test_a_table_must_have_the_extents_that_the_node_fixes(app):
 def test_the_reader_is_clean_under_verify(built):
     done = built.udopc("verify", "graph.json")
     assert done.returncode == 0 and "warning" not in done.stderr, done.stderr
+
+
+def test_a_full_disk_keeps_the_earlier_table(text, tmp_path):
+    check_full_disk(tmp_path, "out.csv", lambda path: text.attempt(write__path=path))
+
+
+def test_a_label_cannot_steer_the_terminal(text):
+    name = "é\x1b[2J\n.csv"
+    (text.folder / name).write_text("1\n")
+    assert "é\\x1b[2J\\x0a.csv:\n[[1]]" in text.run(name=name, print__show_label=True).stdout

@@ -4,6 +4,7 @@ import h5py
 import numpy as np
 import pytest
 from file_runs import compiled
+from full_disk import check_full_disk
 from harness import edge, node
 from vtk_files import read_image, read_series
 
@@ -67,6 +68,7 @@ def test_a_failed_run_leaves_its_snapshots_beside_the_earlier_series(vtk):
     [
         ({"name": "one.vti"}, ["one.vti", "second token", ".pvd"]),
         ({"name": "one.vtk"}, ["one.vtk", "must end in .vti"]),
+        ({"name": "a\x01.pvd"}, ["without control characters"]),
         ({"write__fields": "u, v"}, ["[70][61][3]", "last axis of 2"]),
         ({"write__fields": "u[x]"}, ['"u[x]"']),
         ({"write__x_step": 0}, ["must be positive"]),
@@ -75,3 +77,15 @@ def test_a_failed_run_leaves_its_snapshots_beside_the_earlier_series(vtk):
 def test_a_mistake_is_explained_and_leaves_no_file(vtk, settings, words):
     vtk.refuses(*words, **settings)
     assert vtk.files() == ["in.h5"]
+
+
+def test_any_name_stays_text(vtk):
+    name = "März $x [1]\t'\"<&>\n.pvd"
+    vtk.run(name=name, write__fields="]]><!--\x01\uffff[3]")
+    for path in read_series(vtk.folder / name).values():
+        assert list(read_image(path)[1]) == ["]]><!--\\x01\\xef\\xbf\\xbf"]
+
+
+def test_a_full_disk_keeps_the_earlier_series(vtk, tmp_path):
+    rooms = (0, 150_000)  # The second holds one snapshot.
+    check_full_disk(tmp_path, "flow.pvd", lambda path: vtk.attempt(write__path=path), rooms)

@@ -8,6 +8,7 @@ import zlib
 import numpy as np
 import pytest
 import tifffile
+from full_disk import check_full_disk
 from harness import App, edge, node
 from image_cases import noise
 from PIL import Image
@@ -86,6 +87,7 @@ FORMS = {
     "rgb.png": (pillow(RGB), luma(RGB)),
     "rgba.png": (pillow(np.dstack([RGB, BYTES])), luma(RGB)),
     "palette.png": (paletted, luma(PALETTE[BYTES])),
+    "blank.png": (pillow(np.zeros((4, 2**18), np.uint8), compress_level=9), np.zeros((4, 2**18))),
     "one pixel.png": (pillow(BYTES[:1, :1]), BYTES[:1, :1]),
     "really a png.tif": (pillow(BYTES, format="png"), BYTES),
     "packbits.tif": (pillow(BYTES, compression="packbits"), BYTES),
@@ -131,7 +133,8 @@ FAULTS = {
     "short.png": (cut_short(pillow(WORDS)), "cut short"),
     "short.tif": (cut_short(tiff(WORDS)), "Read error"),
     "flipped.png": (flipped, "IDAT"),
-    "huge.png": (lambda path: path.write_bytes(png_of(2**31 - 1, 2**20, 16, WORDS)), "too large"),
+    "huge.png": (lambda path: path.write_bytes(png_of(2**31 - 1, 2**20, 16, WORDS)), "cannot be in"),
+    "wide.png": (lambda path: path.write_bytes(png_of(1, 2**29, 16, WORDS)), "536870912 pixels cannot be in"),
     "half.tif": (tiff(REALS.astype(np.float16)), "16-bit pixel is not supported"),
     "cmyk.tif": (tiff(np.dstack([RGB, BYTES]), photometric="separated"), "neither grey nor RGB"),
     "channels.tif": (tiff(RGB, photometric="minisblack", planarconfig="contig"), "set channel"),
@@ -231,6 +234,28 @@ def test_which_files_are_listed_and_in_what_order(reals):
     assert list(reals.copies()) == ["a.tif"]
     assert "holds no files that end in jpg" in reals.copy("list.extensions=jpg")
     assert f"cannot list {folder}/none" in reals.copy(f"list.path={folder}/none", status=1)
+    assert "takes no pattern" in reals.copy(f"list.path={folder}/*.png", status=1)
+
+
+def test_names_are_taken_as_they_are(reals):
+    folder = reals.empty() / "März $HOME [1-3] (a*)"
+    folder.mkdir()
+    names = ["$(true) `x` ${y}", "%s {index} {name}", "-é [0]?", 'a\\b "c"']
+    for name in names:
+        pillow(BYTES)(folder / f"{name}.png")
+    reals.copy(f"list.path={folder}")
+    assert list(reals.copies()) == [f"{name}.tif" for name in names]
+
+
+def test_a_label_cannot_lead_out_of_the_folder(reals):
+    folder = reals.empty()
+    for name, path in [("...png", "{name}/a.tif"), ("..png", ".{name}/a.tif")]:
+        pillow(BYTES, format="png")(folder / name)
+        errors = reals.copy(
+            f"list.path={folder / name}", f"write.path={reals.folder}/copies/{path}", status=1
+        )
+        assert f"the label '{name}' cannot name a file" in errors
+    assert not (reals.folder / "a.tif").exists()
 
 
 @pytest.mark.parametrize("bits, black, white", [(8, 0, 0), (16, -50, 50), (8, 100, 0)])
@@ -266,3 +291,14 @@ def test_a_fixed_type_and_size_take_only_what_fits(tmp_path):
         assert "reals.tif: its pixels of 32 bits do not fit" in errors
         assert "tall.png: it gives H = 53" in errors
         np.testing.assert_array_equal(app.copies()[f"words.{extension}"], WORDS)
+
+
+@pytest.mark.parametrize("name", ["a.tif", "a.png"])
+def test_a_full_disk_keeps_the_earlier_image(reals, tmp_path, name):
+    tiff(noise((64, 64), np.uint16, 65536))(reals.empty() / "a.tif")
+    check_full_disk(
+        tmp_path,
+        name,
+        lambda path: reals.launch(f"--set=write.path={path}", "--set=write.bits=16"),
+        (0, 4096),
+    )

@@ -3,6 +3,7 @@ import wave
 
 import numpy as np
 import pytest
+from full_disk import check_full_disk
 from harness import App, edge, node
 from scipy.io import wavfile
 
@@ -70,6 +71,38 @@ def test_each_encoding_keeps_16_bit_samples(wav, encoding, full_scale):
     np.testing.assert_array_equal(wav.samples("new/copy.wav", "copy.wav"), IQ.real)
 
 
+def wav_of(tag, bits, data, is_extensible):
+    """In stereo, and with a chunk of odd length before the samples, as recorders write their tags."""
+
+    def chunk(name, body):
+        return struct.pack("<4sI", name, len(body)) + body + bytes(len(body) % 2)
+
+    form = struct.pack("<HHIIHH", 0xFFFE if is_extensible else tag, 2, 8000, 2000 * bits, bits // 4, bits)
+    if is_extensible:
+        form += struct.pack("<HHII", 22, bits, 3, tag) + bytes.fromhex("00001000800000aa00389b71")
+    return chunk(b"RIFF", b"WAVE" + chunk(b"fmt ", form) + chunk(b"iXML", b"<a/> ") + chunk(b"data", data))
+
+
+@pytest.mark.parametrize("is_extensible", [False, True])
+def test_every_depth_gives_the_same_sound(wav, is_extensible):
+    coarse = STEREO >> 8
+    wide = coarse.astype("<i4") << 24
+    forms = {
+        (1, 8): (coarse + 128).astype(np.uint8),
+        (1, 16): coarse << 8,
+        (1, 24): wide.view(np.uint8).reshape(-1, 4)[:, 1:],
+        (1, 32): wide,
+        (3, 32): (coarse / 128).astype("<f4"),
+        (3, 64): coarse / 128,
+    }
+    name = "März $HOME [1].WAV"
+    for (tag, bits), stored in forms.items():
+        (wav.folder / name).write_bytes(wav_of(tag, bits, stored.tobytes(), is_extensible))
+        done = wav.copy(name, "copy.wav")
+        assert done.returncode == 0 and "warning" not in done.stderr, done.stderr
+        np.testing.assert_array_equal(wav.take("read"), coarse.mean(axis=1) / 128, f"{bits} bits")
+
+
 def test_a_wav_has_the_plain_header_that_every_reader_takes(wav):
     wav.samples("stereo.wav", "copy.wav", "read.channel=0", "write.encoding=pcm16")
     assert (wav.folder / "copy.wav").read_bytes()[12:22] == struct.pack("<4sIH", b"fmt ", 18, 1)
@@ -107,8 +140,9 @@ def test_a_wav_of_another_length_than_its_header_says_is_read_with_a_warning(wav
         (b"time,value\n" * 20, "no WAV"),
         (UNFINISHED_HEADER[:30], "cannot read"),
         (UNFINISHED_HEADER + STEREO.tobytes(), "says that it has no samples"),
+        (UNFINISHED_HEADER[:22] + b"\xff\xff" + UNFINISHED_HEADER[24:], "channels"),
     ],
-    ids=["missing", "no bytes", "text", "half a header", "unfinished"],
+    ids=["missing", "no bytes", "text", "half a header", "unfinished", "65535 channels"],
 )
 def test_a_bad_wav_is_named_and_the_earlier_result_stays(wav, tmp_path, contents, message):
     if contents is not None:
@@ -143,3 +177,11 @@ def test_a_raw_format_is_never_guessed(raw):
     done = raw.copy("capture.bin", "copy.cf32", "read.format=ci16_le")
     assert done.returncode == 0 and "no whole sample" in done.stderr
     np.testing.assert_array_equal(raw.take("read"), IQ)
+
+
+def test_a_full_disk_keeps_the_earlier_recording(wav, raw, tmp_path):
+    rooms = (0, 4096)
+    check_full_disk(
+        tmp_path, "a.wav", lambda path: wav.copy("stereo.wav", path, "write.encoding=float64"), rooms
+    )
+    check_full_disk(tmp_path, "a.cf32", lambda path: raw.copy("x.cf32", path), rooms)
