@@ -89,9 +89,12 @@ private:
     }
 
     void advance() {
-        if (++tokens_ > max_tokens) throw TextError("this expression is too long", 0);
+        if (tokens_++ > max_tokens)
+            throw TextError("this expression is too long: the limit is " + std::to_string(max_tokens) +
+                                " numbers, names and signs",
+                            0);
         at_ += token_.size();
-        at_ += leading(text_.substr(at_), is_blank).size();
+        at_ += blanks_length(text_.substr(at_));
         token_ = text_.substr(at_, token_length(text_.substr(at_)));
     }
 

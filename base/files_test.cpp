@@ -112,10 +112,19 @@ TEST_F(Npy, ReadsOtherWritersHeaders) {
     EXPECT_EQ(read_npy_header(path).type, ElementType::uint8);
 }
 
+TEST_F(Npy, DoesNotWaitForAPipe) {
+    ASSERT_EQ(mkfifo(path.c_str(), 0600), 0);
+    EXPECT_EQ(fault_of([&] { return read_npy_header(path); }),
+              "cannot read " + path.string() +
+                  ": it is a pipe or a device, and an array can be read only from a file");
+}
+
 TEST_F(Npy, ExplainsFaults) {
     const std::pair<std::string, std::string> cases[] = {
         {"", "it is not a NumPy .npy file"},
         {"1, 2, 3, 4, 5, 6", "it is not a NumPy .npy file"},
+        {"PK\3\4 and so on", "it is an archive, as numpy.savez writes; save each array with numpy.save"},
+        {"\x93NUMPY\2\1\xFF\xFF\xFF\x7F", "its header is damaged, or larger than the limit of 1 MiB"},
         {npy_file("{}", 4), "its format version 4 is unknown"},
         {npy_file("'<f4'", "(2,)").substr(0, 30), "its header is cut short"},
         {npy_file("{}"), "its header is damaged"},

@@ -1,6 +1,7 @@
 #include "base/fusion.hpp"
 
 #include <map>
+#include <utility>
 
 #include "base/pass.hpp"
 
@@ -82,10 +83,12 @@ Obstacle grid_obstacle(const NodeRange& range) {
     const bool is_fixed = std::ranges::count(grid_of(range.first), -1) == 0;
     for (int node = range.first; node < range.end; node++)
         shares_grid.push_back(node == range.first || (is_fixed && grid_of(node) == grid_of(range.first)));
-    for (int round = range.first; round < range.end; round++) {
+    for (bool has_spread = true; std::exchange(has_spread, false);) {
         for (const Link* link : range.inner) {
             const int from = link->from.node - range.first, to = link->to.node - range.first;
-            shares_grid[from] = shares_grid[to] = shares_grid[from] || shares_grid[to];
+            if (shares_grid[from] == shares_grid[to]) continue;
+            shares_grid[from] = shares_grid[to] = true;
+            has_spread = true;
         }
     }
     const auto stranger = std::find(shares_grid.begin(), shares_grid.end(), false);

@@ -15,6 +15,19 @@ void expect(const Json& json, Json::Kind kind) {
     throw TextError(message, json.span().offset);
 }
 
+bool have_same_members(const Json::Object& a, const Json::Object& b) {
+    if (a.size() != b.size()) return false;
+    const auto by_key = [](const Json::Object& members) {
+        std::vector<const Json::Member*> sorted;
+        for (const Json::Member& member : members) sorted.push_back(&member);
+        std::ranges::sort(sorted, {}, &Json::Member::key);
+        return sorted;
+    };
+    return std::ranges::equal(by_key(a), by_key(b), [](const Json::Member* x, const Json::Member* y) {
+        return x->key == y->key && x->value == y->value;
+    });
+}
+
 }  // namespace
 
 // Not inline, because Member is incomplete inside the class.
@@ -91,10 +104,6 @@ void Json::set(std::string_view key, Json value) {
 
 bool Json::operator==(const Json& other) const {
     if (kind() != other.kind()) return false;
-    const auto is_in_other = [&](const Member& member) {
-        const Json* twin = other.find(member.key);
-        return twin != nullptr && *twin == member.value;
-    };
     // clang-format off
     switch (kind()) {
         case Kind::null: break;
@@ -103,7 +112,7 @@ bool Json::operator==(const Json& other) const {
         case Kind::real: return real() == other.real();
         case Kind::string: return string() == other.string();
         case Kind::array: return array() == other.array();
-        case Kind::object: return object().size() == other.object().size() && std::ranges::all_of(object(), is_in_other);
+        case Kind::object: return have_same_members(object(), other.object());
     }
     // clang-format on
     return true;

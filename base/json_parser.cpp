@@ -12,14 +12,6 @@ using namespace text;
 
 constexpr int max_depth = 200;
 
-void append_utf8(std::string& text, unsigned code) {
-    if (code < 0x80) return text.push_back(static_cast<char>(code));
-    const int continuations = 1 + static_cast<int>(code >= 0x800) + static_cast<int>(code >= 0x10000);
-    text.push_back(static_cast<char>(0xFF80U >> continuations | code >> (6 * continuations)));
-    for (int i = continuations - 1; i >= 0; i--)
-        text.push_back(static_cast<char>(0x80 | (code >> (6 * i) & 0x3F)));
-}
-
 /// Whether the word follows JSON's grammar, which is stricter than std::from_chars.
 bool is_json_number(std::string_view word) {
     const auto skip_one_of = [&](std::string_view set) {
@@ -47,7 +39,6 @@ public:
     explicit Parser(std::string_view text) : text_(text) {}
 
     Json document() {
-        accept("\xEF\xBB\xBF");  // The byte order mark that some editors write.
         Json json = value(0);
         skip_blanks();
         if (!rest().empty()) throw unexpected("the end of the text");
@@ -77,7 +68,7 @@ private:
 
     void skip_blanks() {
         for (;;) {
-            at_ += leading(rest(), is_blank).size();
+            at_ += blanks_length(rest());
             if (accept("//")) {
                 at_ += leading(rest(), [](char c) { return c != '\n'; }).size();
             } else if (rest().starts_with("/*")) {
@@ -92,7 +83,9 @@ private:
 
     Json value(int depth) {
         skip_blanks();
-        if (depth > max_depth) throw TextError("lists and objects are nested too deeply", at_);
+        if (depth > max_depth)
+            throw TextError("lists and objects are nested more than " + std::to_string(max_depth) + " deep",
+                            at_);
         const std::size_t start = at_;
         Json json = unplaced_value(depth);
         json.set_span({start, at_ - start});

@@ -62,7 +62,7 @@ TEST(Json, ExplainsFaultsOfSyntax) {
         {R"("\ud83d")", "1: this escape is half of a surrogate pair"},
         {"1 /*/", "2: this comment is never closed"},
         {"{} }", "3: expected the end of the text, but found '}'"},
-        {std::string(100000, '['), "201: lists and objects are nested too deeply"},
+        {std::string(100000, '['), "201: lists and objects are nested more than 200 deep"},
     };
     for (const auto& row : cases) EXPECT_EQ(fault_of([&] { return Json::parse(row.first); }), row.second);
 }

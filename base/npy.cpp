@@ -32,8 +32,11 @@ std::string read_bytes(std::istream& in, std::size_t count) {
 
 /// Reads up to the array's data, and returns the Python dictionary that describes it.
 std::string read_dictionary(std::istream& in) {
-    for (const char expected : magic)
-        if (in.get() != static_cast<unsigned char>(expected)) throw Error("it is not a NumPy .npy file");
+    std::string start(magic.size(), '\0');
+    in.read(start.data(), magic.size());
+    if (start.starts_with("PK\3\4"))
+        throw Error("it is an archive, as numpy.savez writes; save each array with numpy.save");
+    if (start != magic) throw Error("it is not a NumPy .npy file");
     const int version = static_cast<unsigned char>(read_bytes(in, 2).front());
     if (version < 1 || version > 3)
         throw Error("its format version " + std::to_string(version) + " is unknown");
@@ -42,7 +45,7 @@ std::string read_dictionary(std::istream& in) {
     std::size_t size = 0;
     for (std::size_t i = 0; i < little_endian.size(); i++)
         size |= std::size_t{static_cast<unsigned char>(little_endian[i])} << (8 * i);
-    if (size > max_dictionary_size) throw damaged();
+    if (size > max_dictionary_size) throw Error("its header is damaged, or larger than the limit of 1 MiB");
 
     // What is left has one spelling, whichever program wrote it.
     std::string dictionary = read_bytes(in, size);
@@ -100,6 +103,8 @@ Point read_shape(std::string_view value) {
 
 NpyHeader read_header(const std::filesystem::path& path) {
     std::error_code failure;
+    if (std::filesystem::is_other(path, failure))
+        throw Error("it is a pipe or a device, and an array can be read only from a file");
     const auto file_size = static_cast<long>(std::filesystem::file_size(path, failure));
     if (failure) throw Error(failure.message());
     std::ifstream in(path, std::ios::binary);
@@ -152,6 +157,10 @@ std::string make_npy_header(ElementType type, const Point& shape) {
     std::string header(magic);
     header += {'\1', '\0', static_cast<char>(size % 256), static_cast<char>(size / 256)};
     return header + dictionary;
+}
+
+std::filesystem::path partial_npy_path(std::filesystem::path path) {
+    return path.replace_extension(".partial.npy");
 }
 
 }  // namespace udop

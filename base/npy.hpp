@@ -24,4 +24,7 @@ NpyHeader read_npy_header(const std::filesystem::path& path);
 /// so a stream's header can be rewritten once its length is known.
 std::string make_npy_header(ElementType type, const Point& shape);
 
+/// Where an interrupted run puts what it would have written to `path`: NAME.partial.npy.
+std::filesystem::path partial_npy_path(std::filesystem::path path);
+
 }  // namespace udop

@@ -14,6 +14,13 @@ inline bool is_name_start(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' &
 inline bool is_name_part(char c) { return is_name_start(c) || is_digit(c); }
 inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; }
 inline bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20; }
+inline bool continues_utf8(char c) { return (c & 0xC0) == 0x80; }
+
+void append_utf8(std::string& text, char32_t character);
+/// The length of the blank that starts the text, or 0. Pasted text has blanks beyond ASCII's, such as U+00A0.
+std::size_t blank_length(std::string_view text);
+/// The length of all the blanks that start it.
+std::size_t blanks_length(std::string_view text);
 
 /// The longest prefix whose characters all pass the test.
 template <class Test>

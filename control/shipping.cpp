@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/npy.hpp"
 #include "base/probe.hpp"
 #include "base/text.hpp"
 
@@ -87,7 +88,7 @@ fs::path Shipping::destination(int host, const std::string& name) {
     if (cargo == cargo_.end()) throw Error("a host sent a file that nobody asked for");
     std::error_code ignored;
     if (!was_interrupted_ || fs::is_other(cargo->path, ignored)) return cargo->path;
-    fs::path other = fs::path(cargo->path).replace_extension(".partial.npy");
+    fs::path other = partial_npy_path(cargo->path);
     warnings_.push_back("the run was interrupted, so node " + text::in_quotes(cargo->node) + " wrote " +
                         other.string() + " and not " + cargo->path.string());
     return other;

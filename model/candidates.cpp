@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "model/planning/hardware.hpp"
 #include "model/planning/hybrids.hpp"
 #include "model/planning/patterns.hpp"
@@ -48,6 +50,15 @@ std::optional<std::string> obstacle_on(const Cluster& cluster, const Kernel& ker
     return obstacle ? obstacle(kernel) : std::nullopt;
 }
 
+/// Asks once for each kernel, since an answer may take a process and many nodes share a kernel.
+KernelObstacle remembered_obstacle(const Cluster& cluster, const KernelObstacle& obstacle) {
+    return [&, known = std::map<const Kernel*, std::optional<std::string>>()](const Kernel& kernel) mutable {
+        const auto [entry, is_new] = known.try_emplace(&kernel);
+        if (is_new) entry->second = obstacle_on(cluster, kernel, obstacle);
+        return entry->second;
+    };
+}
+
 /// A node's kernels, by whether they can run.
 struct Sorted {
     std::vector<const Kernel*> sure;
@@ -60,7 +71,7 @@ Sorted sort_kernels(const Application& app, int node, const Cluster& cluster,
     const Node& subject = app.flow.nodes[node];
     Sorted sorted;
     for (const Kernel* kernel : app.origins[node].kernels) {
-        std::optional<std::string> reason = obstacle_on(cluster, *kernel, obstacle);
+        std::optional<std::string> reason = obstacle(*kernel);
         const auto pattern = reason ? std::nullopt : narrowest_pattern(app, node, *kernel, cluster);
         if (!pattern) {
             if (!reason) reason = unmet_requirement(subject, app.origins[node], *kernel);
@@ -123,6 +134,7 @@ Diagnostic unchecked_requirement(const Node& node, const NodeOrigin& origin, con
 std::optional<Candidates> candidate_kernels(const Application& app, const Cluster& cluster,
                                             const KernelObstacle& obstacle, Diagnostics& diagnostics) {
     const std::size_t earlier_errors = diagnostics.error_count();
+    const KernelObstacle obstacle_here = remembered_obstacle(cluster, obstacle);
     Candidates candidates(app.origins.size());
     for (int index = 0; index < std::ssize(candidates); index++) {
         const Node& node = app.flow.nodes[index];
@@ -132,7 +144,7 @@ std::optional<Candidates> candidate_kernels(const Application& app, const Cluste
             diagnostics.add(too_many_workers(node, origin, cluster));
             continue;
         }
-        const Sorted sorted = sort_kernels(app, index, cluster, obstacle);
+        const Sorted sorted = sort_kernels(app, index, cluster, obstacle_here);
         candidates[index] = sorted.sure;
         if (pins_hybrid(origin)) check_hybrid(app, index, sorted, cluster, diagnostics);
         if (!sorted.sure.empty() || pins_hybrid(origin)) continue;

@@ -48,8 +48,9 @@ public:
     Cluster read() {
         const Json& root = json_.root();
         Cluster cluster{.place = json_.place(root)};
-        if (!json_.expect_object(root, "a cluster",
-                                 {"version", "launcher", "shared_files", "slurm", "hosts", "network"}))
+        if (!json_.expect_object(
+                root, "a cluster",
+                {"version", "launcher", "shared_files", "slurm", "hosts", "network", "$schema"}))
             return cluster;
         cluster.access = read_access(json_);
         under_slurm_ = cluster.access.launcher == Launcher::slurm;
@@ -79,7 +80,8 @@ private:
                 throw Error(fmt::format("'{}' must be {}", measure.key,
                                         measure.least > 0 ? "positive" : "0 or more"));
             if (amount > largest_measure) throw Error(fmt::format("'{}' is too large", measure.key));
-            if (is_plain && (amount < measure.least_likely || amount > measure.most_likely))
+            const bool lacks_unit = is_plain || text::parse_number<double>(text::trim(value->string()));
+            if (lacks_unit && (amount < measure.least_likely || amount > measure.most_likely))
                 json_.diagnostics().warning(
                     json_.place(*value),
                     fmt::format("without a unit, this is {} {}", amount, measure.plain_unit), hint);
@@ -106,6 +108,14 @@ private:
         return device;
     }
 
+    /// One text may hold many, as the flags of /proc/cpuinfo do.
+    std::vector<std::string> read_features(const Json& host) {
+        std::vector<std::string> features;
+        for (const std::string& line : read_lines(json_, host, "features"))
+            for (const std::string_view feature : text::words(line, ",")) features.emplace_back(feature);
+        return features;
+    }
+
     HostGroup read_group(const Json& host) {
         if (!json_.expect_object(host, "a host",
                                  {"kind", "count", "names", "cores", "memory", "gpus", "opencl", "cpu",
@@ -126,7 +136,7 @@ private:
                     group.opencl.push_back(read_opencl_device(device));
         seat_opencl(group.gpus, group.opencl);
         group.cpu = read_line(json_, host, "cpu");
-        if (host.find("features") != nullptr) group.features = read_lines(json_, host, "features");
+        if (host.find("features") != nullptr) group.features = read_features(host);
         group.partition = read_line(json_, host, "partition");
         group.constraint = read_line(json_, host, "constraint");
         if (under_slurm_) number_hosts(host, group.names);

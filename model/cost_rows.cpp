@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "model/graph/hints.hpp"
+#include "model/library/text.hpp"
 #include "model/planning/hybrids.hpp"
 
 namespace udop {
@@ -62,10 +64,9 @@ private:
             row.node = found->second;
             return true;
         }
-        std::vector<std::string> names;
-        for (const Node& node : app_.flow.nodes) names.push_back(node.name);
+        const auto names = [&] { return text::names_of(app_.flow.nodes); };
         json_.error(value, fmt::format("the graph has no node '{}'", value.string()),
-                    spelling_hint(value.string(), names, "its nodes are"));
+                    hint_among(json_.diagnostics(), value.string(), names, "its nodes are"));
         return false;
     }
 

@@ -98,7 +98,7 @@ std::optional<Costs> load_costs(const std::filesystem::path& file, const Applica
                                 Diagnostics& diagnostics) {
     const std::size_t earlier_errors = diagnostics.error_count();
     const std::optional<JsonReader> json = JsonReader::open(file, {}, diagnostics);
-    if (!json || !json->expect_object(json->root(), "a costs file", {"version", "costs"}) ||
+    if (!json || !json->expect_object(json->root(), "a costs file", {"version", "costs", "$schema"}) ||
         !json->check_version())
         return std::nullopt;
     const Json* rows = json->required(json->root(), "a costs file", "costs", Json::Kind::array);

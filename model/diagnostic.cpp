@@ -3,11 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
-#include <numeric>
 #include <utility>
 
-#include "base/files.hpp"
+#include "base/text.hpp"
 #include "model/unicode.hpp"
 
 namespace udop {
@@ -16,14 +14,6 @@ namespace {
 constexpr int tab_width = 4;
 constexpr std::ptrdiff_t longest_excerpt = 120;  // Characters; generated JSON may be all on one line.
 constexpr std::ptrdiff_t context_before = 40;
-
-std::size_t clamped_offset(const Place& place) {
-    return std::min(place.span.offset, place.file->text.size());
-}
-
-std::size_t line_start(const Place& place) {
-    return std::string_view(place.file->text).substr(0, clamped_offset(place)).rfind('\n') + 1;
-}
 
 /// A source line as a terminal shows it, and the marks that go under it.
 struct Excerpt {
@@ -39,20 +29,26 @@ struct Excerpt {
         }
         // A control character would act on the terminal.
         if (character < ' ' || (character >= 0x7F && character < 0xA0)) character = replacement_character;
-        append_utf8(text, character);
+        text::append_utf8(text, character);
         if (const int cells = display_width(character); cells > 0)
             marks += first_mark + std::string(cells - 1, further_marks);
     }
 };
 
 Excerpt excerpt_of(const Place& place) {
-    const std::string_view rest = std::string_view(place.file->text).substr(line_start(place));
-    const std::string_view bytes = rest.substr(0, rest.find('\n'));
-    const std::u32string line = decode_utf8(bytes);
-    const std::ptrdiff_t caret = place.column() - 1;
-    const std::string_view marked =
-        bytes.substr(clamped_offset(place) - line_start(place), place.span.length);
-    const std::ptrdiff_t marked_end = caret + std::ssize(decode_utf8(marked));
+    // Only so much of the line is looked at, which holds more than an excerpt even in the longest characters.
+    constexpr std::size_t reach = 4 * (longest_excerpt + 2);
+    const std::string_view text = place.file->text;
+    const std::size_t offset = std::min(place.span.offset, text.size());
+    std::string_view before = text.substr(0, offset).substr(offset - std::min(offset, reach));
+    before.remove_prefix(before.rfind('\n') + 1);
+    std::string_view after = text.substr(offset, reach);
+    after = after.substr(0, after.find('\n'));
+
+    std::u32string line = decode_utf8(before);
+    const std::ptrdiff_t caret = std::ssize(line);
+    line += decode_utf8(after);
+    const std::ptrdiff_t marked_end = caret + std::ssize(decode_utf8(after.substr(0, place.span.length)));
 
     const std::ptrdiff_t latest_start = std::max<std::ptrdiff_t>(std::ssize(line) - longest_excerpt, 0);
     const std::ptrdiff_t begin = std::clamp<std::ptrdiff_t>(caret - context_before, 0, latest_start);
@@ -70,59 +66,18 @@ Excerpt excerpt_of(const Place& place) {
     return excerpt;
 }
 
-/// The fewest insertions, deletions, replacements and swaps of neighbours from `a` to `b`, ignoring case.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-    const auto same = [&](std::size_t i, std::size_t j) {
-        return std::tolower(static_cast<unsigned char>(a[i - 1])) ==
-               std::tolower(static_cast<unsigned char>(b[j - 1]));
-    };
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    std::vector<std::size_t> previous;
-    for (std::size_t i = 1; i <= a.size(); i++) {
-        const std::vector<std::size_t> before_previous = std::exchange(previous, row);
-        row[0] = i;
-        for (std::size_t j = 1; j <= b.size(); j++) {
-            row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (same(i, j) ? 0 : 1)});
-            if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j))
-                row[j] = std::min(row[j], before_previous[j - 2] + 1);
-        }
-    }
-    return row.back();
-}
-
-bool same_finding(const Diagnostic& a, const Diagnostic& b) {
-    const auto path = [](const Place& place) { return place.file ? place.file->path.native() : ""; };
-    return a.place.span.offset == b.place.span.offset && a.severity == b.severity && a.message == b.message &&
-           a.hint == b.hint && path(a.place) == path(b.place);
+std::string finding_of(const Diagnostic& diagnostic) {
+    const Place& place = diagnostic.place;
+    return fmt::format("{}\n{} {}\n{}\n{}", place.file ? place.file->path.native() : "", place.span.offset,
+                       static_cast<int>(diagnostic.severity), diagnostic.message, diagnostic.hint);
 }
 
 }  // namespace
 
-SourcePtr read_source(const std::filesystem::path& path) {
-    return std::make_shared<const SourceFile>(SourceFile{path, to_plain_utf8(read_file(path))});
-}
-
-int Place::line() const {
-    if (!file) return 1;
-    const std::string_view before = std::string_view(file->text).substr(0, span.offset);
-    return static_cast<int>(std::ranges::count(before, '\n')) + 1;
-}
-
-int Place::column() const {
-    if (!file) return 1;
-    const std::string_view before = std::string_view(file->text).substr(0, span.offset);
-    return static_cast<int>(decode_utf8(before.substr(line_start(*this))).size()) + 1;
-}
-
-std::string to_string(const Place& place) {
-    if (!place.file) return {};
-    return fmt::format("{}:{}:{}", place.file->path.string(), place.line(), place.column());
-}
-
 void Diagnostics::add(Diagnostic diagnostic) {
-    if (std::ranges::none_of(all_, [&](const Diagnostic& known) { return same_finding(known, diagnostic); }))
-        all_.push_back(std::move(diagnostic));
+    if (!findings_.insert(finding_of(diagnostic)).second) return;
+    if (diagnostic.severity == Severity::error) error_count_++;
+    all_.push_back(std::move(diagnostic));
 }
 
 void Diagnostics::error(Place place, std::string message, std::string hint) {
@@ -134,10 +89,6 @@ void Diagnostics::warning(Place place, std::string message, std::string hint) {
          .message = std::move(message),
          .hint = std::move(hint),
          .severity = Severity::warning});
-}
-
-std::size_t Diagnostics::error_count() const {
-    return std::ranges::count(all_, Severity::error, &Diagnostic::severity);
 }
 
 DiagnosticError::DiagnosticError(Diagnostic diagnostic)
@@ -162,28 +113,6 @@ std::string render(const Diagnostics& diagnostics) {
     std::string text;
     for (const Diagnostic& diagnostic : diagnostics.all()) text += render(diagnostic);
     return text;
-}
-
-std::optional<std::string> closest_spelling(std::string_view name,
-                                            const std::vector<std::string>& candidates) {
-    std::optional<std::string> closest;
-    std::size_t least = 3;
-    for (const std::string& candidate : candidates) {
-        const std::size_t distance = edit_distance(name, candidate);
-        if (distance < least && 3 * distance <= std::max(name.size(), candidate.size())) {
-            least = distance;
-            closest = candidate;
-        }
-    }
-    return closest;
-}
-
-std::string spelling_hint(std::string_view name, const std::vector<std::string>& candidates,
-                          std::string_view intro) {
-    if (candidates.empty()) return {};
-    if (const auto closest = closest_spelling(name, candidates))
-        return fmt::format("did you mean '{}'?", *closest);
-    return fmt::format("{} {}", intro, fmt::join(candidates, ", "));
 }
 
 }  // namespace udop

@@ -8,8 +8,6 @@
 namespace udop {
 namespace {
 
-using namespace std::string_literals;
-
 Place find(const std::string& text, const std::string& piece) {
     return {std::make_shared<const SourceFile>(SourceFile{"a.c", text}), {text.find(piece), piece.size()}};
 }
@@ -54,14 +52,11 @@ TEST(Diagnostic, SuggestsASpelling) {
     EXPECT_EQ(spelling_hint("h", {"W", "H"}, "there are"), "did you mean 'H'?");
     EXPECT_EQ(spelling_hint("x", {"a", "b"}, "there are"), "there are a, b");
     EXPECT_EQ(spelling_hint("x", {}, "there are"), "");
-}
-
-TEST(Source, IsReadAsPlainUtf8) {
-    const TestFolder folder;
-    for (const std::string& bytes :
-         {"é\n😀"s, "\xEF\xBB\xBFé\r\n😀"s, "é\r😀"s, "\xFF\xFE\xE9\0\r\0\n\0\x3D\xD8\0\xDE"s,
-          "\xFE\xFF\0\xE9\0\n\xD8\x3D\xDE\0"s})
-        EXPECT_EQ(read_source(folder.write("a", bytes))->text, "é\n😀");
+    EXPECT_EQ(closest_spelling("paralel", {"parable", "parallel"}), "parallel");
+    EXPECT_EQ(closest_spelling("aprallle", {"parallel"}), "parallel");
+    EXPECT_EQ(closest_spelling("prlel", {"parallel"}), std::nullopt);
+    EXPECT_THAT(spelling_hint("x", std::vector<std::string>(100, "a"), "there are"),
+                testing::EndsWith("a, a and 70 more"));
 }
 
 TEST(JsonReader, ReportsAMissingFileAndASyntaxErrorAtTheirPlaces) {

@@ -17,6 +17,11 @@ void check_count(std::size_t count) {
     if (count > max_hosts) throw Error(fmt::format("these are more than {} hosts", max_hosts));
 }
 
+void check_length(std::size_t length) {
+    if (length > longest_name)
+        throw Error(fmt::format("a host's name may have at most {} characters", longest_name));
+}
+
 std::size_t read_number(std::string_view digits, std::string_view range) {
     const std::optional<unsigned> number = parse_number<unsigned>(digits);
     if (!number) throw Error(fmt::format("'{}' is not a range of numbers, such as 001-100", range));
@@ -33,6 +38,7 @@ Names expand_ranges(std::string_view ranges) {
         const std::size_t last =
             dash == std::string_view::npos ? first : read_number(trim(range.substr(dash + 1)), range);
         if (last < first) throw Error(fmt::format("the range {} runs backwards", range));
+        check_length(start.size());
         check_count(numbers.size() + last - first + 1);
         for (std::size_t number = first; number <= last; number++)
             numbers.push_back(fmt::format("{:0{}}", number, start.size()));
@@ -41,7 +47,11 @@ Names expand_ranges(std::string_view ranges) {
 }
 
 Names combine(const Names& fronts, const Names& backs) {
+    const auto longest = [](const Names& names) {
+        return std::ranges::max_element(names, {}, &std::string::size)->size();
+    };
     check_count(fronts.size() * backs.size());
+    check_length(longest(fronts) + longest(backs));
     Names names;
     for (const std::string& front : fronts)
         for (const std::string& back : backs) names.push_back(front + back);
@@ -59,9 +69,7 @@ Names expand_one(std::string_view pattern) {
         if (!std::ranges::all_of(literal, is_allowed))
             throw Error(fmt::format(
                 "'{}' is no host name: it may have only letters, digits, '-', '.' and '_'", pattern));
-        if (names.back().size() + literal.size() > longest_name)
-            throw Error(fmt::format("a host's name may have at most {} characters", longest_name));
-        names = combine(names, {std::string(literal)});
+        if (!literal.empty()) names = combine(names, {std::string(literal)});
         rest.remove_prefix(literal.size());
         if (rest.empty()) break;
         const std::optional<std::string_view> ranges = take_group(rest, '[');

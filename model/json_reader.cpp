@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/unicode.hpp"
+
 namespace udop {
 namespace {
 
@@ -18,6 +20,36 @@ std::optional<long> whole_number(const Json& value) {
     if (value.kind() == Json::Kind::integer) return value.integer();
     if (std::trunc(value.real()) != value.real() || std::abs(value.real()) >= 0x1p63) return std::nullopt;
     return static_cast<long>(value.real());
+}
+
+/// What the way that the file was typed or saved may have to do with a fault of syntax.
+std::string syntax_hint(std::string_view text, std::size_t offset) {
+    if (text.find('\0') != std::string_view::npos)
+        return "the file holds zero bytes, so it is no text in UTF-8 or UTF-16";
+    const std::string_view rest = text.substr(offset);
+    if (rest.starts_with('#')) return "a comment starts with //";
+    if (find_invalid_utf8(rest.substr(0, 4)) == 0)
+        return "this character is not UTF-8; save the file as UTF-8";
+    const std::string_view line = text.substr(text.substr(0, offset).rfind('\n') + 1);
+    if (find_curly_quote(line.substr(0, line.find('\n'))) != std::string_view::npos)
+        return "this line has a curly quote, and a string needs \" at both ends";
+    return {};
+}
+
+/// The first key or string that is not UTF-8.
+std::optional<Span> find_foreign_text(const Json& value) {
+    const auto is_foreign = [](std::string_view text) {
+        return find_invalid_utf8(text) != std::string_view::npos;
+    };
+    if (value.kind() == Json::Kind::string && is_foreign(value.string())) return value.span();
+    if (value.kind() == Json::Kind::array)
+        for (const Json& element : value.array())
+            if (const std::optional<Span> span = find_foreign_text(element)) return span;
+    if (value.kind() == Json::Kind::object)
+        for (const Json::Member& member : value.object())
+            if (const auto span = is_foreign(member.key) ? member.key_span : find_foreign_text(member.value))
+                return span;
+    return std::nullopt;
 }
 
 }  // namespace
@@ -40,9 +72,13 @@ std::optional<JsonReader> JsonReader::open(const std::filesystem::path& path, co
 std::optional<JsonReader> JsonReader::parse(SourcePtr file, Diagnostics& diagnostics) {
     try {
         Json root = Json::parse(file->text);
+        // Latin-1, Shift JIS and their like cannot be told apart, and a file's name may be in any of them.
+        if (const std::optional<Span> span = find_foreign_text(root))
+            diagnostics.warning({file, *span}, "this text is not UTF-8, so its bytes are used as they are",
+                                "save the file as UTF-8");
         return JsonReader(std::move(file), std::move(root), diagnostics);
     } catch (const TextError& error) {
-        diagnostics.error({file, {error.offset(), 1}}, error.what());
+        diagnostics.error({file, {error.offset(), 1}}, error.what(), syntax_hint(file->text, error.offset()));
         return std::nullopt;
     }
 }

@@ -42,11 +42,12 @@ public:
         for (const Json& entry : entries_) declare(entry, read_uplink);
         if (has_failed()) return;
         // Names come first, so that counts take what those leave.
-        for (const bool by_count : {false, true})
-            for (int index = 0; index < std::ssize(entries_); index++)
-                for (const Json& hosts : entries_of(entries_[index], "hosts"))
-                    if ((hosts.kind() == Kind::object) == by_count)
-                        by_count ? attach_counted(hosts, index) : attach_named(hosts, index);
+        for (int index = 0; index < std::ssize(entries_); index++)
+            for (const Json& hosts : entries_of(entries_[index], "hosts"))
+                if (hosts.kind() != Kind::object) attach_named(hosts, index);
+        for (int index = 0; index < std::ssize(entries_); index++)
+            for (const Json& hosts : entries_of(entries_[index], "hosts"))
+                if (hosts.kind() == Kind::object) attach_counted(hosts, index);
         for (int index = 0; index < std::ssize(entries_); index++)
             for (const Json& children : entries_of(entries_[index], "switches"))
                 attach_switches(children, index);

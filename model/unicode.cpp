@@ -5,6 +5,8 @@
 #include <bit>
 #include <span>
 
+#include "base/text.hpp"
+
 namespace udop {
 namespace {
 
@@ -30,7 +32,14 @@ bool within(std::span<const Range> ranges, char32_t character) {
         ranges, [&](Range range) { return character >= range.first && character <= range.last; });
 }
 
-bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
+/// The length of the character that starts the text, or 0 if that is no UTF-8.
+std::size_t character_length(std::string_view text) {
+    const std::size_t length = std::countl_one(static_cast<unsigned char>(text.front()));
+    if (length == 0) return 1;
+    const bool is_whole = length >= 2 && length <= 4 && text.size() >= length &&
+                          std::ranges::all_of(text.substr(1, length - 1), text::continues_utf8);
+    return is_whole ? length : 0;
+}
 
 std::string from_utf16(std::string_view bytes, std::endian order) {
     const std::size_t high = order == std::endian::big ? 0 : 1;
@@ -41,19 +50,13 @@ std::string from_utf16(std::string_view bytes, std::endian order) {
     std::string text;
     for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
         char32_t character = unit(at);
-        if ((character & 0xFC00) == 0xD800 && at + 3 < bytes.size()) {
+        if ((character & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
             at += 2;
             character = 0x10000 + ((character & 0x3FF) << 10 | (unit(at) & 0x3FF));
         }
-        append_utf8(text, character);
+        text::append_utf8(text, character);
     }
     return text;
-}
-
-std::string without_byte_order_mark(std::string_view bytes) {
-    if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), std::endian::little);
-    if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), std::endian::big);
-    return std::string(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
 }
 
 }  // namespace
@@ -61,31 +64,24 @@ std::string without_byte_order_mark(std::string_view bytes) {
 std::u32string decode_utf8(std::string_view text) {
     std::u32string characters;
     while (!text.empty()) {
-        const auto lead = static_cast<unsigned char>(text.front());
-        const std::size_t length = std::countl_one(lead);
-        text.remove_prefix(1);
-        if (length < 2 || length > 4 || text.size() < length - 1 ||
-            !std::ranges::all_of(text.substr(0, length - 1), is_continuation)) {
-            characters += length == 0 ? char32_t{lead} : replacement_character;
-            continue;
-        }
-        char32_t character = lead & (0x7F >> length);
-        for (const char byte : text.substr(0, length - 1)) character = character << 6 | (byte & 0x3F);
+        const std::size_t length = character_length(text);
+        char32_t character = length == 0 ? replacement_character : static_cast<unsigned char>(text.front());
+        if (length > 1) character &= 0x7F >> length;
+        for (std::size_t at = 1; at < length; at++) character = character << 6 | (text[at] & 0x3F);
         characters += character;
-        text.remove_prefix(length - 1);
+        text.remove_prefix(std::max<std::size_t>(length, 1));
     }
     return characters;
 }
 
-void append_utf8(std::string& text, char32_t character) {
-    if (character < 0x80) {
-        text += static_cast<char>(character);
-        return;
-    }
-    int following = 1;
-    while (character >> (5 * following + 6) != 0) following++;
-    text += static_cast<char>(0xFF80 >> following | character >> (6 * following));
-    while (following-- > 0) text += static_cast<char>(0x80 | (character >> (6 * following) & 0x3F));
+std::size_t find_invalid_utf8(std::string_view text) {
+    for (std::size_t at = 0, length = 0; at < text.size(); at += length)
+        if ((length = character_length(text.substr(at))) == 0) return at;
+    return std::string_view::npos;
+}
+
+std::size_t find_curly_quote(std::string_view text) {
+    return std::min({text.find("“"), text.find("”"), text.find("„"), text.find("‘"), text.find("’")});
 }
 
 int display_width(char32_t character) {
@@ -93,14 +89,27 @@ int display_width(char32_t character) {
     return within(wide, character) ? 2 : 1;
 }
 
+bool is_utf16(std::string_view bytes) {
+    return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ||
+           (bytes.size() >= 2 && (bytes[0] == '\0') != (bytes[1] == '\0'));
+}
+
 std::string to_plain_utf8(std::string_view bytes) {
-    std::string text;
+    constexpr std::string_view byte_order_mark = "\uFEFF";
+    const bool is_big_endian = bytes.starts_with('\xFE') || bytes.starts_with('\0');
+    std::string text = is_utf16(bytes)
+                           ? from_utf16(bytes, is_big_endian ? std::endian::big : std::endian::little)
+                           : std::string(bytes);
+    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+    if (text.find('\r') == std::string::npos) return text;
+
+    std::string plain;
     char previous = 0;
-    for (const char byte : without_byte_order_mark(bytes)) {
-        if (byte != '\n' || previous != '\r') text += byte == '\r' ? '\n' : byte;
+    for (const char byte : text) {
+        if (byte != '\n' || previous != '\r') plain += byte == '\r' ? '\n' : byte;
         previous = byte;
     }
-    return text;
+    return plain;
 }
 
 }  // namespace udop

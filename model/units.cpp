@@ -23,7 +23,7 @@ struct Quantity {
 };
 
 Quantity split_quantity(std::string_view written) {
-    const std::string_view text = trim(written);
+    const std::string_view text = trim(written.substr(blanks_length(written)));
     Quantity quantity;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), quantity.number);
     if (error != std::errc() || !std::isfinite(quantity.number))
@@ -31,8 +31,7 @@ Quantity split_quantity(std::string_view written) {
     quantity.unit = text.substr(end - text.begin());
     if (quantity.unit.starts_with(','))
         throw Error(fmt::format("the comma in '{}' could mark decimals or thousands", written));
-    // Word processors put no-break spaces before units.
-    while (take(quantity.unit, "\u00A0") || take(quantity.unit, "\u202F")) continue;
+    quantity.unit.remove_prefix(blanks_length(quantity.unit));
     return quantity;
 }
 

@@ -63,8 +63,10 @@ public:
                      [&](long offset, std::span<std::byte> run) {
                          const std::string_view bytes(reinterpret_cast<const char*>(run.data()), run.size());
                          // Appending is buffered, and suits a pipe too.
-                         workers_.size() == 1 ? draft_->append(bytes)
-                                              : draft_->write_at(start + offset, bytes);
+                         if (workers_.size() == 1)
+                             draft_->append(bytes);
+                         else
+                             draft_->write_at(start + offset, bytes);
                      });
     }
 
@@ -90,9 +92,9 @@ public:
         check_roll();
         std::error_code ignored;
         if (!interrupted || std::filesystem::is_other(path_, ignored)) return draft_->commit();
-        const std::filesystem::path other = std::filesystem::path(path_).replace_extension(".partial.npy");
-        setting_.warn("the run was interrupted, so node '" + node_.name + "' wrote " +
-                      draft_->commit_as(other.filename()).string() + " and not " + path_.string());
+        const std::filesystem::path other = draft_->commit_as(partial_npy_path(path_).filename());
+        setting_.warn("the run was interrupted, so node '" + node_.name + "' wrote " + other.string() +
+                      " and not " + path_.string());
     } catch (const Error& error) {
         throw Error("node '" + node_.name + "' failed: " + error.what());
     }

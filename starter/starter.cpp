@@ -57,9 +57,7 @@ void check_any_rank(const Udop& udop, Language language) {
         throw Error(
             fmt::format("{} takes any number of axes, so its skeletons are in C++ or CUDA", udop.name));
     if (std::ranges::any_of(udop.outputs, mixes_axes) ||
-        std::ssize(udop.split) > (pack.first_split == none ? 0 : 1) ||
-        std::ranges::count(udop.parameters, ParameterDeclaration::Use::formula, &ParameterDeclaration::use) >
-            0)
+        std::ssize(udop.split) > (pack.first_split == none ? 0 : 1) || udop.formula_parameter() != nullptr)
         throw Error(
             fmt::format("there is no skeleton for {}, which has a formula or other axes beside [{}...]",
                         udop.name, pack.name));

@@ -6,12 +6,15 @@
 
 #include "model/library/line_meaning.hpp"
 #include "model/library/text.hpp"
+#include "model/unicode.hpp"
 
 namespace udop {
 namespace {
 
 using namespace text;
 using Lines = std::span<const std::string_view>;
+
+constexpr std::size_t max_block_lines = 1000;
 
 /// What lies from the start of `first` to the end of `last`.
 std::string_view stretch(std::string_view first, std::string_view last) {
@@ -30,12 +33,25 @@ std::optional<Directive> opening_of(std::string_view line) {
     return Directive{parts[0], parts[1]};
 }
 
+/// Defaults, flags and file names are used byte for byte, so what an editor did to them would show only later.
+void warn_of_odd_text(const Block& block, std::string_view text, Diagnostics& diagnostics) {
+    if (const std::size_t at = find_invalid_utf8(text); at != std::string_view::npos)
+        diagnostics.warning(block.place(text.substr(at, 1)),
+                            "this text is not UTF-8, so its bytes are used as they are",
+                            "save the file as UTF-8");
+    else if (const std::size_t curly = find_curly_quote(text); curly < text.find_first_of("\"'"))
+        diagnostics.warning(block.place(text.substr(curly, 1)), "a curly quote is taken as part of the text",
+                            "quote a text with \"");
+}
+
 void add_line(Block& block, std::string_view line, const LineMeaning& meaning, Diagnostics& diagnostics) {
     const Place place = block.place(line);
     switch (meaning.kind) {
         case LineMeaning::Kind::directive:
             if (belongs_in(meaning.directive.keyword, block.is_kernel)) {
                 block.directives.push_back(meaning.directive);
+                if (is_any_of(meaning.directive.keyword, {"PARAM", "FLAGS", "LINK", "SOURCES"}))
+                    warn_of_odd_text(block, meaning.directive.text, diagnostics);
                 return;
             }
             diagnostics.error(place,
@@ -59,6 +75,12 @@ void add_line(Block& block, std::string_view line, const LineMeaning& meaning, D
 
 Block read_block(const SourcePtr& file, const Directive& opening, Lines lines, Diagnostics& diagnostics) {
     Block block{.file = file, .is_kernel = opening.keyword == "KERNEL", .name = opening.text};
+    if (lines.size() > max_block_lines) {
+        diagnostics.error(block.place(block.name),
+                          fmt::format("a block may have at most {} lines", max_block_lines));
+        block.faulty = true;
+        return block;
+    }
     const LineContext context(file->text, lines);
     for (const std::string_view line : lines) add_line(block, line, meaning_of(line, context), diagnostics);
     block.description = std::string(trim(block.description));

@@ -13,6 +13,9 @@ using namespace text;
 using namespace tokens;
 using TokenList = std::vector<std::string_view>;
 
+constexpr std::size_t max_scopes = 256;
+constexpr std::size_t max_names_in_a_declaration = 64;
+
 /// A word that says nothing about a type, or a macro whose name shows that it stands for one.
 bool is_decoration(std::string_view token) {
     const auto has = [&](std::string_view part) { return token.find(part) != std::string_view::npos; };
@@ -121,9 +124,9 @@ private:
         if (at(code, end) == "}") {
             if (!scopes_.empty()) scopes_.pop_back();
         } else if (has_body && keyword < end) {
-            scopes_.push_back(spell(head.subspan(keyword + 1)));
+            enter_scope(spell(head.subspan(keyword + 1)), code[end]);
         } else if (has_body && !head.empty() && head.back().starts_with('"')) {
-            scopes_.emplace_back();  // extern "C"
+            enter_scope({}, code[end]);  // extern "C"
         } else {
             if (is_any_of(at(head, 0), {"using", "typedef"}))
                 read_alias(head);
@@ -132,6 +135,13 @@ private:
             return skip(code, end);
         }
         return end + 1;
+    }
+
+    void enter_scope(std::string name, std::string_view brace) {
+        if (scopes_.size() == max_scopes)
+            throw TextError(fmt::format("namespaces are nested more than {} deep", max_scopes),
+                            place_of(file_, brace).span.offset);
+        scopes_.push_back(std::move(name));
     }
 
     /// An adapter must know a View when it sees one; all other aliases are left to the compiler.
@@ -152,10 +162,14 @@ private:
             head = head.subspan(skip(head, keyword + 1, Angles::brackets));
         }
         head = head.first(find(head, "="));
-        for (std::size_t i = 1; i < head.size(); i = skip(head, i)) {
-            if (at(head, i + 1) != "(" || !is_name(head[i]) || is_type_keyword(head[i]) || head[i - 1] == ")")
-                continue;
-            outline_.functions.push_back(read_signature(head, i));
+        std::vector<std::size_t> names;
+        for (std::size_t i = 1; i < head.size(); i = skip(head, i))
+            if (at(head, i + 1) == "(" && is_name(head[i]) && !is_type_keyword(head[i]) && head[i - 1] != ")")
+                names.push_back(i);
+        // Each costs a pass over the head. A function comes after any list of macros.
+        for (const std::size_t name :
+             std::span(names).last(std::min(names.size(), max_names_in_a_declaration))) {
+            outline_.functions.push_back(read_signature(head, name));
             outline_.functions.back().function.template_parameters = template_parameters;
             outline_.functions.back().is_definition = has_body;
         }
@@ -187,8 +201,13 @@ private:
         signature.function.scope = fmt::to_string(fmt::join(scopes, "::"));
 
         const Tokens list = inside(head, name + 1);
+        const std::vector<Tokens> declarations = split_list(list, Angles::brackets);
+        if (declarations.size() > max_arguments) {
+            signature.obstacle = fmt::format("has more than {} arguments", max_arguments);
+            return signature;
+        }
         if (list.size() != 1 || list.front() != "void")
-            for (const Tokens declaration : split_list(list, Angles::brackets))
+            for (const Tokens declaration : declarations)
                 if (!declaration.empty()) signature.function.arguments.push_back(read_argument(declaration));
         read_result(signature, head.first(first), head.subspan(skip(head, name + 1)));
         return signature;

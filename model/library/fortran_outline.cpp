@@ -108,6 +108,11 @@ private:
                             .type = type.value_or("")};
         }
         scope.signature = {.function = std::move(function), .is_definition = true};
+        if (std::vector<Argument>& arguments = scope.signature->function.arguments;
+            arguments.size() > max_arguments) {
+            arguments.clear();
+            scope.signature->obstacle = "has more than " + std::to_string(max_arguments) + " arguments";
+        }
         return true;
     }
 

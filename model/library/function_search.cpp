@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <tuple>
 
 #include "model/library/block.hpp"
 #include "model/library/fortran_type.hpp"
+#include "model/library/plain_source.hpp"
 #include "model/library/text.hpp"
 
 namespace udop {
@@ -15,23 +17,27 @@ namespace fs = std::filesystem;
 using namespace text;
 using Sources = std::vector<const Source*>;
 
-void add_with_includes(const Source* source, Sources& sources) {
-    if (contains(sources, source)) return;
-    sources.push_back(source);
-    for (const Source* included : source->includes) add_with_includes(included, sources);
-}
-
-/// What the compiler reads when it is given `source`.
+/// What the compiler reads when it is given `source`, in that order.
 Sources with_includes(const Source* source) {
     Sources sources;
-    add_with_includes(source, sources);
+    std::set<const Source*> seen;
+    for (Sources pending{source}; !pending.empty();) {
+        const Source* next = pending.back();
+        pending.pop_back();
+        if (!seen.insert(next).second) continue;
+        sources.push_back(next);
+        pending.insert(pending.end(), next->includes.rbegin(), next->includes.rend());
+    }
     return sources;
 }
 
-bool is_named(const Function& function, std::string_view name, FileKind kind) {
-    if (!name.ends_with(function.name) && !is_fortran(kind)) return false;
-    const std::string wanted = is_fortran(kind) ? lower(name) : std::string(name);
-    return ("::" + function.scope + "::" + function.name).ends_with("::" + wanted);
+bool needs_plain_copies(const Source* source) {
+    return std::ranges::any_of(with_includes(source), &Source::needs_plain_copy);
+}
+
+bool is_named(const Function& function, std::string_view name) {
+    return name.ends_with(function.name) &&
+           ("::" + function.scope + "::" + function.name).ends_with("::" + std::string(name));
 }
 
 fs::path absolute_path(const Source& source) {
@@ -57,14 +63,30 @@ public:
         if (!names_.finish.empty()) kernel_.finish = function(names_.finish, home);
         if (!names_.shape.empty()) kernel_.shape = function(names_.shape, home);
         if (kernel_.language == Language::opencl) return;  // It is one program, with what it includes.
-        const Sources included = with_includes(&home);
-        for (const Source* source : sources_)
-            if (is_translation_unit(source->kind) && !contains(included, source) &&
-                !contains(kernel_.sources, absolute_path(*source)))
-                kernel_.sources.push_back(absolute_path(*source));
+        list_files(home);
     }
 
 private:
+    void list_files(const Source& home) {
+        const Sources included = with_includes(&home);
+        Sources compiled{&home};
+        for (const Source* source : sources_) {
+            if (!is_translation_unit(source->kind) || contains(included, source) ||
+                contains(compiled, source))
+                continue;
+            compiled.push_back(source);
+            kernel_.sources.push_back(absolute_path(*source));
+        }
+        if (std::ranges::none_of(compiled, needs_plain_copies)) return;
+        std::vector<fs::path> files = kernel_.sources;
+        files.push_back(kernel_.file);
+        try {
+            kernel_.plain_copies = plain_copies_of(std::move(files));
+        } catch (const Error& error) {
+            fail(kernel_.place, error.what());
+        }
+    }
+
     /// Among overloads: one that can be called, with a body, that follows the KERNEL block most closely.
     [[nodiscard]] const Signature* best_in(const Source& source, std::string_view name) const {
         const auto demerit = [&](const Signature& signature) {
@@ -74,10 +96,11 @@ private:
             return std::tuple(!signature.obstacle.empty(), !signature.is_definition,
                               place.file != kernel_.place.file, distance);
         };
+        const std::string in_small_letters = lower(name);
         const Signature* best = nullptr;
         for (const Source* part : with_includes(&source))
             for (const Signature& signature : part->outline.functions)
-                if (is_named(signature.function, name, part->kind) &&
+                if (is_named(signature.function, is_fortran(part->kind) ? in_small_letters : name) &&
                     (best == nullptr || demerit(signature) < demerit(*best)))
                     best = &signature;
         return best;

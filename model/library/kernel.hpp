@@ -104,6 +104,9 @@ struct Kernel {
     std::vector<std::string> flags;              ///< Words. Paths after -I are absolute.
     std::vector<std::string> link;               ///< pkg-config names and linker flags.
     std::vector<std::filesystem::path> sources;  ///< Absolute.
+    /// What to compile in place of its files, by their absolute paths. Empty unless one is saved in a way that
+    /// compilers cannot read, such as UTF-16. Then it has them all, with the local headers that they include.
+    std::map<std::filesystem::path, SourcePtr> plain_copies;
 };
 
 }  // namespace udop

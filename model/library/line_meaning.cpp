@@ -47,12 +47,21 @@ const Keyword* find_keyword(std::string_view name) {
     return found == keywords.end() ? nullptr : found;
 }
 
-/// The keyword that a word may be a slip for: the same in small letters, or nearly the same in capitals.
+/// The keyword that a word may be a slip for: nearly the same in any case, or the start of it, as in PARAMETER.
 const Keyword* keyword_near(std::string_view word) {
-    if (!is_capitals(word)) return find_keyword(upper(word));
+    const std::string capitals = upper(word);
     std::vector<std::string> names;
     for (const Keyword& keyword : keywords) names.emplace_back(keyword.name);
-    return find_keyword(closest_spelling(word, names).value_or(""));
+    if (const std::optional<std::string> closest = closest_spelling(word, names))
+        return find_keyword(*closest);
+    const auto begins_it = [&](const std::string& name) { return capitals.starts_with(name); };
+    const auto found = std::ranges::find_if(names, begins_it);
+    return found == names.end() ? nullptr : find_keyword(*found);
+}
+
+/// Whether no sentence is likely to continue in this form, whatever its first word.
+bool is_telling(Form form) {
+    return form == Form::parameter || form == Form::choice || form == Form::dimensions;
 }
 
 bool is_formula(std::string_view text, const LineContext& context) {
@@ -128,14 +137,22 @@ LineMeaning meaning_of_words(std::string_view line, const LineContext& context) 
                      "a description that starts with another word gets no warning");
     }
 
+    if (const std::optional<std::string> opening = closest_spelling(word, {"UDOP", "KERNEL"});
+        opening && is_capitals(word) && is_name(rest))
+        return doubt(fmt::format("'{}' opens no block", word), fmt::format("did you mean '{}'?", *opening));
+
     const Keyword* meant = keyword_near(word);
     if (meant == nullptr) return {};
     const bool names_a_library = meant->name == "LINK" && is_capitals(word) && words(rest).size() == 1;
     if (!names_a_library && !fits(meant->form, rest, context)) return {};
     std::string hint = fmt::format("did you mean '{}'?", meant->name);
-    if (is_capitals(word) || word == lower(word))
+    const bool is_spelt_right = upper(word) == meant->name;
+    const bool is_near = closest_spelling(word, {std::string(meant->name)}).has_value();
+    if ((is_capitals(word) && is_near) || (is_spelt_right && word == lower(word)))
         return {Kind::mistake, {}, fmt::format("unknown keyword '{}'", word), std::move(hint)};
-    return doubt("keywords are written in capitals", std::move(hint));
+    if (is_spelt_right) return doubt("keywords are written in capitals", std::move(hint));
+    if (!is_capitals(word) && !is_telling(meant->form)) return {};
+    return doubt(fmt::format("'{}' is no keyword", word), std::move(hint));
 }
 
 /// Whether the text has the outline of a port: `type[…] name attribute(…)`.
@@ -146,6 +163,12 @@ bool has_port_outline(std::string_view text) {
     while (!text.empty())
         if (take_name(text).empty() || !take_group(text, '(')) return false;
     return true;
+}
+
+bool is_plain_port(std::string_view text, const LineContext& context) {
+    if (!has_port_outline(text)) return false;
+    const std::string_view type = take_name(text);
+    return parse_element_type(type) || contains(context.type_variables, type);
 }
 
 /// A line that starts with + or - is a port, or an item of a list.
@@ -204,6 +227,10 @@ LineMeaning meaning_of(std::string_view line, const LineContext& context) {
     if (sign == "+" || sign == "-") return meaning_of_item(sign, text, context);
     if (sign == "@") return meaning_of_command(sign, text);
     if (sign == ">") return words(text).size() == 1 ? directive(sign, text) : LineMeaning{};
+    for (const std::string_view dash : {"–", "—", "−"})
+        if (line.starts_with(dash) && is_plain_port(trim(line.substr(dash.size())), context))
+            return doubt(fmt::format("it starts with the dash '{}'", dash),
+                         "an output starts with a plain '-'");
     return meaning_of_words(line, context);
 }
 

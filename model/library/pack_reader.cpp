@@ -70,8 +70,8 @@ void bound_rank(const PortDeclaration& port, Pack& pack) {
 
 void check_formula(const Udop& udop) {
     using Use = ParameterDeclaration::Use;
-    const auto formula = std::ranges::find(udop.parameters, Use::formula, &ParameterDeclaration::use);
-    if (formula == udop.parameters.end()) return;
+    const ParameterDeclaration* formula = udop.formula_parameter();
+    if (formula == nullptr) return;
     if (std::ranges::count(udop.parameters, Use::formula, &ParameterDeclaration::use) > 1)
         fail(formula->place, "a UDOP may have one formula");
     const bool has_result = udop.pack && udop.inputs.empty() && !udop.stream && !udop.outputs.empty();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/library/plain_source.hpp"
 #include "model/library/text.hpp"
 
 namespace udop {
@@ -13,6 +14,9 @@ using namespace text;
 /// Marks a folder that udopc wrote, which may hold copies of the user's annotations.
 constexpr const char* output_marker = ".udop-output";
 
+constexpr int max_include_depth = 200;  // As for gcc.
+constexpr int max_folder_depth = 100;
+
 /// Without "." and "..", unless a link on the way gives ".." another meaning.
 fs::path tidy(const fs::path& path) {
     fs::path normal = path.lexically_normal();
@@ -20,27 +24,19 @@ fs::path tidy(const fs::path& path) {
     return !fs::exists(path, error) || fs::equivalent(path, normal, error) ? normal : path;
 }
 
-/// Text pasted from a web page has no-break spaces, which would hide a directive. Those in quotes are kept.
-SourcePtr with_plain_spaces(const SourceFile& file) {
-    constexpr std::string_view no_break_space = "\u00A0";
-    SourceFile plain{file.path};
-    bool quoted = false;
-    for (const char byte : file.text) {
-        quoted = byte != '\n' && quoted != (byte == '"');
-        plain.text += byte;
-        if (!quoted && plain.text.ends_with(no_break_space))
-            plain.text.replace(plain.text.size() - no_break_space.size(), no_break_space.size(), " ");
-    }
-    return std::make_shared<const SourceFile>(std::move(plain));
-}
-
-SourceOutline outline_of(const SourcePtr& file, FileKind kind) {
-    if (is_fortran(kind)) return outline_fortran(file, kind == FileKind::fixed_fortran);
-    if (kind != FileKind::definitions) return outline_c(file);
-    SourceOutline outline;
-    for (std::string_view line : lines(file->text))
-        if (take(line, "///") || take(line, "!///")) outline.comment_lines.push_back(line);
-    return outline;
+std::optional<Source> try_to_read(const fs::path& path, FileKind kind, const Place& named_at,
+                                  Diagnostics& diagnostics) try {
+    Source source = read_plain_source(path, kind);
+    if (const std::size_t zero = source.file->text.find('\0'); zero != std::string::npos)
+        diagnostics.warning({source.file, {zero, 1}}, "this file holds a zero byte, so it may be no text",
+                            "save it as UTF-8");
+    return source;
+} catch (const DiagnosticError& error) {
+    diagnostics.add(error.diagnostic());
+    return std::nullopt;
+} catch (const Error& error) {
+    diagnostics.error(named_at, error.what());
+    return std::nullopt;
 }
 
 }  // namespace
@@ -70,9 +66,11 @@ fs::path absolute_beside(const SourceFile& file, const fs::path& path) {
     return tidy(fs::absolute(file.path).parent_path() / path);
 }
 
-const Source* SourceFiles::open(const fs::path& path, const Place& named_at) { return load(path, named_at); }
+const Source* SourceFiles::open(const fs::path& path, const Place& named_at) {
+    return load(path, named_at, 0);
+}
 
-Source* SourceFiles::load(const fs::path& path, const Place& named_at) {
+Source* SourceFiles::load(const fs::path& path, const Place& named_at, int depth) {
     std::error_code error;
     const fs::path canonical = fs::canonical(path, error);
     if (const auto known = sources_.find(canonical); known != sources_.end()) return &known->second;
@@ -86,19 +84,19 @@ Source* SourceFiles::load(const fs::path& path, const Place& named_at) {
                            "their names end in .udop, .h, .c, .hpp, .cpp, .cu, .f90, .f or the like");
         return nullptr;
     }
-    SourcePtr file;
-    try {
-        file = with_plain_spaces(*read_source(path));
-    } catch (const Error& failure) {
-        diagnostics_.error(named_at, failure.what());
+    if (depth > max_include_depth) {
+        diagnostics_.error(named_at, fmt::format("includes are nested more than {} deep", max_include_depth));
         return nullptr;
     }
-    Source& source = sources_[canonical] = {file, *kind, outline_of(file, *kind)};
+    std::optional<Source> read = try_to_read(path, *kind, named_at, diagnostics_);
+    if (!read) return nullptr;
+    Source& source = sources_[canonical] = std::move(*read);
+    const SourcePtr& file = source.file;
     // A header that is not beside the file is some library's, or is found through FLAGS.
     for (const std::string_view name : source.outline.includes) {
         const fs::path header = beside(*file, name);
         if (!kind_of(header) || !fs::is_regular_file(header, error)) continue;
-        if (Source* included = load(header, place_of(file, name))) {
+        if (Source* included = load(header, place_of(file, name), depth + 1)) {
             source.includes.push_back(included);
             included->includers.push_back(&source);
         }
@@ -109,14 +107,17 @@ Source* SourceFiles::load(const fs::path& path, const Place& named_at) {
 std::vector<const Source*> SourceFiles::gather(const fs::path& path, const Place& named_at) {
     std::vector<const Source*> found;
     if (std::error_code error; fs::is_directory(path, error))
-        add_folder(tidy(path), named_at, found);
+        add_folder(tidy(path), named_at, 0, found);
     else
         add_file(open(tidy(path), named_at), found);
     return found;
 }
 
-void SourceFiles::add_folder(const fs::path& folder, const Place& named_at,
+void SourceFiles::add_folder(const fs::path& folder, const Place& named_at, int depth,
                              std::vector<const Source*>& found) {
+    if (depth > max_folder_depth)
+        return diagnostics_.error(
+            named_at, fmt::format("the folders in this one are nested more than {} deep", max_folder_depth));
     std::error_code error;
     if (!folders_.insert(fs::canonical(folder, error)).second) return;
     std::set<fs::path> entries;
@@ -130,7 +131,7 @@ void SourceFiles::add_folder(const fs::path& folder, const Place& named_at,
         if (!fs::is_directory(entry, error)) {
             if (kind_of(entry)) add_file(open(entry, named_at), found);
         } else if (!fs::exists(entry / output_marker, error)) {
-            add_folder(entry, named_at, found);
+            add_folder(entry, named_at, depth + 1, found);
         }
     }
 }

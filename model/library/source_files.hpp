@@ -37,6 +37,7 @@ struct Source {
     SourcePtr file;
     FileKind kind = FileKind::definitions;
     SourceOutline outline;
+    bool needs_plain_copy = false;         ///< A compiler could not read it as it is saved.
     std::vector<const Source*> includes;   ///< The local files that it includes.
     std::vector<const Source*> includers;  ///< Those read so far that include it.
 };
@@ -54,8 +55,8 @@ public:
     std::vector<const Source*> gather(const std::filesystem::path& path, const Place& named_at);
 
 private:
-    Source* load(const std::filesystem::path& path, const Place& named_at);
-    void add_folder(const std::filesystem::path& folder, const Place& named_at,
+    Source* load(const std::filesystem::path& path, const Place& named_at, int depth);
+    void add_folder(const std::filesystem::path& folder, const Place& named_at, int depth,
                     std::vector<const Source*>& found);
     void add_file(const Source* source, std::vector<const Source*>& found);
 

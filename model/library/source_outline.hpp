@@ -9,12 +9,14 @@
 
 namespace udop {
 
+inline constexpr std::size_t max_arguments = 4096;
+
 /// A function as a source declares it. Its arguments are not bound yet.
 struct Signature {
     Function function;  ///< In Fortran, its names are in small letters.
     bool is_definition = false;
-    std::string
-        obstacle;  ///< Why an adapter cannot call it, to follow its name in a message. Empty if it can.
+    /// Why an adapter cannot call it, to follow its name in a message. Empty if it can.
+    std::string obstacle;
     std::string remedy;
 };
 
@@ -28,6 +30,7 @@ struct SourceOutline {
 };
 
 /// For C, C++, CUDA and OpenCL C. Macros are not expanded. What it cannot read it leaves out.
+/// Throws TextError where namespaces are nested beyond reason.
 SourceOutline outline_c(const SourcePtr& file);
 /// A kind that is known is given as a number, as in "real(8)".
 SourceOutline outline_fortran(const SourcePtr& file, bool fixed_form);

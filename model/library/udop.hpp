@@ -29,8 +29,8 @@ struct PortDeclaration {
     std::string type_variable;
     std::vector<AxisDeclaration> axes;
     bool any_shape = false;  ///< Its rank is still open: the UDOP is built in, or the port has a pack.
-    int pack_axis =
-        none;           ///< Where the pack stands among the axes. It is one of them while its rank is open.
+    /// Where the pack stands among the axes. It is one of them while its rank is open.
+    int pack_axis = none;
     int border = none;  ///< An index in `Udop::inputs`.
     std::optional<Reduction> reduction;
 };
@@ -104,6 +104,13 @@ struct Udop {
     std::optional<Expression> flops;
     std::optional<Pack> pack;
     std::optional<Expression> formula;  ///< A node's, once its operands are among the parameters.
+
+    /// Its `PARAM formula`, or null.
+    [[nodiscard]] const ParameterDeclaration* formula_parameter() const {
+        const auto found =
+            std::ranges::find(parameters, ParameterDeclaration::Use::formula, &ParameterDeclaration::use);
+        return found == parameters.end() ? nullptr : &*found;
+    }
 };
 
 }  // namespace udop
