@@ -22,7 +22,7 @@ bool has_known_length(const Application& app) {
 }  // namespace
 
 void add_claims(const Problem& problem, const Schedule& schedule, Plan& plan) {
-    const std::vector<Layout> layouts = lay_out(schedule);
+    const std::vector<NodeLayout> layouts = lay_out(schedule);
     std::vector<long> capacities;
     for (const Link& link : plan.program.flow.links) capacities.push_back(link.capacity);
     const std::vector<double> bytes = peak_bytes(problem, layouts, capacities);
@@ -51,7 +51,7 @@ void add_claims(const Problem& problem, const Schedule& schedule, Plan& plan) {
         }
     }
     if (has_known_length(problem.app))
-        plan.seconds = duration_of(problem, schedule, estimate_traffic(problem, layouts, schedule));
+        plan.seconds = duration_of(problem, schedule, estimate_traffic(problem, layouts));
 }
 
 }  // namespace udop

@@ -5,6 +5,7 @@
 #include "embedder/like_hosts.hpp"
 #include "embedder/rearrange.hpp"
 #include "embedder/stage.hpp"
+#include "model/planning/excerpts.hpp"
 #include "model/planning/forecast.hpp"
 #include "model/planning/memory.hpp"
 
@@ -17,6 +18,7 @@ Program write_program(const Problem& problem, const Schedule& schedule, const st
         const Host& host = problem.hardware.hosts[index];
         program.hosts.push_back(host.group->names[host.index_in_group]);
     }
+    Excerpts excerpts(program.flow);
     for (int node = 0; node < problem.node_count(); node++) {
         std::vector<Worker> workers = schedule.workers[node];
         for (Worker& worker : workers) {
@@ -27,8 +29,10 @@ Program write_program(const Problem& problem, const Schedule& schedule, const st
                                                              schedule.choices[node].pattern.kernel->target)));
             worker.host = static_cast<int>(std::ranges::lower_bound(hosts, worker.host) - hosts.begin());
         }
-        program.stages.push_back(
-            make_stage(program.flow, node, schedule.choices[node].pattern, std::move(workers)));
+        // Only a loop's nodes have steps, which take a look at their links.
+        const bool loops = program.flow.nodes[node].loop != none;
+        program.stages.push_back(make_stage(loops ? excerpts.around(node, node + 1) : program.flow, node,
+                                            schedule.choices[node].pattern, std::move(workers)));
     }
     fuse(program, schedule.fusions);
     return program;
@@ -39,9 +43,9 @@ Program write_program(const Problem& problem, const Schedule& schedule, const st
 Plan embed(const Application& app, const Schedule& schedule, const Cluster& cluster) {
     const Problem problem(app, cluster);
     const Schedule placed = arrange_workers(problem, schedule);
-    const std::vector<Layout> layouts = lay_out(placed);
+    const std::vector<NodeLayout> layouts = lay_out(placed);
     require_memory(problem, layouts);
-    const Traffic traffic = traffic_with_uplinks(problem, layouts, placed);
+    const Traffic traffic = traffic_with_uplinks(problem, layouts);
     std::vector<int> hosts = hosts_with_workers(problem.hardware, placed);
     if (hosts.empty()) hosts.push_back(0);
     Plan plan{.choices = placed.choices,

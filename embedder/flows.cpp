@@ -1,5 +1,7 @@
 #include "embedder/flows.hpp"
 
+#include <map>
+
 #include "embedder/sources.hpp"
 #include "embedder/switch_tree.hpp"
 
@@ -9,12 +11,12 @@ namespace {
 /// Adds up the flows into one receiver after another.
 class FlowAdder {
 public:
-    FlowAdder(const Problem& problem, const std::vector<Layout>& layouts, std::size_t senders)
+    FlowAdder(const Problem& problem, const std::vector<NodeLayout>& layouts, std::size_t senders)
         : problem_(problem), layouts_(layouts), bytes_from_(senders) {}
 
     /// `sender_of` gives the number of one of the producer's workers. The consumer has `sites` in all.
     template <class Numbering>
-    void add(int link, const Site& site, long sites, const Numbering& sender_of) {
+    void add(int link, const NodeSite& site, long sites, const Numbering& sender_of) {
         const Link& ends = problem_.flow.links[link];
         const Pattern& producer = *layouts_[ends.from.node].pattern;
         // Enough for a share with its halos. Where all need all, the work then grows only with the workers.
@@ -39,22 +41,22 @@ public:
 
 private:
     const Problem& problem_;
-    const std::vector<Layout>& layouts_;
+    const std::vector<NodeLayout>& layouts_;
     std::vector<double> bytes_from_;
     std::vector<int> senders_;
     std::vector<Supplier> sources_;
     std::vector<Flow> flows_;
 };
 
-std::vector<int> hosts_of_workers(const Layout& layout) {
+std::vector<int> hosts_of_workers(const NodeLayout& layout) {
     std::vector<int> hosts(layout.pattern->workers);
-    for (const Site& site : layout.sites)
+    for (const NodeSite& site : layout.sites)
         std::fill_n(hosts.begin() + site.first_worker, site.workers, site.host);
     return hosts;
 }
 
-Site site_of_worker(const Pattern& pattern, long worker) {
-    Site site{.first_worker = worker, .workers = 1};
+NodeSite site_of_worker(const Pattern& pattern, long worker) {
+    NodeSite site{.first_worker = worker, .workers = 1};
     if (!pattern.is_split()) return site;
     site.shares.begin = unravel(worker, pattern.parts);
     for (const long share : site.shares.begin) site.shares.end.push_back(share + 1);
@@ -63,29 +65,32 @@ Site site_of_worker(const Pattern& pattern, long worker) {
 
 }  // namespace
 
-std::vector<Flow> flows_between_hosts(const Problem& problem, const std::vector<Layout>& layouts, int link) {
+std::vector<Flow> flows_between_hosts(const Problem& problem, const std::vector<NodeLayout>& layouts,
+                                      int link) {
     const int first = link == none ? 0 : link;
     const int end = link == none ? static_cast<int>(problem.links.size()) : link + 1;
-    std::vector<std::vector<int>> hosts(layouts.size());
-    std::vector<std::vector<std::pair<int, const Site*>>> needs(problem.hardware.hosts.size());
+    std::map<int, std::vector<int>> hosts;  // Of each producer's workers.
+    std::vector<std::vector<std::pair<int, const NodeSite*>>> needs(problem.hardware.hosts.size());
     for (int index = first; index < end; index++) {
         const Link& ends = problem.flow.links[index];
-        if (hosts[ends.from.node].empty()) hosts[ends.from.node] = hosts_of_workers(layouts[ends.from.node]);
-        for (const Site& site : layouts[ends.to.node].sites) needs[site.host].emplace_back(index, &site);
+        if (!hosts.contains(ends.from.node))
+            hosts[ends.from.node] = hosts_of_workers(layouts[ends.from.node]);
+        for (const NodeSite& site : layouts[ends.to.node].sites) needs[site.host].emplace_back(index, &site);
     }
     FlowAdder adder(problem, layouts, needs.size());
     for (int host = 0; host < std::ssize(needs); host++) {
         for (const auto& [index, site] : needs[host]) {
             const Link& ends = problem.flow.links[index];
+            const std::vector<int>& senders = hosts[ends.from.node];
             adder.add(index, *site, std::ssize(layouts[ends.to.node].sites),
-                      [&](long worker) { return hosts[ends.from.node][worker]; });
+                      [&](long worker) { return senders[worker]; });
         }
         adder.finish(host);
     }
     return adder.take();
 }
 
-std::vector<Flow> flows_between_cores(const Problem& problem, const std::vector<Layout>& layouts,
+std::vector<Flow> flows_between_cores(const Problem& problem, const std::vector<NodeLayout>& layouts,
                                       const std::vector<std::vector<int>>& numbers, int cores) {
     FlowAdder adder(problem, layouts, cores);
     for (int node = 0; node < problem.node_count(); node++) {
@@ -119,10 +124,9 @@ double busiest_uplink(const Network& network, const std::vector<Flow>& between_h
     return seconds;
 }
 
-Traffic traffic_with_uplinks(const Problem& problem, const std::vector<Layout>& layouts,
-                             const Schedule& schedule) {
+Traffic traffic_with_uplinks(const Problem& problem, const std::vector<NodeLayout>& layouts) {
     const Network& network = problem.hardware.network;
-    Traffic traffic = estimate_traffic(problem, layouts, schedule);
+    Traffic traffic = estimate_traffic(problem, layouts);
     if (std::ranges::any_of(network.switches,
                             [](const Switch& each) { return each.bytes_per_second.has_value(); }))
         traffic.busiest_link =

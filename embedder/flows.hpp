@@ -16,11 +16,11 @@ struct Flow {
 };
 
 /// With `link`, those of that link alone.
-std::vector<Flow> flows_between_hosts(const Problem& problem, const std::vector<Layout>& layouts,
+std::vector<Flow> flows_between_hosts(const Problem& problem, const std::vector<NodeLayout>& layouts,
                                       int link = none);
 
 /// `numbers` has, for each worker of each node, the number of its core, which is below `cores`.
-std::vector<Flow> flows_between_cores(const Problem& problem, const std::vector<Layout>& layouts,
+std::vector<Flow> flows_between_cores(const Problem& problem, const std::vector<NodeLayout>& layouts,
                                       const std::vector<std::vector<int>>& numbers, int cores);
 
 /// The bytes on one switch's link to its parent, for each token of the application.
@@ -36,8 +36,7 @@ std::vector<UplinkLoad> uplink_loads(const Network& network, const std::vector<F
 double busiest_uplink(const Network& network, const std::vector<Flow>& between_hosts);
 
 /// As `estimate_traffic`, but the busiest link may be an uplink.
-Traffic traffic_with_uplinks(const Problem& problem, const std::vector<Layout>& layouts,
-                             const Schedule& schedule);
+Traffic traffic_with_uplinks(const Problem& problem, const std::vector<NodeLayout>& layouts);
 
 /// The traffic with its load on the network alone, since a plan's period is in kernels' and links' seconds.
 Traffic links_only(Traffic traffic);

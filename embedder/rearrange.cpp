@@ -23,10 +23,10 @@ double host_distance(const Network& network, int from, int to) {
 struct Outlook {
     Outlook(const Problem& problem, const Schedule& schedule) {
         const Network& network = problem.hardware.network;
-        const std::vector<Layout> layouts = lay_out(schedule);
+        const std::vector<NodeLayout> layouts = lay_out(schedule);
         const std::vector<Flow> flows = flows_between_hosts(problem, layouts);
         for (const Flow& flow : flows) traffic += flow.bytes * host_distance(network, flow.from, flow.to);
-        Traffic times = estimate_traffic(problem, layouts, schedule);
+        Traffic times = estimate_traffic(problem, layouts);
         times.busiest_link = std::max(times.busiest_link, busiest_uplink(network, flows));
         limits = {memory_excess(problem, layouts), period_of(problem, schedule, times),
                   duration_of(problem, schedule, times), period_of(problem, schedule, links_only(times))};
@@ -95,14 +95,13 @@ void move_hosts(const Problem& problem, Schedule& schedule) {
         if (slot_of[host] == none) hosts.push_back(host);
     for (const int host : hosts) swaps.bin_of_slot.push_back(network.switch_of_host[host]);
 
-    const std::vector<Layout> layouts = lay_out(schedule);
+    const std::vector<NodeLayout> layouts = lay_out(schedule);
     std::vector<Flow> flows = flows_between_hosts(problem, layouts);
     for (const Flow& flow : flows) swaps.flows.push_back({slot_of[flow.from], slot_of[flow.to], flow.bytes});
     double most_seconds = busiest_uplink(network, flows);
     if (most_seconds > 0)
-        most_seconds =
-            std::max(most_seconds,
-                     period_of(problem, schedule, links_only(estimate_traffic(problem, layouts, schedule))));
+        most_seconds = std::max(most_seconds,
+                                period_of(problem, schedule, links_only(estimate_traffic(problem, layouts))));
 
     constexpr long affordable_flows = 2'000'000;
     swaps.distance = [&](int from, int to) { return switch_distance(network, from, to); };

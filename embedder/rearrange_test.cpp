@@ -73,12 +73,12 @@ TEST(Flows, AreTheHalosBetweenNeighboursAndAgreeWithThePlanningModel) {
     const Problem problem(graph.app, cluster);
     const Schedule schedule =
         schedule_of(graph, cluster, solver_rows(4), {one_on_each(4), one_on_each(4), {{0, 0}}});
-    const std::vector<Layout> layouts = lay_out(schedule);
+    const std::vector<NodeLayout> layouts = lay_out(schedule);
     for (int link = 0; link < std::ssize(problem.links); link++) {
         std::vector<double> received(4);
         for (const Flow& flow : flows_between_hosts(problem, layouts, link)) received[flow.to] += flow.bytes;
         const double bytes = problem.links[link].bytes * problem.links[link].rate;
-        for (const Site& site : layouts[problem.flow.links[link].to.node].sites)
+        for (const NodeSite& site : layouts[problem.flow.links[link].to.node].sites)
             EXPECT_NEAR(received[site.host],
                         bytes * supply_of(problem, layouts, link, site, Halos::counted).from_other_hosts(),
                         1e-3);

@@ -51,7 +51,7 @@ struct Reach {
     }
 };
 
-Reach needed_stretch(const Axis& axis, long extent, const Pattern& consumer, const Site& site) {
+Reach needed_stretch(const Axis& axis, long extent, const Pattern& consumer, const NodeSite& site) {
     if (axis.split_axis == none || !consumer.is_split()) return {};
     const Ruler ruler(consumer, axis.split_axis);
     const double halo = static_cast<double>(axis.halo) / static_cast<double>(std::max(extent, 1L));
@@ -73,8 +73,8 @@ void for_some(long count, long most, long seed, const Visitor& visit) {
 }
 
 /// Copy i of p takes the tokens i modulo p. `bytes` is what the site needs of each.
-void add_copies(const Pattern& producer, const Pattern& consumer, const Site& site, double bytes, long most,
-                std::vector<Supplier>& sources) {
+void add_copies(const Pattern& producer, const Pattern& consumer, const NodeSite& site, double bytes,
+                long most, std::vector<Supplier>& sources) {
     const long step = std::gcd(producer.workers, consumer.copies());
     const double each = bytes / static_cast<double>(std::lcm(producer.workers, consumer.copies()));
     const long first = consumer.is_split() ? 0 : site.first_worker;
@@ -105,7 +105,7 @@ void add_shares(std::span<const Reach> reaches, double bytes, long most, long se
 }  // namespace
 
 void find_sources(const Problem& problem, int link, const Pattern& producer, const Pattern& consumer,
-                  const Site& site, long most, std::vector<Supplier>& sources) {
+                  const NodeSite& site, long most, std::vector<Supplier>& sources) {
     constexpr double rounding = 1e-12;
     const Link& ends = problem.flow.links[link];
     const Port& output = problem.flow.nodes[ends.from.node].outputs[ends.from.port];

@@ -15,6 +15,6 @@ struct Supplier {
 /// Replaces `sources` by the workers that make what one of a link's consumer's sites needs, halos included.
 /// If those are many more than `most`, a regular sample stands for them.
 void find_sources(const Problem& problem, int link, const Pattern& producer, const Pattern& consumer,
-                  const Site& site, long most, std::vector<Supplier>& sources);
+                  const NodeSite& site, long most, std::vector<Supplier>& sources);
 
 }  // namespace udop

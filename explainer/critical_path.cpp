@@ -1,4 +1,4 @@
-#include "explainer/limits.hpp"
+#include "explainer/critical_path.hpp"
 
 namespace udop {
 namespace {

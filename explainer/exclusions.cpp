@@ -23,15 +23,15 @@ std::string requirement_text(const Kernel& kernel) {
 }
 
 std::string widths_text(const std::vector<std::string>& widths) {
-    constexpr std::size_t most = 6;
-    if (widths.size() <= most) return list_text(widths, "or");
+    if (widths.size() <= most_listed) return list_text(widths, "or");
     return fmt::format("{} widths from {} to {}", widths.size(), widths.front(), widths.back());
 }
 
 class Excluder {
 public:
-    Excluder(const PlanOrigins& origins, int node, const std::vector<Cost>& costs)
-        : origins_(origins), index_(node), costs_(costs) {}
+    Excluder(const PlanOrigins& origins, int node, const std::vector<Cost>& costs,
+             const std::vector<ListedCost>& rows)
+        : origins_(origins), index_(node), costs_(costs), rows_(rows) {}
 
     std::vector<Exclusion> run() {
         if (node_.builtin) return {};
@@ -92,9 +92,8 @@ private:
     }
 
     [[nodiscard]] bool is_listed(const Kernel& kernel, long workers) const {
-        return origins_.listed && std::ranges::any_of(*origins_.listed, [&](const ListedCost& row) {
-                   return row.node == index_ && row.kernel == &kernel && row.workers == workers;
-               });
+        return std::ranges::any_of(
+            rows_, [&](const ListedCost& row) { return row.kernel == &kernel && row.workers == workers; });
     }
 
     /// Those with a time, and those that a user would look for.
@@ -103,9 +102,8 @@ private:
         if (why_one_width()) return widths;
         for (const Cost& cost : costs_)
             if (cost.pattern.kernel == &kernel && !cost.pattern.hybrid) widths.insert(cost.pattern.workers);
-        if (origins_.listed)
-            for (const ListedCost& row : *origins_.listed)
-                if (row.node == index_ && row.kernel == &kernel) widths.insert(row.workers);
+        for (const ListedCost& row : rows_)
+            if (row.kernel == &kernel) widths.insert(row.workers);
         for (long width = 2; width < seats; width *= 2) widths.insert(width);
         widths.insert(seats);
         return widths;
@@ -169,6 +167,7 @@ private:
     const PlanOrigins& origins_;
     int index_;
     const std::vector<Cost>& costs_;
+    const std::vector<ListedCost>& rows_;
     const Cluster& cluster_ = origins_.cluster;
     const Node& node_ = origins_.app.flow.nodes[index_];
     const NodeOrigin& origin_ = origins_.app.origins[index_];
@@ -179,12 +178,7 @@ private:
 
 std::optional<std::string> memory_obstacle(const Node& node, const Pattern& pattern, const Cluster& cluster) {
     if (node.builtin || pattern.hybrid) return std::nullopt;
-    double largest = 0;
-    for (const HostGroup& group : cluster.groups) {
-        if (!pattern.on_gpu()) largest = std::max(largest, memory_of(group));
-        for (int gpu = 0; pattern.on_gpu() && gpu < std::ssize(group.gpus); gpu++)
-            largest = std::max(largest, memory_of(group, gpu));
-    }
+    const double largest = largest_memory(cluster.groups, pattern.on_gpu());
     const double bytes = known_share_bytes(node.inputs, node, pattern.parts) +
                          known_share_bytes(node.outputs, node, pattern.parts);
     if (bytes <= largest) return std::nullopt;
@@ -192,8 +186,9 @@ std::optional<std::string> memory_obstacle(const Node& node, const Pattern& patt
                        pattern.on_gpu() ? "GPU" : "host", describe_bytes(largest));
 }
 
-std::vector<Exclusion> find_exclusions(const PlanOrigins& origins, int node, const std::vector<Cost>& costs) {
-    return Excluder(origins, node, costs).run();
+std::vector<Exclusion> find_exclusions(const PlanOrigins& origins, int node, const std::vector<Cost>& costs,
+                                       const std::vector<ListedCost>& rows) {
+    return Excluder(origins, node, costs, rows).run();
 }
 
 }  // namespace udop

@@ -1,10 +1,13 @@
 #include "explainer/explainer.hpp"
 
 #include <map>
+#include <set>
 
+#include "explainer/critical_path.hpp"
 #include "explainer/exclusions.hpp"
 #include "explainer/limits.hpp"
 #include "explainer/tilings.hpp"
+#include "explainer/wording.hpp"
 #include "model/planning/derived.hpp"
 #include "model/planning/fused_costs.hpp"
 
@@ -31,13 +34,16 @@ public:
         for (int node = 0; node < problem_.node_count(); node++)
             for (const Worker& worker : placed.schedule.workers[node])
                 nodes_on_[problem_.hardware.core_index(worker)].push_back(node);
+        if (origins.listed)
+            for (const ListedCost& row : *origins.listed) rows_[row.node].push_back(row);
     }
 
     NodeExplanation explain(int node) {
-        NodeExplanation explanation{.node = node,
-                                    .sharers = sharers_of(node),
-                                    .exclusions = find_exclusions(origins_, node, all_costs_[node]),
-                                    .tiling = explain_tiling(origins_, fusables_, node)};
+        NodeExplanation explanation{
+            .node = node,
+            .sharers = sharers_of(node),
+            .exclusions = find_exclusions(origins_, node, all_costs_[node], rows_[node]),
+            .tiling = tilings_.explain(node)};
         for (const Cost& cost : all_costs_[node])
             if (!stands_for(cost, origins_.plan.choices[node].pattern) &&
                 !memory_obstacle(problem_.flow.nodes[node], cost.pattern, origins_.cluster))
@@ -50,14 +56,17 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<int> sharers_of(int node) const {
-        std::vector<bool> shares(problem_.nodes.size());
+    std::string sharers_of(int node) {
+        std::set<long> cores;
         for (const Worker& worker : placed_.schedule.workers[node])
-            for (const int other : nodes_on_.at(problem_.hardware.core_index(worker))) shares[other] = true;
-        std::vector<int> sharers;
-        for (int other = 0; other < problem_.node_count(); other++)
-            if (shares[other] && other != node) sharers.push_back(other);
-        return sharers;
+            cores.insert(problem_.hardware.core_index(worker));
+        std::set<int>& users = users_of_[cores];
+        if (users.empty())
+            for (const long core : cores) users.insert(nodes_on_[core].begin(), nodes_on_[core].end());
+        std::vector<std::string> names;
+        for (auto user = users.begin(); user != users.end() && names.size() < most_listed; ++user)
+            if (*user != node) names.push_back(problem_.flow.nodes[*user].name);
+        return list_text(std::move(names), users.size() - 1);
     }
 
     void replan_without_choice(NodeExplanation& explanation) {
@@ -88,8 +97,10 @@ private:
     const Replanner& replan_;
     Costs all_costs_;
     Costs trial_costs_;
-    std::vector<Fusable> fusables_ = find_fusables(origins_.app, origins_.costs);
-    std::map<long, std::vector<int>> nodes_on_;  ///< By core.
+    std::map<int, std::vector<ListedCost>> rows_;  ///< By node.
+    TilingExplainer tilings_{origins_, problem_};
+    std::map<long, std::vector<int>> nodes_on_;         ///< By core.
+    std::map<std::set<long>, std::set<int>> users_of_;  ///< The same, for the cores of each node so far.
 };
 
 }  // namespace

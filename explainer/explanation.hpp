@@ -53,7 +53,7 @@ struct Exclusion {
 
 struct NodeExplanation {
     int node = none;
-    std::vector<int> sharers;  ///< The other nodes on its cores.
+    std::string sharers;       ///< The other nodes on its cores: "a, b and c".
     std::vector<Cost> others;  ///< The candidates that lost, the fastest first.
     std::optional<RunnerUp> runner_up;
     std::vector<Exclusion> exclusions;

@@ -156,11 +156,8 @@ private:
         const int node = about.node;
         line("\n{} ({})", name_of(node), origins_.app.origins[node].component->udop.name);
         line("  chosen     {}", cost_text(node, origins_.plan.choices[node]));
-        std::vector<std::string> sharers;
-        sharers.reserve(about.sharers.size());
-        for (const int other : about.sharers) sharers.push_back(name_of(other));
         line("  where      {}{}", place_text(hardware_, origins_.plan, node),
-             sharers.empty() ? "" : ", shared with " + list_text(sharers));
+             about.sharers.empty() ? "" : ", shared with " + about.sharers);
         if (!about.tiling.empty()) line("  tiling     {}", about.tiling);
         if (const std::optional<RunnerUp>& runner_up = about.runner_up) {
             line("  runner-up  {}", cost_text(node, runner_up->cost));

@@ -77,12 +77,12 @@ void add_host_link(const PlacedPlan& plan, std::vector<Limit>& limits) {
     const Problem& problem = plan.problem;
     const auto for_each_use = [&](int link, const auto& visit) {
         const Link& ends = problem.flow.links[link];
-        const Layout& producer = plan.layouts[ends.from.node];
+        const NodeLayout& producer = plan.layouts[ends.from.node];
         const Crossing crossing = cross(problem, link, producer, plan.layouts[ends.to.node]);
         if (crossing.received.empty()) return;
         const double rate = problem.links[link].rate;
         for (const auto& [host, seconds] : crossing.received) visit(Direction(host, false), seconds * rate);
-        for (const Site& site : producer.sites)
+        for (const NodeSite& site : producer.sites)
             visit(Direction(site.host, true), crossing.sent * rate * static_cast<double>(site.workers) /
                                                   static_cast<double>(producer.pattern->workers));
     };
@@ -144,51 +144,31 @@ void add_loop(const PlacedPlan& plan, std::vector<Limit>& limits) {
     });
 }
 
-/// Leaves the links of one slowest cycle, by dropping ever shorter runs of links that make no difference.
-template <class Measure>
-void keep_slowest(std::vector<int>& links, const Measure& seconds_of) {
-    const double slowest = seconds_of(links) * (1 - 1e-7);
-    for (long run = std::ssize(links); run > 0; run /= 2) {
-        for (long first = 0; first < std::ssize(links);) {
-            std::vector<int> rest = links;
-            rest.erase(rest.begin() + first, rest.begin() + std::min(first + run, std::ssize(rest)));
-            if (seconds_of(rest) >= slowest)
-                links = std::move(rest);
-            else
-                first += run;
-        }
-    }
-}
-
 void add_cycle(const PlacedPlan& plan, std::vector<Limit>& limits) {
     const Problem& problem = plan.problem;
     if (!problem.has_delays) return;
     std::vector<int> links;
-    std::vector<Arc> arcs(problem.links.size());
+    std::vector<TimedArc> arcs;
     for (const NodeFacts& node : problem.nodes) {
         for (const int link : node.links_in) {
             const Link& ends = problem.flow.links[link];
             if (ends.loop != none) continue;
             const int from = problem.nodes[ends.from.node].first_in_gang;
-            arcs[link] = {from, node.first_in_gang, plan.gang_seconds(from) + plan.traffic.travel[link],
-                          static_cast<double>(ends.delay) / problem.links[link].rate};
+            arcs.push_back({from, node.first_in_gang, plan.gang_seconds(from) + plan.traffic.travel[link],
+                            static_cast<double>(ends.delay) / problem.links[link].rate});
             links.push_back(link);
         }
     }
-    const auto seconds_of = [&](const std::vector<int>& some) {
-        std::vector<Arc> chosen(some.size());
-        std::ranges::transform(some, chosen.begin(), [&](int link) { return arcs[link]; });
-        return slowest_cycle(problem.node_count(), chosen);
-    };
-    Limit limit{.kind = Kind::cycle, .seconds = seconds_of(links)};
-    if (limit.seconds == 0) return;
-    keep_slowest(links, seconds_of);
+    TimedCycle cycle = slowest_cycle(problem.node_count(), arcs);
+    std::ranges::sort(cycle.arcs);
+    Limit limit{.kind = Kind::cycle, .seconds = cycle.period};
     double delay = 0;
-    for (const int link : links) delay += arcs[link].delay;
-    for (const int link : links) {
-        if (arcs[link].delay > 0)
+    for (const int arc : cycle.arcs) delay += arcs[arc].delay;
+    for (const int arc : cycle.arcs) {
+        const int link = links[arc];
+        if (arcs[arc].delay > 0)
             limit.name = "the cycle through the delay on " + link_text(problem.flow, link);
-        for (int node = arcs[link].from; node < problem.nodes[arcs[link].from].end_of_gang; node++)
+        for (int node = arcs[arc].from; node < problem.nodes[arcs[arc].from].end_of_gang; node++)
             limit.loads.push_back(scaled(plan.passage(node), 1 / delay));
         const double travel = plan.traffic.travel[link] / delay;
         if (plan.traffic.transports[link].network) {

@@ -18,7 +18,7 @@ struct PlacedPlan {
 
     const Problem& problem;
     Schedule schedule;
-    std::vector<Layout> layouts;
+    std::vector<NodeLayout> layouts;
     Traffic traffic;
     Forecast forecast;
 };

@@ -29,24 +29,6 @@ std::string ratio_text(const FusedCost& fused) {
                        fused.estimated ? "estimated" : "measured");
 }
 
-/// Why a node that could be tiled by itself has neither iterations nor neighbours to share its tiles with.
-std::string why_alone(const Application& app, int node) {
-    const std::string& name = app.flow.nodes[node].name;
-    std::string reasons =
-        depth_obstacle(app, node).value_or(fmt::format("the loop of node '{}' is too short", name));
-    const std::vector<Link>& links = app.flow.links;
-    for (const int first : {node - 1, node}) {
-        const auto joins = [&](const Link& link) {
-            return link.from.node == first && link.to.node == first + 1;
-        };
-        if (std::ranges::none_of(links, joins)) continue;
-        if (const Obstacle obstacle = tiling_obstacle(app, first, first + 2);
-            obstacle && !reasons.ends_with(*obstacle))
-            reasons += ", and " + *obstacle;
-    }
-    return reasons;
-}
-
 /// Of the offers for the chosen width, the measured one, or else that which gains most.
 std::optional<FusedCost> best_offer(const std::vector<Cost>& costs, const Pattern& chosen) {
     std::optional<FusedCost> best;
@@ -58,37 +40,52 @@ std::optional<FusedCost> best_offer(const std::vector<Cost>& costs, const Patter
     return best;
 }
 
-std::string why_untiled(const PlanOrigins& origins, const std::vector<Fusable>& ranges, int node) {
-    const Application& app = origins.app;
-    const Cost& chosen = origins.plan.choices[node];
-    if (const Obstacle obstacle = tiling_obstacle(app, node, node + 1)) return *obstacle;
+}  // namespace
+
+/// Why a node that could be tiled by itself has neither iterations nor neighbours to share its tiles with.
+std::string TilingExplainer::why_alone(int node) {
+    const Dataflow& flow = problem_.flow;
+    std::string reasons = rules_.depth_obstacle(node).value_or(
+        fmt::format("the loop of node '{}' is too short", flow.nodes[node].name));
+    for (const int first : {node - 1, node}) {
+        const auto feeds_next = [&](int link) { return flow.links[link].to.node == first + 1; };
+        if (first < 0 || std::ranges::none_of(problem_.nodes[first].links_out, feeds_next)) continue;
+        if (const Obstacle obstacle = rules_.obstacle(first, first + 2);
+            obstacle && !reasons.ends_with(*obstacle))
+            reasons += ", and " + *obstacle;
+    }
+    return reasons;
+}
+
+std::string TilingExplainer::why_untiled(int node) {
+    const Cost& chosen = origins_.plan.choices[node];
+    if (const Obstacle obstacle = rules_.obstacle(node, node + 1)) return *obstacle;
     if (const Obstacle obstacle = tiling_obstacle(*chosen.pattern.kernel)) return "its kernel " + *obstacle;
 
-    const auto range = std::ranges::upper_bound(ranges, node, {}, &Fusable::end_node);
-    if (range == ranges.end() || range->first_node > node) return why_alone(app, node);
-    if (origins.greedy && range->size() > 1)
+    const auto range = std::ranges::upper_bound(ranges_, node, {}, &Fusable::end_node);
+    if (range == ranges_.end() || range->first_node > node) return why_alone(node);
+    if (origins_.greedy && range->size() > 1)
         return "the greedy scheduler fuses only nodes whose 'tiling' is pinned";
     if (chosen.listed) return "--costs gives no time for it; pin 'tiling' to have it";
 
-    const std::optional<FusedCost> offer = best_offer(origins.costs[node], chosen.pattern);
+    const std::optional<FusedCost> offer = best_offer(origins_.costs[node], chosen.pattern);
     if (!offer) return "its arrays are not known to overflow the caches, or no tile would fit them";
-    const std::string best = fusion_text(app.flow, node, offer->fusion);
+    const std::string best = fusion_text(origins_.app.flow, node, offer->fusion);
     return offer->ratio < worthwhile_ratio
                ? fmt::format("the run as a whole has no gain from, or no memory for, {} ({})", best,
                              ratio_text(*offer))
                : fmt::format("it does not pay: {}, would take {}", best, ratio_text(*offer));
 }
 
-}  // namespace
-
-std::string explain_tiling(const PlanOrigins& origins, const std::vector<Fusable>& ranges, int node) {
-    const Dataflow& flow = origins.app.flow;
+std::string TilingExplainer::explain(int node) {
+    const Dataflow& flow = origins_.app.flow;
     if (flow.nodes[node].split.empty() || flow.nodes[node].builtin) return {};
-    if (const std::optional<FusedCost>& fused = origins.plan.choices[node].fused)
+    if (const std::optional<FusedCost>& fused = origins_.plan.choices[node].fused)
         return fmt::format("{}{}: {}", fusion_text(flow, node, fused->fusion),
-                           is_pin(origins.app.origins[node].tiling) ? ", as pinned" : "", ratio_text(*fused));
-    const long steps = origins.plan.program.stages[node].steps;
-    return fmt::format("none, since {}{}", why_untiled(origins, ranges, node),
+                           is_pin(origins_.app.origins[node].tiling) ? ", as pinned" : "",
+                           ratio_text(*fused));
+    const long steps = origins_.plan.program.stages[node].steps;
+    return fmt::format("none, since {}{}", why_untiled(node),
                        steps > 1 ? fmt::format("; a call makes up to {} iterations", steps) : "");
 }
 

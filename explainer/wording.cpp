@@ -67,11 +67,15 @@ std::string count_text(long count, std::string_view noun) {
 }
 
 std::string list_text(std::vector<std::string> entries, std::string_view last_word) {
-    constexpr std::size_t most = 6;
-    if (entries.size() < 2) return fmt::to_string(fmt::join(entries, ""));
-    if (entries.size() > most) {
-        entries[most - 1] = fmt::format("{} more", entries.size() - most + 1);
-        entries.resize(most);
+    const std::size_t count = entries.size();
+    return list_text(std::move(entries), count, last_word);
+}
+
+std::string list_text(std::vector<std::string> entries, std::size_t count, std::string_view last_word) {
+    if (count < 2) return fmt::to_string(fmt::join(entries, ""));
+    if (count > most_listed) {
+        entries.resize(most_listed);
+        entries.back() = fmt::format("{} more", count - most_listed + 1);
     }
     return fmt::format("{} {} {}", fmt::join(entries.begin(), entries.end() - 1, ", "), last_word,
                        entries.back());

@@ -14,8 +14,13 @@ namespace udop {
 std::string seconds_text(double seconds);
 /// "1 host", "2 hosts".
 std::string count_text(long count, std::string_view noun);
+inline constexpr std::size_t most_listed = 6;
+
 /// "a, b and c", or for a long list its first few "and 12 more".
 std::string list_text(std::vector<std::string> entries, std::string_view last_word = "and");
+/// The same for a list of `count` entries, of which only the first `most_listed` need be given.
+std::string list_text(std::vector<std::string> entries, std::size_t count,
+                      std::string_view last_word = "and");
 
 /// "host 3 (n004)", with its kind where it has no name.
 std::string host_text(const Hardware& hardware, int host);

@@ -15,13 +15,13 @@ namespace udop {
 namespace {
 
 /// The distinct ways to group the nodes, the tightest first, so that it wins a tie. The last has no bonds.
-std::vector<std::vector<Crew>> groupings_of(const Problem& problem, const Costs& costs) {
-    std::vector<std::vector<Crew>> groupings;
+std::vector<std::vector<NodeCrew>> groupings_of(const Problem& problem, const Costs& costs) {
+    std::vector<std::vector<NodeCrew>> groupings;
     for (const Bond bond : {Bond::split_links, Bond::loops, Bond::nothing}) {
         if (groupings.empty() || groupings.back().size() < costs.size())
             groupings.push_back(form_crews(problem, costs, bond));
         if (groupings.size() > 1 &&
-            std::ranges::equal(groupings.back(), groupings.end()[-2], {}, &Crew::nodes, &Crew::nodes))
+            std::ranges::equal(groupings.back(), groupings.end()[-2], {}, &NodeCrew::nodes, &NodeCrew::nodes))
             groupings.pop_back();
     }
     return groupings;
@@ -38,9 +38,9 @@ std::optional<Schedule> greedy_schedule(const Problem& problem, const Costs& cos
 }
 
 /// A schedule's patterns, for crews of one node each.
-Selection selection_of(const Schedule& schedule, const std::vector<Crew>& crews) {
+Selection selection_of(const Schedule& schedule, const std::vector<NodeCrew>& crews) {
     Selection selection;
-    for (const Crew& crew : crews) {
+    for (const NodeCrew& crew : crews) {
         const auto same =
             std::ranges::find(crew.lineups, schedule.choices[crew.nodes.front()].pattern,
                               [](const Lineup& lineup) { return lineup.choices.front().pattern; });
@@ -50,15 +50,15 @@ Selection selection_of(const Schedule& schedule, const std::vector<Crew>& crews)
 }
 
 /// Each crew once, the busiest first, since refining may run out of effort.
-std::vector<const Crew*> busiest_first(const Problem& problem,
-                                       const std::vector<std::vector<Crew>>& groupings,
-                                       const Schedule& schedule) {
-    std::vector<const Crew*> crews;
+std::vector<const NodeCrew*> busiest_first(const Problem& problem,
+                                           const std::vector<std::vector<NodeCrew>>& groupings,
+                                           const Schedule& schedule) {
+    std::vector<const NodeCrew*> crews;
     std::set<std::vector<int>> seen;
-    for (const std::vector<Crew>& grouping : groupings)
-        for (const Crew& crew : grouping)
+    for (const std::vector<NodeCrew>& grouping : groupings)
+        for (const NodeCrew& crew : grouping)
             if (seen.insert(crew.nodes).second) crews.push_back(&crew);
-    std::ranges::stable_sort(crews, std::greater(), [&](const Crew* crew) {
+    std::ranges::stable_sort(crews, std::greater(), [&](const NodeCrew* crew) {
         double load = 0;
         for (const int node : crew->nodes) load += schedule.choices[node].seconds * problem.nodes[node].rate;
         return load;
@@ -73,15 +73,15 @@ void challenge(const Problem& problem, const std::optional<Schedule>& rival, Sco
 }
 
 Scored search(const Problem& problem, const Costs& costs, const std::optional<Schedule>& greedy) {
-    const std::vector<std::vector<Crew>> groupings = groupings_of(problem, costs);
+    const std::vector<std::vector<NodeCrew>> groupings = groupings_of(problem, costs);
     std::vector<Entry> entries;
-    for (const std::vector<Crew>& crews : groupings)
+    for (const std::vector<NodeCrew>& crews : groupings)
         for (Selection& selection : promising_selections(crews, problem.hardware))
             entries.push_back({&crews, std::move(selection)});
     if (greedy) entries.push_back({&groupings.back(), selection_of(*greedy, groupings.back())});
     Scored best = best_packing(problem, entries);
     challenge(problem, greedy, best);
-    const std::vector<const Crew*> crews = busiest_first(problem, groupings, best.schedule);
+    const std::vector<const NodeCrew*> crews = busiest_first(problem, groupings, best.schedule);
     best = refine(problem, crews, best.schedule);
 
     // A packed plan is the more regular, so it gives way only to a real gain.

@@ -161,14 +161,14 @@ private:
     std::size_t depth_ = 0;
     long forecasts_ = 0;
     Schedule schedule_;
-    std::vector<Layout> layouts_;
+    std::vector<NodeLayout> layouts_;
     std::vector<Crossing> crossings_;
 };
 
 }  // namespace
 
 double forecast_of(const Problem& problem, const Schedule& schedule) {
-    return duration_of(problem, schedule, estimate_traffic(problem, lay_out(schedule), schedule));
+    return duration_of(problem, schedule, estimate_traffic(problem, lay_out(schedule)));
 }
 
 BruteForceResult brute_force(const Problem& problem, const Costs& costs, const BruteForceOptions& options) {

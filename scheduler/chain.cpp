@@ -85,8 +85,8 @@ private:
         Taken taken;
         const std::vector<Worker> feeders = taken.take(before.pattern);
         const std::vector<Worker> workers = taken.take(cost.pattern);
-        const Layout feeder = lay_out(before, feeders);
-        const Layout own = lay_out(cost, workers);
+        const NodeLayout feeder = lay_out(before, feeders);
+        const NodeLayout own = lay_out(cost, workers);
         double seconds = cost.seconds;
         for (const int link : problem_.nodes[node].links_in)
             seconds += cross(problem_, link, problem_.flow.links[link].from.node == node ? own : feeder, own)

@@ -38,8 +38,8 @@ public:
             if (winner_ != nullptr && best_.score.excess_bytes == 0 &&
                 (least > best_.score.seconds || is_spent(1)))
                 break;
-            for (const Packing& packing :
-                 {Packing{.looseness = unlimited}, Packing{}, Packing{.heaviest_first = true}})
+            for (const PackingPolicy& packing : {PackingPolicy{.looseness = unlimited}, PackingPolicy{},
+                                                 PackingPolicy{.heaviest_first = true}})
                 try_packing(*entry, packing);
             if (problem_.further_tokens() < problem_.node_count()) try_packing(*entry, {.by_time = true});
             if (has_kinds(*entry))
@@ -78,7 +78,7 @@ private:
         return effort_ > phases * effort_per_phase;
     }
 
-    void try_packing(const Entry& entry, Packing packing) {
+    void try_packing(const Entry& entry, PackingPolicy packing) {
         const Scorer scorer(problem_, pack(problem_, *entry.crews, entry.selection, packing));
         const Score score = scorer.score();
         effort_ += 2 * scorer.effort() + std::ssize(*entry.crews) * std::ssize(problem_.hardware.hosts);

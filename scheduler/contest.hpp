@@ -9,7 +9,7 @@ namespace udop {
 
 /// A lineup for each crew of one way to group the nodes.
 struct Entry {
-    const std::vector<Crew>* crews = nullptr;
+    const std::vector<NodeCrew>* crews = nullptr;
     Selection selection;
 };
 

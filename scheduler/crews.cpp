@@ -46,8 +46,8 @@ const Cost* best_for_seats(const std::vector<Cost>& costs, long seats, bool on_g
     return best;
 }
 
-Crew crew_of_one(const Problem& problem, const Costs& costs, int node) {
-    Crew crew{.nodes = {node}};
+NodeCrew crew_of_one(const Problem& problem, const Costs& costs, int node) {
+    NodeCrew crew{.nodes = {node}};
     for (const Cost& cost : costs[node]) crew.lineups.push_back(make_lineup(problem, crew.nodes, {cost}));
     return crew;
 }
@@ -94,8 +94,8 @@ std::vector<Lineup> joint_lineups(const Problem& problem, const Costs& costs, co
 
 }  // namespace
 
-std::vector<Crew> form_crews(const Problem& problem, const Costs& costs, Bond bond) {
-    std::vector<Crew> crews;
+std::vector<NodeCrew> form_crews(const Problem& problem, const Costs& costs, Bond bond) {
+    std::vector<NodeCrew> crews;
     for (const std::vector<int>& nodes : group_nodes(problem, costs, bond)) {
         std::vector<Lineup> lineups =
             nodes.size() > 1 ? joint_lineups(problem, costs, nodes) : std::vector<Lineup>();

@@ -38,11 +38,14 @@ class Fuser {
 public:
     Fuser(const Application& app, const Costs& costs, const Cluster& cluster, SchedulerKind kind)
         : app_(app), costs_(without_offers(costs)), cluster_(cluster), kind_(kind) {
+        Excerpts excerpts(app.flow);
         for (const Fusable& range : find_fusables(app, costs)) {
+            const Grid grid =
+                grid_of(excerpts.around(range.first_node, range.end_node), range.first_node, range.end_node);
             if (range.size() == 1)
-                costs_[range.first_node] = tiled_alone(app, costs, range, cluster);
+                costs_[range.first_node] = tiled_alone(app, costs, range, grid, cluster);
             else if (is_pin(range.pin) || kind == SchedulerKind::automatic)
-                add_union({range, joint_choices(app, costs, range, cluster)});
+                add_union({range, joint_choices(app, costs, range, grid, cluster)});
         }
     }
 

@@ -135,8 +135,8 @@ TEST(Fusing, ExchangesADeeperHaloLessOften) {
         Schedule schedule = fusing(graph.app, graph.costs(cluster, solver_rows({2})), cluster);
         schedule.workers[0] = schedule.workers[1] = {{0, 0}, {1, 0}};
         const Problem problem(graph.app, cluster);
-        const std::vector<Layout> layouts = lay_out(schedule);
-        return std::pair(estimate_traffic(problem, layouts, schedule).overhead[1],
+        const std::vector<NodeLayout> layouts = lay_out(schedule);
+        return std::pair(estimate_traffic(problem, layouts).overhead[1],
                          peak_bytes(problem, layouts, std::vector<long>(problem.links.size(), 1)).front());
     };
     const auto [untiled_seconds, untiled_bytes] = forecast(R"("none")");

@@ -48,7 +48,8 @@ Costs portable(Costs costs) {
 std::optional<Schedule> fit(const Problem& problem, const std::vector<Cost>& choices) {
     const bool choosy = std::ranges::any_of(choices, is_choosy);
     if (!choosy && problem.hardware.smallest_memory == never) return Schedule{choices};
-    for (const Packing& packing : {Packing{}, Packing{.minds_memory = true}, Packing{.spreads = true}}) {
+    for (const PackingPolicy& packing :
+         {PackingPolicy{}, PackingPolicy{.minds_memory = true}, PackingPolicy{.spreads = true}}) {
         std::optional<Schedule> schedule = pack_unshared(problem, choices, packing);
         if (!schedule || memory_excess(problem, lay_out(*schedule)) > 0) continue;
         if (!choosy && !packing.minds_memory && !packing.spreads) schedule->workers.clear();

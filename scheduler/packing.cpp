@@ -22,7 +22,8 @@ double least_period(const Selection& selection, const Hardware& hardware) {
 }
 
 /// The workers of a node that feeds the crew and has been seated, or null.
-const std::vector<Worker>* seated_feeder(const Problem& problem, const Crew& crew, const Schedule& schedule) {
+const std::vector<Worker>* seated_feeder(const Problem& problem, const NodeCrew& crew,
+                                         const Schedule& schedule) {
     for (const int node : crew.nodes)
         for (const int link : problem.nodes[node].links_in)
             if (const auto& workers = schedule.workers[problem.flow.links[link].from.node]; !workers.empty())
@@ -30,7 +31,7 @@ const std::vector<Worker>* seated_feeder(const Problem& problem, const Crew& cre
     return nullptr;
 }
 
-double ready_time(const Problem& problem, const Crew& crew, const std::vector<double>& done_at) {
+double ready_time(const Problem& problem, const NodeCrew& crew, const std::vector<double>& done_at) {
     double time = 0;
     for (const int node : crew.nodes)
         for (const int link : problem.nodes[node].links_in)
@@ -38,8 +39,8 @@ double ready_time(const Problem& problem, const Crew& crew, const std::vector<do
     return time;
 }
 
-Schedule pack_in_order(const Problem& problem, const std::vector<Crew>& crews, const Selection& selection,
-                       const std::vector<std::size_t>& order, const Packing& packing, double most_load,
+Schedule pack_in_order(const Problem& problem, const std::vector<NodeCrew>& crews, const Selection& selection,
+                       const std::vector<std::size_t>& order, const PackingPolicy& packing, double most_load,
                        bool follows_feeders) {
     Schedule schedule{std::vector<Cost>(problem.nodes.size()),
                       std::vector<std::vector<Worker>>(problem.nodes.size())};
@@ -83,8 +84,8 @@ bool shares_nothing(const Hardware& hardware, const Schedule& schedule) {
 
 }  // namespace
 
-Schedule pack(const Problem& problem, const std::vector<Crew>& crews, const Selection& selection,
-              const Packing& packing) {
+Schedule pack(const Problem& problem, const std::vector<NodeCrew>& crews, const Selection& selection,
+              const PackingPolicy& packing) {
     std::vector<std::size_t> order(crews.size());
     std::iota(order.begin(), order.end(), 0);
     if (packing.heaviest_first)
@@ -97,9 +98,9 @@ Schedule pack(const Problem& problem, const std::vector<Crew>& crews, const Sele
 }
 
 std::optional<Schedule> pack_unshared(const Problem& problem, const std::vector<Cost>& choices,
-                                      const Packing& packing) {
+                                      const PackingPolicy& packing) {
     // Each worker fills its core, however fast that is.
-    std::vector<Crew> crews;
+    std::vector<NodeCrew> crews;
     std::vector<long> usable_seats(choices.size());
     for (int node = 0; node < problem.node_count(); node++) {
         Lineup lineup = make_lineup(problem, {node}, {choices[node]});
@@ -111,7 +112,7 @@ std::optional<Schedule> pack_unshared(const Problem& problem, const std::vector<
         crews.push_back({{node}, {std::move(lineup)}});
     }
     Selection selection;
-    for (const Crew& crew : crews) selection.push_back(crew.lineups.data());
+    for (const NodeCrew& crew : crews) selection.push_back(crew.lineups.data());
     // The graph's order keeps neighbours together. If that leaves a node no room, the choosiest go first.
     const std::vector<int> nodes = breadth_first(problem);
     std::vector<std::size_t> order(nodes.begin(), nodes.end());

@@ -8,7 +8,7 @@
 namespace udop {
 
 /// One way to fill the cluster.
-struct Packing {
+struct PackingPolicy {
     /// How much a core may take, as a multiple of the least that the busiest one must. The more it is, the
     /// fewer cores are used; if it is unlimited, all crews share the first ones.
     double looseness = 1;
@@ -24,11 +24,11 @@ struct Packing {
 };
 
 /// Seats the crews one by one, each as near to a crew that feeds it as the load allows.
-Schedule pack(const Problem& problem, const std::vector<Crew>& crews, const Selection& selection,
-              const Packing& packing);
+Schedule pack(const Problem& problem, const std::vector<NodeCrew>& crews, const Selection& selection,
+              const PackingPolicy& packing);
 
 /// Gives each worker a core and a GPU of its own. Nothing if the hosts that can run them have too few.
 std::optional<Schedule> pack_unshared(const Problem& problem, const std::vector<Cost>& choices,
-                                      const Packing& packing);
+                                      const PackingPolicy& packing);
 
 }  // namespace udop

@@ -39,7 +39,7 @@ public:
     [[nodiscard]] Scored result() const { return {best_, scorer_.score()}; }
 
     /// Tries each lineup of the crew near each of its neighbours, and on idle cores.
-    bool improve(const Crew& crew) {
+    bool improve(const NodeCrew& crew) {
         const Seating seating = seating_without(crew);
         const double period = scorer_.period();
         const std::vector<int> neighbours = neighbours_of(crew);
@@ -70,7 +70,7 @@ private:
     static constexpr double below = 0.999;
     static constexpr std::size_t most_neighbours = 4;
 
-    [[nodiscard]] Seating seating_without(const Crew& crew) const {
+    [[nodiscard]] Seating seating_without(const NodeCrew& crew) const {
         Seating seating(problem_.hardware);
         for (int node = 0; node < problem_.node_count(); node++)
             if (!std::ranges::binary_search(crew.nodes, node))
@@ -81,8 +81,8 @@ private:
         return seating;
     }
 
-    [[nodiscard]] long workers_allowed(const Crew& crew) const {
-        long spare = worker_limit(problem_.hardware);
+    [[nodiscard]] long workers_allowed(const NodeCrew& crew) const {
+        long spare = worker_limit(problem_.hardware.cores);
         for (const Seats& workers : best_.workers) spare -= std::ssize(workers);
         long allowed = std::max(spare, 0L);
         for (const int node : crew.nodes) allowed += std::ssize(best_.workers[node]);
@@ -90,7 +90,7 @@ private:
     }
 
     /// The nodes that exchange most with the crew, and then one of its own.
-    [[nodiscard]] std::vector<int> neighbours_of(const Crew& crew) const {
+    [[nodiscard]] std::vector<int> neighbours_of(const NodeCrew& crew) const {
         std::vector<int> links;
         for (const int node : crew.nodes) {
             std::ranges::copy(problem_.nodes[node].links_in, back_inserter(links));
@@ -109,7 +109,7 @@ private:
         return neighbours;
     }
 
-    bool try_move(const Crew& crew, const Lineup& lineup, const Seats& seats, const Pattern& neighbour) {
+    bool try_move(const NodeCrew& crew, const Lineup& lineup, const Seats& seats, const Pattern& neighbour) {
         for (std::size_t member = 0; member < crew.nodes.size(); member++) {
             Cost cost = lineup.choices[member];
             match_parts(problem_, crew.nodes[member], cost, neighbour);
@@ -126,11 +126,11 @@ private:
 
 }  // namespace
 
-Scored refine(const Problem& problem, const std::vector<const Crew*>& crews, Schedule schedule) {
+Scored refine(const Problem& problem, const std::vector<const NodeCrew*>& crews, Schedule schedule) {
     Refiner refiner(problem, std::move(schedule));
     for (bool improved = true; improved;) {
         improved = false;
-        for (const Crew* crew : crews)
+        for (const NodeCrew* crew : crews)
             if (!refiner.exhausted()) improved |= refiner.improve(*crew);
     }
     return refiner.result();

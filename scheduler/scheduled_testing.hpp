@@ -34,7 +34,7 @@ struct Scheduled {
         : graph(tested), schedule(scheduler(graph.app, costs, cluster)) {
         if (schedule.workers.empty()) return;
         const Problem problem(graph.app, cluster);
-        period = period_of(problem, schedule, estimate_traffic(problem, lay_out(schedule), schedule));
+        period = period_of(problem, schedule, estimate_traffic(problem, lay_out(schedule)));
     }
 
     [[nodiscard]] const Pattern& pattern(const std::string& node) const {

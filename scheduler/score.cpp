@@ -23,7 +23,8 @@ Scorer::Scorer(const Problem& problem, Schedule schedule)
     : problem_(problem),
       schedule_(std::move(schedule)),
       layouts_(lay_out(schedule_)),
-      crossings_(problem.links.size()) {
+      crossings_(problem.links.size()),
+      last_trial_(problem.nodes.size(), none) {
     for (int link = 0; link < std::ssize(crossings_); link++) recross(link);
     score_ = measure(nullptr);
 }
@@ -33,7 +34,7 @@ double Scorer::period() const {
 }
 
 void Scorer::change(int node, const Cost& cost, std::vector<Worker> workers) {
-    if (std::ranges::count(former_nodes_, node, &Former::node) == 0)
+    if (std::exchange(last_trial_[node], trial_) != trial_)
         former_nodes_.push_back(
             {node, schedule_.choices[node], std::move(schedule_.workers[node]), std::move(layouts_[node])});
     schedule_.choices[node] = cost;
@@ -58,8 +59,7 @@ bool Scorer::keep_if_beats(const Score& bar) {
         return false;
     }
     score_ = score;
-    former_nodes_.clear();
-    former_crossings_.clear();
+    end_trial();
     return true;
 }
 
@@ -71,8 +71,13 @@ void Scorer::undo() {
     }
     for (auto& [link, crossing] : std::views::reverse(former_crossings_))
         crossings_[link] = std::move(crossing);
+    end_trial();
+}
+
+void Scorer::end_trial() {
     former_nodes_.clear();
     former_crossings_.clear();
+    trial_++;
 }
 
 void Scorer::recross(int link) {
@@ -89,10 +94,10 @@ Score Scorer::measure(const Score* bar) {
     in_use_.assign(hardware.hosts.size(), 0);
     long workers = 0;
     long sites = 0;
-    for (const Layout& layout : layouts_) {
+    for (const NodeLayout& layout : layouts_) {
         workers += layout.pattern->workers;
         sites += std::ssize(layout.sites);
-        for (const Site& site : layout.sites) score.hosts += 1 - std::exchange(in_use_[site.host], 1);
+        for (const NodeSite& site : layout.sites) score.hosts += 1 - std::exchange(in_use_[site.host], 1);
     }
     const double trifle = host_doubling * std::log2(score.hosts) + worker_doubling * std::log2(workers);
     const double seconds = duration_of(problem_, schedule_, add_up_traffic(problem_, layouts_, crossings_));

@@ -44,16 +44,19 @@ private:
         int node = none;
         Cost cost;
         std::vector<Worker> workers;
-        Layout layout;
+        NodeLayout layout;
     };
 
     Score measure(const Score* bar);
     void recross(int link);
+    void end_trial();
 
     const Problem& problem_;
     Schedule schedule_;
-    std::vector<Layout> layouts_;
+    std::vector<NodeLayout> layouts_;
     std::vector<Crossing> crossings_;
+    long trial_ = 0;
+    std::vector<long> last_trial_;  ///< In which each node was changed.
     std::vector<Former> former_nodes_;
     std::vector<std::pair<int, Crossing>> former_crossings_;
     std::vector<char> in_use_;

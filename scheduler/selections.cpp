@@ -9,13 +9,13 @@ namespace {
 
 /// The crew's lineup of least `rank`.
 template <class Rank>
-const Lineup* least(const Crew& crew, const Rank& rank) {
+const Lineup* least(const NodeCrew& crew, const Rank& rank) {
     return &*std::ranges::min_element(crew.lineups, {}, rank);
 }
 
-Selection fastest_within(const std::vector<Crew>& crews, long width, bool with_gpus) {
+Selection fastest_within(const std::vector<NodeCrew>& crews, long width, bool with_gpus) {
     Selection selection;
-    for (const Crew& crew : crews)
+    for (const NodeCrew& crew : crews)
         selection.push_back(least(crew, [&](const Lineup& lineup) {
             return std::tuple(lineup.on_gpu && !with_gpus, std::max(lineup.seats, width), lineup.load,
                               lineup.seats);
@@ -28,7 +28,7 @@ double card_time(const Lineup& lineup) { return lineup.load * static_cast<double
 
 /// The lineup of this kind that takes the least of the cluster's time and meets the period, or null. Of those
 /// that take about as much, the narrowest.
-const Lineup* thriftiest(const Crew& crew, double period, bool on_gpu) {
+const Lineup* thriftiest(const NodeCrew& crew, double period, bool on_gpu) {
     constexpr double doubling_penalty = 1e-3;
     const auto unfit = [&](const Lineup& lineup) { return lineup.load > period || lineup.on_gpu != on_gpu; };
     const Lineup* best = least(crew, [&](const Lineup& lineup) {
@@ -39,12 +39,12 @@ const Lineup* thriftiest(const Crew& crew, double period, bool on_gpu) {
 }
 
 /// A selection whose work would fit the period if it could be spread evenly. GPUs go to those that gain most.
-std::optional<Selection> thriftiest_for(const std::vector<Crew>& crews, const Hardware& hardware,
+std::optional<Selection> thriftiest_for(const std::vector<NodeCrew>& crews, const Hardware& hardware,
                                         double period) {
     double gpu_time = static_cast<double>(hardware.gpus) * period;
     Selection selection;
     std::vector<std::tuple<double, std::size_t, const Lineup*>> offers;
-    for (const Crew& crew : crews) {
+    for (const NodeCrew& crew : crews) {
         const Lineup* cpu = thriftiest(crew, period, false);
         const Lineup* gpu = thriftiest(crew, period, true);
         if (cpu == nullptr && gpu == nullptr) return std::nullopt;
@@ -66,7 +66,7 @@ std::optional<Selection> thriftiest_for(const std::vector<Crew>& crews, const Ha
 }
 
 /// The selection with the fewest cores among those that meet the period and share no core or GPU: a knapsack.
-std::optional<Selection> unshared_for(const std::vector<Crew>& crews, const Hardware& hardware,
+std::optional<Selection> unshared_for(const std::vector<NodeCrew>& crews, const Hardware& hardware,
                                       double period) {
     struct Step {
         long cores = std::numeric_limits<int>::max();
@@ -93,11 +93,11 @@ std::optional<Selection> unshared_for(const std::vector<Crew>& crews, const Hard
     return selection;
 }
 
-std::optional<Selection> fastest_unshared(const std::vector<Crew>& crews, const Hardware& hardware) {
+std::optional<Selection> fastest_unshared(const std::vector<NodeCrew>& crews, const Hardware& hardware) {
     constexpr long largest_table = 200'000;
     if (std::ssize(crews) * hardware.gpus > largest_table) return std::nullopt;
     std::vector<double> periods;
-    for (const Crew& crew : crews)
+    for (const NodeCrew& crew : crews)
         for (const Lineup& lineup : crew.lineups) periods.push_back(lineup.load);
     std::ranges::sort(periods);
     const auto period = std::ranges::partition_point(
@@ -105,11 +105,11 @@ std::optional<Selection> fastest_unshared(const std::vector<Crew>& crews, const 
     return period == periods.end() ? std::nullopt : unshared_for(crews, hardware, *period);
 }
 
-std::vector<Selection> thrifty_selections(const std::vector<Crew>& crews, const Hardware& hardware) {
+std::vector<Selection> thrifty_selections(const std::vector<NodeCrew>& crews, const Hardware& hardware) {
     constexpr int halvings = 40;
     double too_short = 0;
     double enough = 0;
-    for (const Crew& crew : crews) enough += seat_time(std::ranges::max(crew.lineups, {}, seat_time));
+    for (const NodeCrew& crew : crews) enough += seat_time(std::ranges::max(crew.lineups, {}, seat_time));
     for (int step = 0; step < halvings; step++) {
         const double middle = std::midpoint(too_short, enough);
         (thriftiest_for(crews, hardware, middle) ? enough : too_short) = middle;
@@ -129,8 +129,9 @@ long workers_of(const Selection& selection) {
 
 }  // namespace
 
-std::vector<Selection> promising_selections(const std::vector<Crew>& crews, const Hardware& hardware) {
-    const long most_workers = std::max(worker_limit(hardware), workers_of(fastest_within(crews, 1, false)));
+std::vector<Selection> promising_selections(const std::vector<NodeCrew>& crews, const Hardware& hardware) {
+    const long most_workers =
+        std::max(worker_limit(hardware.cores), workers_of(fastest_within(crews, 1, false)));
     std::vector<Selection> selections;
     const auto add = [&](const Selection& selection) {
         if (workers_of(selection) <= most_workers &&
@@ -141,7 +142,7 @@ std::vector<Selection> promising_selections(const std::vector<Crew>& crews, cons
     for (const Selection& selection : thrifty_selections(crews, hardware)) add(selection);
 
     std::set<long> widths{1};
-    for (const Crew& crew : crews)
+    for (const NodeCrew& crew : crews)
         for (const Lineup& lineup : crew.lineups) widths.insert(lineup.seats);
     for (const long width : widths)
         for (const bool with_gpus : {false, true}) add(fastest_within(crews, width, with_gpus));

@@ -13,6 +13,6 @@ using Selection = std::vector<const Lineup*>;
 /// - the fastest that needs no core or GPU twice;
 /// - the thriftiest that meets the least period the cluster allows, and those for some longer periods;
 /// - for each width, with and without GPUs, the fastest that is no wider.
-std::vector<Selection> promising_selections(const std::vector<Crew>& crews, const Hardware& hardware);
+std::vector<Selection> promising_selections(const std::vector<NodeCrew>& crews, const Hardware& hardware);
 
 }  // namespace udop

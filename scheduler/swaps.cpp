@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <span>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "model/planning/sizes.hpp"
@@ -27,16 +28,6 @@ Amounts capacity_of(const Hardware& hardware) {
     return capacity;
 }
 
-double largest_memory(const Hardware& hardware, bool of_gpu) {
-    double largest = 0;
-    for (const HostGroup& group : hardware.groups) {
-        if (!of_gpu) largest = std::max(largest, memory_of(group));
-        for (int gpu = 0; of_gpu && gpu < std::ssize(group.gpus); gpu++)
-            largest = std::max(largest, memory_of(group, gpu));
-    }
-    return largest;
-}
-
 /// The node's patterns of which a worker fits some memory, the fastest first.
 std::vector<Option> options_of(const Problem& problem, int index, const std::vector<Cost>& costs) {
     const Node& node = problem.flow.nodes[index];
@@ -47,7 +38,7 @@ std::vector<Option> options_of(const Problem& problem, int index, const std::vec
         const auto workers = static_cast<double>(pattern.workers);
         const double made = known_share_bytes(node.outputs, node, pattern.parts);
         const double held = made + known_share_bytes(node.inputs, node, pattern.parts);
-        if (const double excess = held - largest_memory(problem.hardware, pattern.on_gpu());
+        if (const double excess = held - largest_memory(problem.hardware.groups, pattern.on_gpu());
             excess > 0 && !pattern.hybrid) {
             misses.emplace_back(excess, held, pattern.on_gpu());
             continue;
@@ -87,91 +78,132 @@ Diagnostic shortage(const Hardware& hardware, Resource resource, double needed, 
                 "the greedy scheduler gives each worker its own {}; --scheduler auto lets them share", unit)};
 }
 
+using Options = std::vector<std::vector<Option>>;
+
+/// An option for each node, and what they need together.
+struct Choice {
+    std::vector<const Option*> chosen;
+    Amounts used{};
+
+    void take(std::size_t node, const Option& option) {
+        for (int resource = 0; resource < resource_count; resource++)
+            used.at(resource) += option.needs.at(resource) - chosen[node]->needs.at(resource);
+        chosen[node] = &option;
+    }
+};
+
+/// Makes the swaps that need less of one resource. It keeps them in order, so that none takes a look at all nodes.
 class Swapper {
 public:
-    Swapper(std::vector<std::vector<Option>> options, const Amounts& capacity)
-        : options_(std::move(options)), capacity_(capacity) {
-        for (const std::vector<Option>& list : options_) {
-            chosen_.push_back(&list.front());
-            for (int resource = 0; resource < resource_count; resource++)
-                used_.at(resource) += list.front().needs.at(resource);
-        }
+    Swapper(const Options& options, const Amounts& capacity, Resource resource, Choice& choice)
+        : options_(options), capacity_(capacity), resource_(resource), choice_(choice) {
+        for (std::size_t node = 0; node < options.size(); node++) list(node);
     }
 
-    [[nodiscard]] double used(Resource resource) const { return used_.at(resource); }
-    [[nodiscard]] const std::vector<const Option*>& chosen() const { return chosen_; }
-
-    /// Makes one swap that needs less of the resource, if there is any.
-    bool shrink(Resource resource) {
-        if (std::exchange(shrinking_, resource) != resource) too_large_.assign(chosen_.size(), 0);
-        const double slowest = std::ranges::max(chosen_, {}, &Option::seconds)->seconds;
-        const Option* best = nullptr;
-        std::size_t best_node = 0;
-        std::pair<bool, double> best_rank;
-        for (std::size_t node = 0; node < chosen_.size(); node++) {
-            const Option* next = next_smaller(node, resource);
-            if (next == nullptr) continue;
-            // First the swaps that stay within the slowest stage, then that of the node that is now fastest.
-            const bool slows = next->seconds > slowest;
-            const std::pair rank{slows, slows ? chosen_[node]->seconds : next->seconds};
-            if (best == nullptr || rank < best_rank)
-                std::tie(best, best_node, best_rank) = std::tie(next, node, rank);
-        }
-        if (best == nullptr) return false;
-        used_ = used_after(best_node, *best);
-        chosen_[best_node] = best;
+    /// Makes one swap, if there is any: one that stays within the slowest stage, or else that of the node that is
+    /// now fastest.
+    bool shrink() {
+        std::optional<Swap> best = first_possible(&Shelf::by_new_seconds);
+        if (best && best->seconds > *stage_seconds_.rbegin()) best = first_possible(&Shelf::by_old_seconds);
+        if (!best) return false;
+        unlist(best->node);
+        choice_.take(best->node, *best->option);
+        list(best->node);
         return true;
     }
 
 private:
-    [[nodiscard]] Amounts used_after(std::size_t node, const Option& option) const {
-        Amounts used = used_;
-        for (int resource = 0; resource < resource_count; resource++)
-            used.at(resource) += option.needs.at(resource) - chosen_[node]->needs.at(resource);
-        return used;
-    }
+    struct Swap {
+        double seconds = 0;
+        std::size_t node = 0;
+        const Option* option = nullptr;
 
-    [[nodiscard]] const Option* next_smaller(std::size_t node, Resource resource) {
-        const auto is_smaller = [&](const Option& option) {
-            return option.needs.at(resource) <= chosen_[node]->needs.at(resource) - 1;
-        };
-        std::size_t& skipped = too_large_[node];
-        while (skipped < options_[node].size() && !is_smaller(options_[node][skipped])) skipped++;
-        for (const Option& option : std::span(options_[node]).subspan(skipped)) {
-            if (!is_smaller(option)) continue;
-            const Amounts used = used_after(node, option);
-            if (std::equal(used.begin(), used.begin() + resource, capacity_.begin(), std::less_equal()))
-                return &option;
+        auto operator<=>(const Swap&) const = default;
+    };
+
+    /// The swaps that take the same of the resources that are mended already. All of them are possible, or none.
+    struct Shelf {
+        std::set<Swap> by_new_seconds;
+        std::set<Swap> by_old_seconds;
+    };
+
+    /// The node's fastest smaller option for each shelf.
+    [[nodiscard]] std::map<Amounts, const Option*> swaps_of(std::size_t node) const {
+        const Amounts& now = choice_.chosen[node]->needs;
+        std::map<Amounts, const Option*> swaps;
+        for (const Option& option : options_[node]) {
+            if (option.needs.at(resource_) > now.at(resource_) - 1) continue;
+            Amounts more{};
+            for (int mended = 0; mended < resource_; mended++)
+                more.at(mended) = option.needs.at(mended) - now.at(mended);
+            swaps.try_emplace(more, &option);
         }
-        return nullptr;
+        return swaps;
     }
 
-    std::vector<std::vector<Option>> options_;
-    Amounts capacity_;
-    Amounts used_{};
-    std::vector<const Option*> chosen_;
-    Resource shrinking_ = resource_count;
-    std::vector<std::size_t> too_large_;  ///< How many of each node's first options need no less of that.
+    void list(std::size_t node) {
+        const double seconds = choice_.chosen[node]->seconds;
+        stage_seconds_.insert(seconds);
+        for (const auto& [more, option] : swaps_of(node)) {
+            shelves_[more].by_new_seconds.insert({option->seconds, node, option});
+            shelves_[more].by_old_seconds.insert({seconds, node, option});
+        }
+    }
+
+    void unlist(std::size_t node) {
+        const double seconds = choice_.chosen[node]->seconds;
+        stage_seconds_.erase(stage_seconds_.find(seconds));
+        for (const auto& [more, option] : swaps_of(node)) {
+            shelves_[more].by_new_seconds.erase({option->seconds, node, option});
+            shelves_[more].by_old_seconds.erase({seconds, node, option});
+        }
+    }
+
+    [[nodiscard]] bool has_room_for(const Amounts& more) const {
+        for (int mended = 0; mended < resource_; mended++)
+            if (choice_.used.at(mended) + more.at(mended) > capacity_.at(mended)) return false;
+        return true;
+    }
+
+    [[nodiscard]] std::optional<Swap> first_possible(std::set<Swap> Shelf::*order) const {
+        std::optional<Swap> first;
+        for (const auto& [more, shelf] : shelves_) {
+            const std::set<Swap>& swaps = shelf.*order;
+            if (!swaps.empty() && has_room_for(more) && (!first || *swaps.begin() < *first))
+                first = *swaps.begin();
+        }
+        return first;
+    }
+
+    const Options& options_;
+    const Amounts& capacity_;
+    Resource resource_;
+    Choice& choice_;
+    std::map<Amounts, Shelf> shelves_;
+    std::multiset<double> stage_seconds_;
 };
 
 }  // namespace
 
 std::vector<Cost> swap_until_fit(const Problem& problem, const Costs& costs) {
-    std::vector<std::vector<Option>> options;
-    options.reserve(costs.size());
-    for (int node = 0; node < problem.node_count(); node++)
-        options.push_back(options_of(problem, node, costs[node]));
-
+    Options options(costs.size());
+    Choice choice;
+    for (int node = 0; node < problem.node_count(); node++) {
+        options[node] = options_of(problem, node, costs[node]);
+        const Option& fastest = options[node].front();
+        choice.chosen.push_back(&fastest);
+        std::ranges::transform(choice.used, fastest.needs, choice.used.begin(), std::plus());
+    }
     const Amounts capacity = capacity_of(problem.hardware);
-    Swapper swapper(std::move(options), capacity);
-    for (const Resource resource : {gpus, cores, memory})
-        while (swapper.used(resource) > capacity.at(resource))
-            if (!swapper.shrink(resource))
-                throw DiagnosticError(
-                    shortage(problem.hardware, resource, swapper.used(resource), capacity.at(resource)));
-
+    for (const Resource resource : {gpus, cores, memory}) {
+        const double& used = choice.used.at(resource);
+        if (used <= capacity.at(resource)) continue;
+        for (Swapper swapper(options, capacity, resource, choice); used > capacity.at(resource);)
+            if (!swapper.shrink())
+                throw DiagnosticError(shortage(problem.hardware, resource, used, capacity.at(resource)));
+    }
     std::vector<Cost> choices;
-    for (const Option* option : swapper.chosen()) choices.push_back(*option->cost);
+    for (const Option* option : choice.chosen) choices.push_back(*option->cost);
     return choices;
 }
 

@@ -158,7 +158,7 @@ bool check_collects(const ActorNetwork& block, const Draft& draft, Diagnostics& 
             else if (stream.expected > 1)
                 many = input;
         }
-        const Actor& self = block.actors[actor];
+        const GraphActor& self = block.actors[actor];
         const bool is_plain =
             self.pace == Pace::steady && self.output.period == 1 && !draft.flow.nodes[self.node].builtin;
         puts_one[actor] = self.pace == Pace::at_end || (is_plain && single != none);

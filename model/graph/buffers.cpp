@@ -23,7 +23,7 @@ class BufferSizer {
 public:
     BufferSizer(const ActorNetwork& block, const Timing& timing, Draft& draft, Diagnostics& diagnostics)
         : block_(block), timing_(timing), draft_(draft), diagnostics_(diagnostics) {
-        for (const Actor& actor : block.actors) most_steps_.push_back(actor.most_steps);
+        for (const GraphActor& actor : block.actors) most_steps_.push_back(actor.most_steps);
         most_steps_ = block.most_steps(most_steps_);
     }
 
@@ -103,7 +103,7 @@ private:
         Rational excess;
         bool is_steady = true;
         for (const int stream : cycle) {
-            const Actor& actor = block_.actors[graph_.arcs[stream].from];
+            const GraphActor& actor = block_.actors[graph_.arcs[stream].from];
             if (actor.pace == Pace::at_end)
                 return diagnostics_.add(draft_.about_link(
                     delayed.link,

@@ -5,12 +5,11 @@
 #include <algorithm>
 
 #include "base/npy.hpp"
+#include "model/graph/limits.hpp"
 #include "model/graph/setting_table.hpp"
 
 namespace udop {
 namespace {
-
-constexpr long max_ways = 10'000;
 
 void fix_parameter(Draft& draft, int node, std::string_view parameter) {
     fix_setting(draft.flow.settings, draft.setting_of(node, parameter),
@@ -21,10 +20,16 @@ void number_ports(Draft& draft, int node, Diagnostics& diagnostics) {
     fix_parameter(draft, node, "ways");
     NodeDraft& self = draft.nodes[node];
     const long ways = as_integer(draft.value_of(node, "ways").value_or(0L));
+    const bool had_room = draft.ways <= max_edges;
     if (ways > max_ways)
         diagnostics.add(
             draft.about_parameter(node, "ways", fmt::format("'ways' may be {} at most", max_ways)));
-    if (ways == 0 || ways > max_ways) {
+    else
+        draft.ways += ways;
+    if (had_room && draft.ways > max_edges)
+        diagnostics.add(draft.about_parameter(
+            node, "ways", fmt::format("a graph's Deal and Merge nodes may have {} ways in all", max_edges)));
+    if (ways == 0 || ways > max_ways || draft.ways > max_edges) {
         self.origin.component = nullptr;
         self.udop = {};
         return;

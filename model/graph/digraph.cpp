@@ -106,6 +106,17 @@ std::vector<StrongComponent> strong_components(const Digraph& graph) {
     return components;
 }
 
+Digraph subgraph_of(const Digraph& graph, const StrongComponent& component) {
+    const auto number_of = [&](int vertex) {
+        return static_cast<int>(std::ranges::lower_bound(component.vertices, vertex) -
+                                component.vertices.begin());
+    };
+    Digraph subgraph(component.vertices.size());
+    for (const int arc : component.arcs)
+        subgraph.add({number_of(graph.arcs[arc].from), number_of(graph.arcs[arc].to)});
+    return subgraph;
+}
+
 std::vector<std::vector<int>> cyclic_blocks(const Digraph& graph) {
     std::vector<std::vector<int>> arcs_at = graph.arcs_into;
     std::vector<std::vector<int>> blocks;

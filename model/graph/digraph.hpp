@@ -30,6 +30,9 @@ struct StrongComponent {
 /// Each comes after those that feed it. Vertices that are in such an order already keep it.
 std::vector<StrongComponent> strong_components(const Digraph& graph);
 
+/// The component alone, with its vertices and arcs numbered as it lists them.
+Digraph subgraph_of(const Digraph& graph, const StrongComponent& component);
+
 /// The arcs, in rising order, of each largest part in which any two lie on a cycle if directions are ignored.
 /// An arc that is on no such cycle is in no part.
 std::vector<std::vector<int>> cyclic_blocks(const Digraph& graph);

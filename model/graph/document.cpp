@@ -122,15 +122,17 @@ private:
                         .count = term(value.find("count")),
                         .every = term(value.find("every")),
                         .until = term(value.find("until"))};
-        for (const Json::Member& member : members(value, "carry"))
+        for (const Json::Member& member : members(value, "carry")) {
+            CarryEntry& carry =
+                entry.carries.emplace_back(CarryEntry{{member.key, reader_.key_place(member)}});
             for (const Json& target : one_or_many(member.value))
                 if (reader_.expect(target, Kind::string, "the input that an output is carried to"))
-                    entry.carries.push_back(
-                        {{member.key, reader_.key_place(member)}, {target.string(), reader_.place(target)}});
+                    carry.inputs.push_back({target.string(), reader_.place(target)});
+        }
         return entry;
     }
 
-    [[nodiscard]] Endpoint endpoint(const Json* value) const {
+    [[nodiscard]] PortName endpoint(const Json* value) const {
         if (value == nullptr || !reader_.expect(*value, Kind::string, "a port")) return {};
         const std::string& text = value->string();
         const std::size_t dot = text.rfind('.');

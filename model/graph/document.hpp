@@ -26,7 +26,7 @@ struct ParameterEntry {
 };
 
 /// "node.port". Both are empty where the text was faulty.
-struct Endpoint {
+struct PortName {
     std::string node;
     std::string port;
     Place place;
@@ -34,7 +34,7 @@ struct Endpoint {
 
 struct CarryEntry {
     Name output;
-    Name input;
+    std::vector<Name> inputs;
 };
 
 struct LoopEntry {
@@ -59,8 +59,8 @@ struct NodeEntry {
 };
 
 struct EdgeEntry {
-    Endpoint from;
-    Endpoint to;
+    PortName from;
+    PortName to;
     std::optional<Term> delay;
     std::optional<Term> initial;
     std::optional<Term> constant;
@@ -68,12 +68,12 @@ struct EdgeEntry {
 
 struct InputEntry {
     Name name;
-    std::vector<Endpoint> targets;
+    std::vector<PortName> targets;
 };
 
 struct OutputEntry {
     Name name;
-    Endpoint source;
+    PortName source;
 };
 
 /// One graph file, with nothing looked up or evaluated.

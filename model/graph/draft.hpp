@@ -48,8 +48,8 @@ struct Draft {
     std::vector<NodeDraft> nodes;
     std::vector<LinkOrigin> links;
     std::vector<Place> untils;  ///< One for each loop.
+    long ways = 0;              ///< Of all Deal and Merge nodes.
     Extents extents;
-
     Library library;
     /// What became of a component, by how a node closed it.
     std::map<std::pair<std::shared_ptr<const Component>, std::string>, std::shared_ptr<const Component>>

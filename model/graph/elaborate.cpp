@@ -23,6 +23,7 @@ Draft assemble(const GraphDocument& document, const LoadOptions& options, Diagno
     const InstanceTree tree = instantiate(document, evaluator, options.unsaved);
     draft.includes = tree.includes;
     draft.library = load_library(tree.includes, options.standard_folder, diagnostics);
+    if (tree.is_too_large) return draft;
     flatten(draft, tree.top, draft.library, evaluator);
     overrides.report_unclaimed(diagnostics);
     return draft;

@@ -293,7 +293,7 @@ TEST_F(Graph, ExplainsMistakes) {
         {{"x: Rows 'params': {'N': 2}; h: Halve 'params': {'cut': 2}; d: Drop", "x.out h.in; h.out d.in"},
          "the extent N/2-cut of h.out is not valid: it is -1, which is negative"},
         {{"p: Plane 'params': {'H': 4e9, 'W': 4e9}"},
-         "p.out is too large: the size in bytes of float[4000000000][4000000000] overflows"},
+         "p.out is too large: float[4000000000][4000000000] has more than the 64 PiB that an array may have"},
         {{"p: Pass", "p.out p.in 'delay': 1"},
          "nothing fixes the dimension N of p [a delay takes its type and shape from elsewhere; add "
          "\"params\": {\"N\": ...}]"},
@@ -376,6 +376,28 @@ TEST_F(Graph, ExplainsMistakes) {
     }
 }
 
+TEST_F(Graph, IgnoresNoMisspeltOrRepeatedKey) {
+    write_graph("typo.json", {"a: One", "", "'ouputs': {}"});
+    const std::vector<std::pair<GraphText, std::string>> cases{
+        {{"a: One", "", "'parms': {}"}, "parms"},
+        {{"a: One 'cuont': 2"}, "cuont"},
+        {{"a: One 'params': {'n': 2}"}, "n"},
+        {{"a: One 'loop': {'count': 2, 'untill': '1'}"}, "untill"},
+        {{"a: One 'loop': {'count': 2, 'carry': {'uot': []}}"}, "uot"},
+        {{"a: One 'tiling': {'dept': 2}"}, "dept"},
+        {{"a: One; s: Show", "a.out s.in 'dealy': 1"}, "dealy"},
+        {{"a: typo.json"}, "ouputs"},
+        {{"a: One; a: One"}, "a"},
+        {{"a: One 'count': 1, 'count': 1"}, "count"},
+        {{"a: One", "", "'params': {'n': 1, 'n': 1}"}, "n"},
+        {{"a: One", "", "'layout': {'x': 1, 'x': 1}"}, "x"}};
+    for (const auto& [graph, key] : cases) {
+        EXPECT_FALSE(load(graph)) << key;
+        EXPECT_THAT(findings(), testing::HasSubstr("'" + key + "'"));
+    }
+    EXPECT_TRUE(load({"a: One", "", "'$schema': 'graph.schema.json'"})) << findings();
+}
+
 TEST_F(Graph, ElaboratesUnsavedTextWithErrors) {
     const GraphText graph{"r: Rows 'params': {'N': 3}; p: Pass; s: Show; odd: Nothing",
                           "r.out p.in; p.out s.in"};
@@ -391,16 +413,6 @@ TEST_F(Graph, ElaboratesUnsavedTextWithErrors) {
     EXPECT_EQ(found.all()[1].port, "in");
     EXPECT_TRUE(draft.nodes[1].resolved);
     EXPECT_EQ(draft.flow.nodes[1].dimensions[0].extent, 3);
-}
-
-TEST_F(Graph, RefusesSubgraphsThatMultiplyWithoutBound) {
-    write_graph("0.json", {"one: One"});
-    for (int level = 1; level < 40; level++) {
-        const std::string below = std::to_string(level - 1) + ".json";
-        write_graph(std::to_string(level) + ".json", {"a: " + below + "; b: " + below});
-    }
-    load({"top: 39.json"});
-    EXPECT_EQ(findings(), "a graph may have 100000 nodes at most");
 }
 
 }  // namespace

@@ -2,22 +2,23 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include "model/graph/hints.hpp"
 
 namespace udop {
 namespace {
 
 Face::Port* find_port(Face& face, bool is_input, const Name& name, Diagnostics& diagnostics) {
-    std::vector<Face::Port>& ports = is_input ? face.inputs : face.outputs;
-    const auto found = std::ranges::find(ports, name.text, &Face::Port::name);
-    if (found != ports.end()) return &*found;
+    Face::Ports& ports = is_input ? face.inputs : face.outputs;
+    if (Face::Port* found = ports.find(name.text)) return found;
     if (!face.is_known) return nullptr;
-
     const std::string_view side = is_input ? "input" : "output";
-    std::vector<std::string> names = names_of(ports);
-    if (is_input) names.insert(names.end(), face.idle_inputs.begin(), face.idle_inputs.end());
-    std::string hint = spelling_hint(name.text, names, fmt::format("its {}s are", side));
-    if (std::ranges::count(is_input ? face.outputs : face.inputs, name.text, &Face::Port::name) > 0)
+    const auto names = [&] {
+        std::vector<std::string> all = names_of(ports.all());
+        if (is_input) all.insert(all.end(), face.idle_inputs.begin(), face.idle_inputs.end());
+        return all;
+    };
+    std::string hint = hint_among(diagnostics, name.text, names, fmt::format("its {}s are", side));
+    if ((is_input ? face.outputs : face.inputs).find(name.text) != nullptr)
         hint = fmt::format("'{}' is an {}; tokens flow from an output to an input", name.text,
                            is_input ? "output" : "input");
     diagnostics.add({.place = name.place,
@@ -27,14 +28,24 @@ Face::Port* find_port(Face& face, bool is_input, const Name& name, Diagnostics& 
     return nullptr;
 }
 
-std::vector<Face::Port> ports_of(const std::vector<PortDeclaration>& declarations, int node) {
-    std::vector<Face::Port> ports;
+Face::Ports ports_of(const std::vector<PortDeclaration>& declarations, int node) {
+    Face::Ports ports;
     for (const PortDeclaration& declaration : declarations)
-        ports.push_back({declaration.name, {{node, static_cast<int>(ports.size())}}});
+        ports.add({declaration.name, {{node, static_cast<int>(ports.all().size())}}});
     return ports;
 }
 
 }  // namespace
+
+void Face::Ports::add(Port port) {
+    index_.emplace(port.name, all_.size());
+    all_.push_back(std::move(port));
+}
+
+Face::Port* Face::Ports::find(const std::string& port) {
+    const auto found = index_.find(port);
+    return found == index_.end() ? nullptr : &all_[found->second];
+}
 
 Face::Port* Face::input(const Name& port, Diagnostics& diagnostics) {
     Port* found = find_port(*this, true, port, diagnostics);

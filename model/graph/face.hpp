@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,10 +17,23 @@ struct Face {
         std::optional<Place> fed_at;
     };
 
+    /// In their order, and by name, since a Merge may have thousands.
+    class Ports {
+    public:
+        void add(Port port);
+        [[nodiscard]] const std::vector<Port>& all() const { return all_; }
+        /// Null if there is none of this name.
+        Port* find(const std::string& port);
+
+    private:
+        std::vector<Port> all_;
+        std::map<std::string, std::size_t> index_;
+    };
+
     std::string name;
     Place place;
-    std::vector<Port> inputs;
-    std::vector<Port> outputs;
+    Ports inputs;
+    Ports outputs;
     std::vector<std::string> idle_inputs;  ///< Parameters that could have taken an edge.
     bool is_known = true;                  ///< If not, its ports are a mystery, and an error has said why.
     bool has_misnamed = false;  ///< An edge named an input that it lacks, and probably meant an unfed one.

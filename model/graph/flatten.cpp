@@ -44,11 +44,11 @@ std::map<std::string, std::vector<std::string>> fed_inputs(const GraphDocument& 
     std::map<std::string, std::vector<std::string>> fed;
     for (const EdgeEntry& edge : document.edges) fed[edge.to.node].push_back(edge.to.port);
     for (const InputEntry& input : document.inputs)
-        for (const Endpoint& target : input.targets) fed[target.node].push_back(target.port);
+        for (const PortName& target : input.targets) fed[target.node].push_back(target.port);
     for (const NodeEntry& node : document.nodes)
         if (node.loop)
             for (const CarryEntry& carry : node.loop->carries)
-                fed[node.name.text].push_back(carry.input.text);
+                for (const Name& input : carry.inputs) fed[node.name.text].push_back(input.text);
     return fed;
 }
 

@@ -3,35 +3,59 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "model/graph/builtin_nodes.hpp"
+#include "model/graph/digraph.hpp"
 #include "model/graph/open_nodes.hpp"
 #include "model/library/type_reader.hpp"
 
 namespace udop {
 namespace {
 
-/// Visits each link, and again whenever a visit has taught its producer something. The consumers' order is
+/// Visits links, and again whenever a visit has taught their producer something. The consumers' order is
 /// the nodes', so a graph without feedback takes one sweep, and a carry speaks after the edge beside it.
-template <class Teach>
-void propagate(const Dataflow& flow, Teach teach_consumer) {
-    const auto rank = [&](int link) {
-        const Link& self = flow.links[link];
-        return std::tuple(self.to.node, self.carry || self.delay > 0, self.to.port, link);
-    };
-    std::vector<std::vector<int>> links_out_of(flow.nodes.size());
-    std::set<decltype(rank(0))> pending;
-    for (int link = 0; link < std::ssize(flow.links); link++) {
-        links_out_of[flow.links[link].from.node].push_back(link);
-        pending.insert(rank(link));
+class Propagator {
+public:
+    /// `teach_consumer` gives whether the link's consumer learnt something.
+    Propagator(const Dataflow& flow, std::function<bool(const Link&)> teach_consumer)
+        : flow_(flow), teach_consumer_(std::move(teach_consumer)), graph_(flow.nodes.size()) {
+        for (const Link& link : flow.links) graph_.add({link.from.node, link.to.node});
     }
-    while (!pending.empty()) {
-        const Link& link = flow.links[std::get<3>(pending.extract(pending.begin()).value())];
-        if (teach_consumer(link))
-            for (const int next : links_out_of[link.to.node]) pending.insert(rank(next));
+
+    void visit_all() {
+        for (const std::vector<int>& links : graph_.arcs_into) enqueue(links);
+        run();
     }
-}
+
+    /// For a node that has learnt something in another way.
+    void visit_around(int node) {
+        enqueue(graph_.arcs_into[node]);
+        enqueue(graph_.arcs_out_of[node]);
+        run();
+    }
+
+private:
+    void enqueue(const std::vector<int>& links) {
+        for (const int index : links) {
+            const Link& link = flow_.links[index];
+            pending_.emplace(link.to.node, link.carry || link.delay > 0, link.to.port, index);
+        }
+    }
+
+    void run() {
+        while (!pending_.empty()) {
+            const Link& link = flow_.links[std::get<3>(pending_.extract(pending_.begin()).value())];
+            if (teach_consumer_(link)) enqueue(graph_.arcs_out_of[link.to.node]);
+        }
+    }
+
+    const Dataflow& flow_;
+    std::function<bool(const Link&)> teach_consumer_;
+    Digraph graph_;
+    std::set<std::tuple<int, bool, int, int>> pending_;  ///< Each link, after what ranks it.
+};
 
 /// Within one attempt an extent only moves from unknown to open to a number, so the attempt ends. Where it
 /// took a number for a dimension that turns out to vary, the next attempt holds that dimension open.
@@ -51,9 +75,8 @@ private:
         for (int node = 0; node < std::ssize(draft_.nodes); node++)
             for (int dimension = 0; dimension < std::ssize(draft_.flow.nodes[node].dimensions); dimension++)
                 extents_[node].push_back(first_extent(node, dimension));
-        const auto teach = [&](const Link& link) { return teach_consumer(link); };
-        propagate(draft_.flow, teach);
-        while (take_default()) propagate(draft_.flow, teach);
+        propagator_.visit_all();
+        take_defaults();
     }
 
     [[nodiscard]] std::optional<long> default_extent(int node, int dimension) const {
@@ -74,15 +97,14 @@ private:
     }
 
     /// A default gives way to an input, so it counts only once no input can give a number.
-    bool take_default() {
+    void take_defaults() {
         for (int node = 0; node < std::ssize(extents_); node++)
             for (int dimension = 0; dimension < std::ssize(extents_[node]); dimension++) {
                 long& extent = extents_[node][dimension];
                 if (extent >= 0) continue;
                 extent = default_extent(node, dimension).value_or(extent);
-                if (extent >= 0) return true;
+                if (extent >= 0) propagator_.visit_around(node);
             }
-        return false;
     }
 
     /// Calls `visit(dimension, extent)` for each dimension that the link's input carries.
@@ -132,6 +154,7 @@ private:
     const Draft& draft_;
     Extents extents_;
     std::set<std::pair<int, int>> varying_;  ///< Node and dimension.
+    Propagator propagator_{draft_.flow, [this](const Link& link) { return teach_consumer(link); }};
 };
 
 bool learn_type(NodeDraft& consumer, int input, std::optional<ElementType> type) {
@@ -157,9 +180,10 @@ void infer_types(Draft& draft) {
         learnt |= learn_type(consumer, link.to.port, type_of(output, producer));
         return settle_formula(draft, link.to.node, into[link.to.node], false) || learnt;
     };
-    propagate(draft.flow, teach);
+    Propagator propagator(draft.flow, teach);
+    propagator.visit_all();
     for (int node = 0; node < std::ssize(draft.nodes); node++)
-        if (settle_formula(draft, node, into[node], true)) propagate(draft.flow, teach);
+        if (settle_formula(draft, node, into[node], true)) propagator.visit_around(node);
 }
 
 bool fix_type(NodeDraft& node, const std::string& variable, ElementType type) {

@@ -4,12 +4,50 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+
+#include "model/graph/hints.hpp"
+#include "model/graph/limits.hpp"
+#include "model/library/text.hpp"
 
 namespace udop {
 namespace {
 
 namespace fs = std::filesystem;
 using DocumentPtr = std::shared_ptr<const GraphDocument>;
+
+/// A graph file, which is looked up and read once, however often it is used.
+struct GraphFile {
+    fs::path identity;
+    std::optional<DocumentPtr> document;  ///< Null if it could not be read.
+};
+
+/// What graphs hold, without what is inside their subgraphs.
+struct Census {
+    long nodes = 0;
+    long edges = 0;
+    long parameters = 0;
+
+    void add(const GraphDocument& graph) {
+        nodes += std::ssize(graph.nodes);
+        edges += std::ssize(graph.edges) + std::ssize(graph.outputs);
+        parameters += std::ssize(graph.params) + std::ssize(graph.includes);
+        for (const InputEntry& input : graph.inputs) edges += std::ssize(input.targets);
+        for (const NodeEntry& node : graph.nodes) {
+            parameters += std::ssize(node.params);
+            if (node.loop)
+                for (const CarryEntry& carry : node.loop->carries) edges += std::ssize(carry.inputs);
+        }
+    }
+
+    /// Such as "100000 nodes".
+    [[nodiscard]] std::optional<std::string> broken_limit() const {
+        if (nodes > max_nodes) return fmt::format("{} nodes", max_nodes);
+        if (edges > max_edges) return fmt::format("{} edges", max_edges);
+        if (parameters > max_parameters) return fmt::format("{} parameters", max_parameters);
+        return std::nullopt;
+    }
+};
 
 /// The node that uses a subgraph. The top graph has none.
 struct Caller {
@@ -24,19 +62,20 @@ public:
         : Evaluator(evaluator), unsaved_(unsaved) {}
 
     InstanceTree run(const GraphDocument& top) {
-        Instance instance = enter(std::make_shared<const GraphDocument>(top), {});
-        if (nodes_ > max_nodes) std::ranges::fill(instance.subgraphs, Instance{});
-        return {std::move(instance), std::move(includes_)};
+        Instance instance =
+            enter(std::make_shared<const GraphDocument>(top), file_identity(top.file->path), {});
+        return {std::move(instance), std::move(includes_), census_.broken_limit().has_value()};
     }
 
 private:
-    Instance enter(const DocumentPtr& document, const Caller& caller) {
+    Instance enter(const DocumentPtr& document, const fs::path& identity, const Caller& caller) {
+        if (!has_room_for(*document, caller)) return {};
         Instance instance{.document = document, .prefix = caller.entry != nullptr ? caller.name + '.' : ""};
         instance.scope = table.open_scope(document->file->path, parameters(*document, caller));
         for (const Term& include : document->includes)
             if (auto path = locate({.name = "include", .term = include, .scope = instance.scope}))
-                add_include({std::move(*path), include.place});
-        open_files_.push_back(file_identity(document->file->path));
+                if (included_.insert(*path).second) includes_.push_back({std::move(*path), include.place});
+        open_files_.push_back(identity);
         for (const NodeEntry& entry : document->nodes)
             instance.subgraphs.push_back(
                 subgraph({instance.prefix + entry.name.text, &entry, instance.scope}));
@@ -44,9 +83,15 @@ private:
         return instance;
     }
 
-    void add_include(Include include) {
-        if (std::ranges::find(includes_, include.path, &Include::path) == includes_.end())
-            includes_.push_back(std::move(include));
+    bool has_room_for(const GraphDocument& document, const Caller& caller) {
+        census_.add(document);
+        const std::optional<std::string> limit = census_.broken_limit();
+        if (!limit) return true;
+        const bool is_top = caller.entry == nullptr;
+        diagnostics.error(is_top ? Place{document.file} : caller.entry->name.place,
+                          fmt::format("a graph may have {} at most", *limit),
+                          is_top ? "" : "those of a subgraph count each time that it is used");
+        return false;
     }
 
     /// A plain name keeps the spelling of the file that holds it, which is shorter in messages.
@@ -58,49 +103,44 @@ private:
     }
 
     std::vector<SettingTable::Parameter> parameters(const GraphDocument& document, const Caller& caller) {
+        std::map<std::string_view, const ParameterEntry*> unused;
+        if (caller.entry != nullptr)
+            for (const ParameterEntry& entry : caller.entry->params) unused[entry.name.text] = &entry;
         std::vector<SettingTable::Parameter> parameters;
-        std::vector<std::string> names;
         for (const auto& [name, fallback] : document.params) {
             const std::string full_name = overrides.claim(caller.name, name.text);
-            const auto passed =
-                caller.entry != nullptr ? find_term(caller.entry->params, name.text) : std::nullopt;
+            std::optional<Term> passed;
+            if (const auto entry = unused.extract(name.text)) passed = entry.mapped()->term;
             const Given given = overrides.find(full_name, caller.name, passed, caller.scope)
                                     .value_or(Given{full_name, caller.name, fallback, table.next_scope()});
             parameters.push_back({name.text, given, fallback.value.kind()});
-            names.push_back(name.text);
         }
-        if (caller.entry != nullptr) report_unknown_parameters(caller, names);
+        const auto names = [&] { return text::names_of(parameters); };
+        for (const auto& [name, entry] : unused)
+            diagnostics.add({.place = entry->name.place,
+                             .message = fmt::format("{} has no parameter '{}'", caller.name, name),
+                             .hint = hint_among(diagnostics, name, names, "its parameters are"),
+                             .node = caller.name});
         return parameters;
     }
 
-    void report_unknown_parameters(const Caller& caller, const std::vector<std::string>& names) {
-        for (const auto& [name, term] : caller.entry->params)
-            if (std::ranges::find(names, name.text) == names.end())
-                diagnostics.add({.place = name.place,
-                                 .message = fmt::format("{} has no parameter '{}'", caller.name, name.text),
-                                 .hint = spelling_hint(name.text, names, "its parameters are"),
-                                 .node = caller.name});
-    }
-
     Instance subgraph(const Caller& caller) {
-        if (++nodes_ == max_nodes + 1)
-            diagnostics.error(caller.entry->name.place,
-                              fmt::format("a graph may have {} nodes at most", max_nodes));
-        if (nodes_ > max_nodes) return {};
-        const auto given = caller.entry->graph
-                               ? overrides.take(caller.name, "graph", caller.entry->graph, caller.scope)
-                               : std::nullopt;
-        const std::optional<fs::path> path = given ? locate(*given) : std::nullopt;
-        if (!path || !may_open(*path, *given)) return {};
-        const auto [known, is_new] = documents_.try_emplace(*path);
-        if (is_new)
-            if (auto document = read_graph(*path, given->term.place, diagnostics, unsaved_))
-                known->second = std::make_shared<const GraphDocument>(std::move(*document));
-        return known->second ? enter(known->second, caller) : Instance{};
+        if (!caller.entry->graph || census_.broken_limit()) return {};
+        const Given given = overrides.take(caller.name, "graph", caller.entry->graph, caller.scope).value();
+        const std::optional<fs::path> path = locate(given);
+        if (!path) return {};
+        GraphFile& file = files_[path->native()];
+        if (file.identity.empty()) file.identity = file_identity(*path);
+        if (!may_open(file.identity, given)) return {};
+        if (!file.document) {
+            std::optional<GraphDocument> read = read_graph(*path, given.term.place, diagnostics, unsaved_);
+            file.document = read ? std::make_shared<const GraphDocument>(std::move(*read)) : nullptr;
+        }
+        return *file.document ? enter(*file.document, file.identity, caller) : Instance{};
     }
 
-    bool may_open(const fs::path& path, const Given& given) {
-        const auto again = std::ranges::find(open_files_, file_identity(path));
+    bool may_open(const fs::path& identity, const Given& given) {
+        const auto again = std::ranges::find(open_files_, identity.native(), &fs::path::native);
         if (again == open_files_.end() && std::ssize(open_files_) <= max_nesting) return true;
         std::string message = fmt::format("subgraphs may nest {} deep at most", max_nesting);
         if (again != open_files_.end()) {
@@ -114,10 +154,11 @@ private:
     }
 
     const UnsavedFiles& unsaved_;
-    std::map<fs::path, DocumentPtr> documents_;
+    std::map<std::string, GraphFile> files_;
     std::vector<fs::path> open_files_;
     std::vector<Include> includes_;
-    long nodes_ = 0;
+    std::set<fs::path> included_;
+    Census census_;
 };
 
 }  // namespace

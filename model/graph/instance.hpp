@@ -9,10 +9,6 @@
 
 namespace udop {
 
-/// Limits far above real use, which keep a few small files from asking for endless work.
-inline constexpr int max_nodes = 100'000;
-inline constexpr int max_nesting = 64;
-
 /// One use of a graph file, with its parameters evaluated.
 struct Instance {
     std::shared_ptr<const GraphDocument> document;
@@ -25,6 +21,7 @@ struct Instance {
 struct InstanceTree {
     Instance top;
     std::vector<Include> includes;  ///< Those of all its files.
+    bool is_too_large = false;      ///< It passed a limit, which was reported, and the rest was left unread.
 };
 
 /// What the passes that read values from the files share.

@@ -34,15 +34,21 @@ public:
     [[nodiscard]] std::set<Kind> imbalance(int stream) const;
 
 private:
-    using Causes = std::set<int>;
+    /// A set of causes, in rising order. Each set is stored once, since long runs of actors have the same.
+    using Causes = const std::vector<int>*;
 
     int fresh(Kind kind);
+    /// Throws std::overflow_error once the sets take too much memory.
+    Causes stored(std::vector<int> causes);
+    Causes with(Causes causes, int added);
     Causes gather(const std::vector<int>& inputs);
     int own_cause(int actor, const Rational& start);
 
     const ActorNetwork& block_;
     const Timing& timing_;
     std::vector<Kind> kinds_;
+    std::set<std::vector<int>> sets_;
+    std::size_t stored_causes_ = 0;
     std::vector<Causes> at_inputs_;
     std::vector<Causes> at_outputs_;
     std::vector<bool> is_unsteady_;

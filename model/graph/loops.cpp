@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "model/graph/hints.hpp"
 #include "model/graph/wiring.hpp"
 
 namespace udop {
@@ -37,15 +38,17 @@ public:
 private:
     void add_carry(const CarryEntry& carry) {
         const Face::Port* output = site_.body.output(carry.output, diagnostics);
-        const Face::Port* input = site_.body.input(carry.input, diagnostics);
-        if (output == nullptr || input == nullptr) return;
-        if (carried_.insert(input).second)
-            add_links(draft_, *output, *input, {.loop = site_.loop, .carry = true},
-                      {carry.output.place, carry.input.place});
-        else
-            diagnostics.add({carry.input.place,
-                             fmt::format("two outputs are carried to {}.{}", loop_.name, input->name), "",
-                             loop_.name, input->name});
+        for (const Name& target : carry.inputs) {
+            const Face::Port* input = site_.body.input(target, diagnostics);
+            if (output == nullptr || input == nullptr) continue;
+            if (carried_.insert(input).second)
+                add_links(draft_, *output, *input, {.loop = site_.loop, .carry = true},
+                          {carry.output.place, target.place});
+            else
+                diagnostics.add({target.place,
+                                 fmt::format("two outputs are carried to {}.{}", loop_.name, input->name), "",
+                                 loop_.name, input->name});
+        }
     }
 
     void read_until(const Given& given) try {
@@ -77,9 +80,8 @@ private:
 
     bool add_variable(const std::string& name, std::string_view expression, const Given& given) {
         for (const bool is_input : {false, true}) {
-            const std::vector<Face::Port>& ports = is_input ? site_.body.inputs : site_.body.outputs;
-            const auto port = std::ranges::find(ports, name, &Face::Port::name);
-            if (port == ports.end()) continue;
+            const Face::Port* port = (is_input ? site_.body.inputs : site_.body.outputs).find(name);
+            if (port == nullptr) continue;
             if (!port->ends.empty())
                 loop_.variables.push_back({.name = name, .port = port->ends.front(), .is_input = is_input});
             return !port->ends.empty();
@@ -88,7 +90,8 @@ private:
         if (!setting)
             diagnostics.add(
                 given.fault(fmt::format("'{}' is no port of {}, and no parameter", name, loop_.name),
-                            spelling_hint(name, known_names(), "it may use")));
+                            hint_among(
+                                diagnostics, name, [&] { return known_names(); }, "it may use")));
         if (setting.value_or(none) == none) return false;
         loop_.variables.push_back({.name = name, .setting = *setting});
         return true;
@@ -109,7 +112,7 @@ private:
 
     [[nodiscard]] std::vector<std::string> known_names() const {
         std::set<std::string> names = {"iteration"};
-        for (const auto& more : {names_of(site_.body.outputs), names_of(site_.body.inputs),
+        for (const auto& more : {names_of(site_.body.outputs.all()), names_of(site_.body.inputs.all()),
                                  table.names_in(site_.scope), own_parameters()})
             names.insert(more.begin(), more.end());
         return {names.begin(), names.end()};

@@ -20,7 +20,7 @@ bool may_skip(const Draft& draft, int node) {
 }
 
 /// Frame k needs the rows below k × hop + size, and each step brings `rows` of them.
-void pace_window(Actor& actor, const Draft& draft) {
+void pace_window(GraphActor& actor, const Draft& draft) {
     const Node& node = draft.flow.nodes[actor.node];
     const long size = as_integer(*draft.value_of(actor.node, "size"));
     const long hop = as_integer(*draft.value_of(actor.node, "hop"));
@@ -36,9 +36,9 @@ void pace_window(Actor& actor, const Draft& draft) {
     actor.rate_settings = {draft.setting_of(actor.node, "hop")};
 }
 
-Actor node_actor(const Draft& draft, int index) {
+GraphActor node_actor(const Draft& draft, int index) {
     const Node& node = draft.flow.nodes[index];
-    Actor actor{.name = node.name, .node = index, .end_node = index + 1};
+    GraphActor actor{.name = node.name, .node = index, .end_node = index + 1};
     actor.source_count =
         std::min(integer_setting(draft.flow, node.count), draft.nodes[index].file_tokens.value_or(endless));
     if (node.builtin == Builtin::every || node.builtin == Builtin::take)
@@ -50,9 +50,9 @@ Actor node_actor(const Draft& draft, int index) {
     return actor;
 }
 
-Actor loop_actor(const Dataflow& flow, int index) {
+GraphActor loop_actor(const Dataflow& flow, int index) {
     const Loop& loop = flow.loops[index];
-    Actor actor{.name = loop.name, .node = loop.first_node, .end_node = loop.end_node, .loop = index};
+    GraphActor actor{.name = loop.name, .node = loop.first_node, .end_node = loop.end_node, .loop = index};
     actor.source_count = integer_setting(flow, loop.firings);
     if (loop.every == none) return actor;
     actor.rate_settings = {loop.count, loop.every};
@@ -67,7 +67,7 @@ Actor loop_actor(const Dataflow& flow, int index) {
     return actor;
 }
 
-Stream make_stream(const Dataflow& flow, int index, const Actor& producer) {
+Stream make_stream(const Dataflow& flow, int index, const GraphActor& producer) {
     const Link& link = flow.links[index];
     const Node& from = flow.nodes[link.from.node];
     const Node& to = flow.nodes[link.to.node];
@@ -81,7 +81,7 @@ Stream make_stream(const Dataflow& flow, int index, const Actor& producer) {
 void trace_gaps(ActorNetwork& network, const Draft& draft) {
     int patterns = 0;
     for (int index = 0; index < network.graph.size(); index++) {
-        Actor& actor = network.actors[index];
+        GraphActor& actor = network.actors[index];
         const std::optional<Builtin> builtin = draft.flow.nodes[actor.node].builtin;
         std::set<int> met;
         for (const int input : network.graph.arcs_into[index]) met.insert(network.streams[input].gaps);
@@ -104,11 +104,11 @@ void trace_gaps(ActorNetwork& network, const Draft& draft) {
 
 long add_counts(long a, long b) { return a > endless - b ? endless : a + b; }
 
-long Tap::tokens_after(long steps) const {
+long StreamTap::tokens_after(long steps) const {
     return steps == endless ? endless : std::max(((steps - phase) / period).ceil(), 0L);
 }
 
-long Tap::steps_with(long tokens) const {
+long StreamTap::steps_with(long tokens) const {
     return tokens == endless ? endless : (phase + tokens * period).floor();
 }
 
@@ -134,7 +134,7 @@ std::string ActorNetwork::describe(const std::vector<int>& path, const Draft& dr
 }
 
 long ActorNetwork::tokens_after(int stream, long steps) const {
-    const Actor& producer = actors[graph.arcs[stream].from];
+    const GraphActor& producer = actors[graph.arcs[stream].from];
     if (producer.pace == Pace::at_end) return 1;
     if (steps == 0) return 0;
     if (producer.pace == Pace::varying) return endless;

@@ -16,7 +16,7 @@ inline constexpr long endless = std::numeric_limits<long>::max();
 
 /// When an actor touches a stream: token k at step ⌊phase + k × period⌋. A step is one firing, which for a
 /// Merge is one token passed on.
-struct Tap {
+struct StreamTap {
     Rational period = 1;
     Rational phase = 0;
 
@@ -34,13 +34,13 @@ enum class Pace {
 };
 
 /// What takes and puts tokens: a node outside all loops, or an outermost loop.
-struct Actor {
+struct GraphActor {
     std::string name;
     int node = none;  ///< It stands for the nodes [node, end_node).
     int end_node = none;
     int loop = none;
     Pace pace = Pace::steady;
-    Tap output;
+    StreamTap output;
     long most_steps = endless;       ///< For Take, and for an actor whose inputs are all constant.
     long source_count = endless;     ///< For a source, as far as it is known now. It may change at launch.
     bool emits_tail = false;         ///< A Window that may put one more token at the end.
@@ -51,8 +51,8 @@ struct Actor {
 /// A link between actors.
 struct Stream {
     int link = none;
-    Tap put;
-    Tap take;
+    StreamTap put;
+    StreamTap take;
     long delay = 0;
     bool constant = false;
     long expected = endless;  ///< How many tokens its producer makes in a run, as far as that is known now.
@@ -62,7 +62,7 @@ struct Stream {
 
 /// The actors and streams of a checked graph. Each actor is a vertex, and each stream an arc.
 struct ActorNetwork {
-    std::vector<Actor> actors;
+    std::vector<GraphActor> actors;
     std::vector<Stream> streams;
     Digraph graph;
 

@@ -25,8 +25,12 @@ public:
         for (const ParameterDeclaration& parameter : udop_.parameters) bind_parameter(parameter);
         if (!bind_formula()) return give_up();
         if (!wired_.empty()) give_edges(draft_, index_, wired_);
-        for (const std::string& name : udop_.dimensions)
-            udop_.pack&& name == udop_.pack->name ? bind_pack(*udop_.pack) : bind_dimension(name);
+        for (const std::string& name : udop_.dimensions) {
+            if (udop_.pack && name == udop_.pack->name)
+                bind_pack(*udop_.pack);
+            else
+                bind_dimension(name);
+        }
         for (const TypeVariable& variable : udop_.types)
             if (!is_implied(variable.name) && !variable.derivation) bind_type(variable);
         take_own_rank(draft_, index_);
@@ -56,7 +60,7 @@ private:
             setting = leave_to_edge(parameter, given.has_value());
         else if (given)
             setting = table.add(*given, type);
-        else if (is_operand && text::contains(table.names_in(scope_), parameter.name))
+        else if (is_operand && table.has(scope_, parameter.name))
             setting = table.add({name, node_.name, {Json(parameter.name), entry_.name.place}, scope_}, type);
         else if (parameter.default_value || is_dimension)  // An input may yet fix a dimension.
             setting = table.add_default(name, type, parameter.default_value.value_or(0L));

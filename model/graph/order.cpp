@@ -48,7 +48,7 @@ public:
             graph.add(
                 {here.member_with(flow_.links[link].from.node), here.member_with(flow_.links[link].to.node)});
         for (const StrongComponent& component : strong_components(graph)) {
-            if (!component.arcs.empty()) report_cycle(here, graph, component.arcs.back());
+            if (!component.arcs.empty()) report_cycle(here, graph, component);
             for (const int vertex : component.vertices) {
                 if (const auto [node, inner] = here.members[vertex]; inner == none)
                     order.push_back(node);
@@ -61,17 +61,19 @@ public:
 private:
     Level& level(int loop) { return levels_[loop + 1]; }
 
-    void report_cycle(const Level& here, const Digraph& graph, int closing_arc) {
-        std::vector<int> arcs =
-            Upstream(graph, {graph.arcs[closing_arc].from}).path_from(graph.arcs[closing_arc].to);
-        arcs.push_back(closing_arc);
+    void report_cycle(const Level& here, const Digraph& graph, const StrongComponent& component) {
+        const Digraph cycles = subgraph_of(graph, component);
+        const Arc closing = cycles.arcs.back();
+        std::vector<int> arcs = Upstream(cycles, {closing.from}).path_from(closing.to);
+        for (int& arc : arcs) arc = component.arcs[arc];
+        arcs.push_back(component.arcs.back());
         std::vector<std::string> edges;
         for (const int arc : arcs) {
             const Link& link = flow_.links[here.links[arc]];
             edges.push_back(draft_.output_name(link.from) + " -> " + draft_.input_name(link.to));
         }
         diagnostics_.add(draft_.about_link(
-            here.links[closing_arc],
+            here.links[arcs.back()],
             fmt::format("this cycle has no delay, so it cannot start: {}", fmt::join(edges, ", ")),
             R"(put "delay": 1 on one of its edges)"));
     }

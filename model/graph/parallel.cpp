@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "model/graph/limits.hpp"
 #include "model/graph/open_nodes.hpp"
 
 namespace udop {
 namespace {
-
-constexpr long max_workers = 1 << 24;
 
 /// Throws Error.
 ParallelRequest read_parts(const Json::Array& elements, const Given& given, SettingTable& table) {
@@ -115,10 +114,17 @@ ParallelRequest read_parallel(const Given& given, const Evaluator& evaluator) tr
 }
 
 void check_parallel(Draft& draft, Diagnostics& diagnostics) {
+    long workers = 0;
     for (int node = 0; node < std::ssize(draft.nodes); node++) {
         if (!draft.nodes[node].origin.component || lacks_rank(draft.nodes[node].udop)) continue;
         check_parts(draft, node, diagnostics);
         check_copies(draft, node, diagnostics);
+        if (workers > max_workers) continue;
+        workers += draft.nodes[node].origin.parallel.workers.value_or(0);
+        if (workers > max_workers)
+            diagnostics.add(about_request(
+                draft, node, fmt::format("a graph's nodes may ask for {} workers in all", max_workers),
+                "lower 'parallel', or leave it to the plan"));
     }
 }
 

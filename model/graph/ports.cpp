@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/graph/builtin_nodes.hpp"
+#include "model/graph/limits.hpp"
 #include "model/graph/setting_table.hpp"
 #include "model/library/specialise.hpp"
 
@@ -118,9 +119,10 @@ private:
             shape.push_back(extent < 0 ? 1 : extent);
             padded.push_back(std::clamp(extent, 1L, std::numeric_limits<long>::max() - 2 * halo) + 2 * halo);
         }
-        if (!checked_bytes(padded, size_of(port.type)))
-            throw Error(fmt::format("{} is too large: the size in bytes of {}{} overflows", name,
-                                    to_string(port.type), to_string(shape)));
+        const std::optional<long> bytes = checked_bytes(padded, size_of(port.type));
+        if (!bytes || *bytes > max_array_pebibytes << 50)
+            throw Error(fmt::format("{} is too large: {}{} has more than the {} PiB that an array may have",
+                                    name, to_string(port.type), to_string(shape), max_array_pebibytes));
         return port;
     }
 
@@ -142,8 +144,6 @@ private:
                                             node_.name, widths[axis.split_axis], axis.halo));
         }
     }
-
-    static constexpr long max_halo = 1L << 30;
 
     Draft& draft_;
     int index_;

@@ -14,9 +14,12 @@ namespace {
 constexpr double typical_iterations = 100;
 constexpr double typical_stream_length = 1000;
 
+/// Products of counts and of rates stop here, so that the planner's own products of them stay finite.
+constexpr double most_firings = 1e30;
+
 std::vector<long> expected_steps(const ActorNetwork& network) {
     std::vector<long> limits;
-    for (const Actor& actor : network.actors)
+    for (const GraphActor& actor : network.actors)
         limits.push_back(std::min(actor.most_steps, actor.source_count));
     return network.most_steps(limits);
 }
@@ -42,7 +45,7 @@ std::vector<double> relative_rates(const ActorNetwork& network, const std::vecto
                 if (rates[network.graph.arcs[input].from] &&
                     (!network.streams[input].constant || network.actors[actor].most_steps == 1))
                     slowest = std::min(supply(input), slowest.value_or(supply(input)));
-            rates[actor] = result[actor] = slowest.value_or(1);
+            rates[actor] = result[actor] = std::clamp(slowest.value_or(1), 1 / most_firings, most_firings);
         }
     return result;
 }
@@ -53,7 +56,7 @@ double iterations_of(const Dataflow& flow, int node) {
         const int count = flow.loops[loop].count;
         product *= count == none ? typical_iterations : as_real(flow.settings[count].value);
     }
-    return product;
+    return std::min(product, most_firings);
 }
 
 void record_estimates(Draft& draft, const ActorNetwork& network, const std::vector<long>& steps) {
@@ -100,7 +103,7 @@ std::vector<int> coupling_streams(const ActorNetwork& network) {
     std::vector<bool> starts_at_once(network.actors.size());
     const auto is_prompt = [&](int index) {
         const int from = network.graph.arcs[index].from;
-        const Actor& producer = network.actors[from];
+        const GraphActor& producer = network.actors[from];
         const Stream& stream = network.streams[index];
         return starts_at_once[from] && producer.pace == Pace::steady && !producer.drops_gaps &&
                stream.put.phase == 0 && stream.take.period == 1;

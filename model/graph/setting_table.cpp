@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/graph/hints.hpp"
+
 namespace udop {
 namespace {
 
@@ -36,9 +38,14 @@ bool may_be_text(const SettingTable::Parameter& parameter) {
 }  // namespace
 
 void fix_setting(std::vector<Setting>& settings, int setting, const std::string& because) {
-    if (setting == none || !settings[setting].fixed_because.empty()) return;
-    settings[setting].fixed_because = because;
-    for (const auto& [name, used] : settings[setting].uses) fix_setting(settings, used, because);
+    // Parameters may follow from one another in a chain too long to recurse along.
+    for (std::vector<int> pending{setting}; !pending.empty();) {
+        const int next = pending.back();
+        pending.pop_back();
+        if (next == none || !settings[next].fixed_because.empty()) continue;
+        settings[next].fixed_because = because;
+        for (const auto& [name, used] : settings[next].uses) pending.push_back(used);
+    }
 }
 
 ScopeId SettingTable::open_scope(const std::filesystem::path& file,
@@ -119,13 +126,14 @@ int SettingTable::setting_of(Entry& entry, bool as_number) {
 }
 
 bool SettingTable::bind_names(Setting& setting, const Given& given) {
+    const auto names = [&] { return names_in(given.scope); };
     bool bound = true;
     for (const std::string& name : formula_names(setting.formula, setting.type)) {
         Entry* entry = find(given.scope, name);
         int used = none;
         if (entry == nullptr)
             diagnostics_.add(given.fault(fmt::format("the graph has no parameter '{}'", name),
-                                         spelling_hint(name, names_in(given.scope), "its parameters are")));
+                                         hint_among(diagnostics_, name, names, "its parameters are")));
         else if (setting.type.is_text())
             used = shown_setting(*entry);
         else

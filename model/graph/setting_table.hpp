@@ -50,6 +50,9 @@ public:
     /// The setting that a name in an expression stands for. Nothing if the scope has no such parameter.
     std::optional<int> resolve(ScopeId scope, const std::string& name, std::string_view expression);
     [[nodiscard]] std::vector<std::string> names_in(ScopeId scope) const;
+    [[nodiscard]] bool has(ScopeId scope, std::string_view name) const {
+        return scopes_[scope].entries.contains(name);
+    }
 
 private:
     /// A string may be used as text, and as the number that it is an expression for.

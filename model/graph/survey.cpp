@@ -43,7 +43,7 @@ NodeSurvey survey_node(const Draft& draft, int index) {
 
 NodeSurvey survey_subgraph(const Survey& survey, const std::string& name,
                            const std::shared_ptr<const GraphDocument>& document) {
-    const auto exposed = [&](const Name& outer, const Endpoint& inner,
+    const auto exposed = [&](const Name& outer, const PortName& inner,
                              std::vector<PortSurvey> NodeSurvey::*side) {
         PortSurvey port;
         if (const auto node = survey.nodes.find(name + '.' + inner.node); node != survey.nodes.end()) {
@@ -57,7 +57,7 @@ NodeSurvey survey_subgraph(const Survey& survey, const std::string& name,
     };
     NodeSurvey node{.subgraph = document};
     for (const auto& [outer, targets] : document->inputs)
-        node.inputs.push_back(exposed(outer, targets.empty() ? Endpoint() : targets[0], &NodeSurvey::inputs));
+        node.inputs.push_back(exposed(outer, targets.empty() ? PortName() : targets[0], &NodeSurvey::inputs));
     for (const auto& [outer, source] : document->outputs)
         node.outputs.push_back(exposed(outer, source, &NodeSurvey::outputs));
     return node;

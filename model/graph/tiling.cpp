@@ -80,6 +80,7 @@ void check_tilings(Draft& draft, Diagnostics& diagnostics) {
     Application app{.flow = draft.flow};
     for (const NodeDraft& node : draft.nodes) app.origins.push_back(node.origin);
 
+    TilingRules rules(app);
     std::map<std::string, Diagnostic> unmet;  // By the node or subgraph that has the key.
     std::set<std::string> met;
     std::set<int> looked_at;  // Loops, whose nodes all have the same obstacle.
@@ -88,11 +89,11 @@ void check_tilings(Draft& draft, Diagnostics& diagnostics) {
         const std::string& owner = draft.nodes[node].tiling_owner;
         const int loop = app.flow.nodes[node].loop;
         if (request.depth > 1 && (loop == none || looked_at.insert(loop).second)) {
-            if (const Obstacle obstacle = depth_obstacle(app, node); obstacle && met.insert(owner).second)
+            if (const Obstacle obstacle = rules.depth_obstacle(node); obstacle && met.insert(owner).second)
                 diagnostics.add(unmet_pin(app, node, *obstacle));
         } else if (is_pin(request) && request.depth.value_or(1) == 1) {
             // A subgraph's key is for those of its nodes that can be tiled.
-            if (const Obstacle obstacle = tiling_obstacle(app, node, node + 1)) {
+            if (const Obstacle obstacle = rules.obstacle(node, node + 1)) {
                 unmet.try_emplace(owner, unmet_pin(app, node, *obstacle));
                 request = {};
             } else {

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
+#include "model/graph/hints.hpp"
+#include "model/graph/limits.hpp"
+
 namespace udop {
 namespace {
-
-constexpr long max_delay = 1'000'000'000;
 
 class Wiring : Evaluator {
 public:
@@ -19,36 +20,39 @@ public:
 
     Face run(int loop) {
         Face face;
-        for (const InputEntry& entry : document_.inputs) face.inputs.push_back(expose(entry));
+        for (const InputEntry& entry : document_.inputs) face.inputs.add(expose(entry));
         for (const EdgeEntry& edge : document_.edges) connect(edge, loop);
         for (const auto& [name, source] : document_.outputs) {
             const Face::Port* port = output(source);
-            face.outputs.push_back({name.text, port != nullptr ? port->ends : std::vector<PortRef>()});
+            face.outputs.add({name.text, port != nullptr ? port->ends : std::vector<PortRef>()});
         }
         for (const Face& member : members_) report_unfed(member);
         return face;
     }
 
 private:
-    Face* member(const Endpoint& endpoint) {
+    Face* member(const PortName& endpoint) {
         if (const auto found = by_name_.find(endpoint.node); found != by_name_.end()) return found->second;
         if (endpoint.node.empty()) return nullptr;
-        std::vector<std::string> names;
-        for (const NodeEntry& entry : document_.nodes) names.push_back(entry.name.text);
+        const auto names = [&] {
+            std::vector<std::string> all;
+            for (const NodeEntry& entry : document_.nodes) all.push_back(entry.name.text);
+            return all;
+        };
         diagnostics.error(endpoint.place, fmt::format("this graph has no node '{}'", endpoint.node),
                           endpoint.node.find('.') == std::string::npos
-                              ? spelling_hint(endpoint.node, names, "its nodes are")
+                              ? hint_among(diagnostics, endpoint.node, names, "its nodes are")
                               : R"(an edge reaches into a subgraph through its "inputs" and "outputs" only)");
         return nullptr;
     }
 
-    const Face::Port* output(const Endpoint& endpoint) {
+    const Face::Port* output(const PortName& endpoint) {
         Face* face = member(endpoint);
         return face != nullptr ? face->output({endpoint.port, endpoint.place}, diagnostics) : nullptr;
     }
 
     /// Takes the input's one edge. Gives null if there is no such input, or it has one.
-    const Face::Port* feed(const Endpoint& endpoint) {
+    const Face::Port* feed(const PortName& endpoint) {
         Face* face = member(endpoint);
         has_stray_edge_ = has_stray_edge_ || face == nullptr;
         Face::Port* port =
@@ -68,7 +72,7 @@ private:
 
     Face::Port expose(const InputEntry& entry) {
         Face::Port exposed{entry.name.text};
-        for (const Endpoint& target : entry.targets)
+        for (const PortName& target : entry.targets)
             if (const Face::Port* port = feed(target))
                 exposed.ends.insert(exposed.ends.end(), port->ends.begin(), port->ends.end());
         return exposed;
@@ -112,7 +116,7 @@ private:
 
     void report_unfed(const Face& face) {
         if (face.has_misnamed || has_stray_edge_) return;
-        for (const Face::Port& port : face.inputs)
+        for (const Face::Port& port : face.inputs.all())
             if (!port.fed_at)
                 diagnostics.add({face.place, fmt::format("{}.{} has no edge", face.name, port.name),
                                  "each input takes exactly one", face.name, port.name});

@@ -4,15 +4,20 @@
 
 namespace udop {
 
-struct Arc {
+struct TimedArc {
     int from = 0;
     int to = 0;
     double seconds = 0;
     double delay = 0;
 };
 
-/// The most that a cycle's total seconds over its total delay comes to; zero without cycles. Every cycle must
-/// have a delay. It is quickest if the arcs without one are in topological order.
-double slowest_cycle(int vertices, const std::vector<Arc>& arcs);
+struct TimedCycle {
+    double period = 0;      ///< Its total seconds over its total delay.
+    std::vector<int> arcs;  ///< Against the flow.
+};
+
+/// The cycle with the longest period, or an empty one if none takes any time. Every cycle must have a delay.
+/// It is quickest if the arcs without one are in topological order.
+TimedCycle slowest_cycle(int vertices, const std::vector<TimedArc>& arcs);
 
 }  // namespace udop

@@ -25,18 +25,6 @@ private:
     std::vector<double> values_;
 };
 
-/// The most workers of a node that take turns on one core or GPU. Those are next to each other.
-long crowding(const std::vector<Worker>& workers) {
-    long most = 1;
-    for (long index = 1, run = 1; index < std::ssize(workers); index++) {
-        const Worker& a = workers[index - 1];
-        const Worker& b = workers[index];
-        run = a.host == b.host && (a.core == b.core || (a.gpu != none && a.gpu == b.gpu)) ? run + 1 : 1;
-        most = std::max(most, run);
-    }
-    return most;
-}
-
 /// For the first node of each gang, the seconds from one token's arrival to its results. Copies do not shorten
 /// that.
 std::vector<double> gang_seconds(const Problem& problem, const Schedule& schedule, const Traffic& traffic) {
@@ -53,7 +41,7 @@ std::vector<double> gang_seconds(const Problem& problem, const Schedule& schedul
 
 double cycle_bound(const Problem& problem, const std::vector<double>& gangs, const Traffic& traffic) {
     if (!problem.has_delays || std::ranges::max(gangs) == never) return 0;
-    std::vector<Arc> arcs;
+    std::vector<TimedArc> arcs;
     arcs.reserve(problem.links.size());
     for (const NodeFacts& node : problem.nodes) {
         for (const int link : node.links_in) {
@@ -64,7 +52,7 @@ double cycle_bound(const Problem& problem, const std::vector<double>& gangs, con
                             static_cast<double>(ends.delay) / problem.links[link].rate});
         }
     }
-    return slowest_cycle(problem.node_count(), arcs);
+    return slowest_cycle(problem.node_count(), arcs).period;
 }
 
 double period_with(const Problem& problem, const Schedule& schedule, const Traffic& traffic,
@@ -109,6 +97,17 @@ double latency_with(const Problem& problem, const Schedule& schedule, const Traf
 }
 
 }  // namespace
+
+long crowding(const std::vector<Worker>& workers) {
+    long most = 1;
+    for (long index = 1, run = 1; index < std::ssize(workers); index++) {
+        const Worker& a = workers[index - 1];
+        const Worker& b = workers[index];
+        run = a.host == b.host && (a.core == b.core || (a.gpu != none && a.gpu == b.gpu)) ? run + 1 : 1;
+        most = std::max(most, run);
+    }
+    return most;
+}
 
 double period_of(const Problem& problem, const Schedule& schedule, const Traffic& traffic) {
     return period_with(problem, schedule, traffic, gang_seconds(problem, schedule, traffic));

@@ -22,7 +22,7 @@ struct Placed {
     }
 
     [[nodiscard]] double overhead(int node) const {
-        return estimate_traffic(problem, layouts, schedule).overhead[node];
+        return estimate_traffic(problem, layouts).overhead[node];
     }
     [[nodiscard]] std::vector<double> mebibytes() const {
         std::vector<double> bytes = peak_bytes(problem, layouts, queue_capacities(problem, layouts));
@@ -33,7 +33,7 @@ struct Placed {
     Cluster cluster;
     Problem problem;
     Schedule schedule;
-    std::vector<Layout> layouts;
+    std::vector<NodeLayout> layouts;
 };
 
 Placed solver_on_two_hosts(const TestGraph& graph, double seconds, const Network& network = {}) {

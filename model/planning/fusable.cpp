@@ -37,11 +37,19 @@ bool clash(const std::optional<T>& a, const std::optional<T>& b) {
     return a && b && *a != *b;
 }
 
+auto keys_of(const NodeOrigin& origin) {
+    return std::tie(origin.tiling.depth, origin.tiling.tile, origin.parallel.workers, origin.parallel.parts);
+}
+
 Obstacle keys_obstacle(const Application& app, int first_node, int end_node) {
+    std::vector<int> distinct;  // The first node with each set of keys. As these agree, they are few.
     for (int node = first_node; node < end_node; node++) {
         const NodeOrigin& origin = app.origins[node];
         if (Obstacle obstacle = key_obstacle(app.flow.nodes[node], origin)) return obstacle;
-        for (int earlier = first_node; earlier < node; earlier++) {
+        if (std::ranges::any_of(
+                distinct, [&](int earlier) { return keys_of(app.origins[earlier]) == keys_of(origin); }))
+            continue;
+        for (const int earlier : distinct) {
             const NodeOrigin& other = app.origins[earlier];
             const bool tilings_differ = clash(origin.tiling.depth, other.tiling.depth) ||
                                         clash(origin.tiling.tile, other.tiling.tile);
@@ -50,6 +58,7 @@ Obstacle keys_obstacle(const Application& app, int first_node, int end_node) {
                 return fmt::format("nodes '{}' and '{}' differ in their '{}'", app.flow.nodes[earlier].name,
                                    app.flow.nodes[node].name, tilings_differ ? "tiling" : "parallel");
         }
+        distinct.push_back(node);
     }
     return std::nullopt;
 }
@@ -96,8 +105,8 @@ public:
     }
 
 private:
-    [[nodiscard]] Obstacle obstacle_of(int first, int end) const {
-        if (Obstacle obstacle = tiling_obstacle(app_, first, end)) return obstacle;
+    Obstacle obstacle_of(int first, int end) {
+        if (Obstacle obstacle = rules_.obstacle(first, end)) return obstacle;
         return width_obstacle(app_, costs_, first, end);
     }
 
@@ -118,7 +127,7 @@ private:
 
     /// Of the longest range from `first` that ends at `least_end` or later, or `none`. A range may work where a
     /// shorter one does not, so each is tried.
-    [[nodiscard]] int furthest_end(int first, int least_end) const {
+    int furthest_end(int first, int least_end) {
         int end = first;
         while (end < std::ssize(is_free_) && end - first < most_neighbours && is_free_[end] &&
                app_.flow.nodes[end].loop == app_.flow.nodes[first].loop)
@@ -136,7 +145,7 @@ private:
         const Loop& loop = app_.flow.loops[index];
         const int first = loop.first_node;
         if (first == loop.end_node || !is_free_[first] || app_.flow.nodes[first].loop != index) return;
-        if (depth_obstacle(app_, first) || width_obstacle(app_, costs_, first, loop.end_node)) return;
+        if (rules_.depth_obstacle(first) || width_obstacle(app_, costs_, first, loop.end_node)) return;
         Fusable body = gathered(first, loop.end_node);
         body.most_depth = body.pin.depth.value_or(longest_pass(app_.flow, loop));
         if (body.most_depth > 1) take(body);
@@ -144,7 +153,7 @@ private:
 
     void take_pinned(int node) {
         if (app_.origins[node].tiling.depth > 1) {
-            Obstacle obstacle = depth_obstacle(app_, node);
+            Obstacle obstacle = rules_.depth_obstacle(node);
             if (!obstacle) {
                 const Loop& loop = app_.flow.loops[app_.flow.nodes[node].loop];
                 obstacle = width_obstacle(app_, costs_, loop.first_node, loop.end_node);
@@ -162,6 +171,7 @@ private:
 
     const Application& app_;
     const Costs& costs_;
+    TilingRules rules_{app_};
     std::vector<bool> is_free_;     ///< The node can be tiled, and is in no range yet.
     std::map<int, Fusable> found_;  ///< By their ends.
 };
@@ -176,18 +186,25 @@ Obstacle tiling_obstacle(const Kernel& kernel) {
     return std::nullopt;
 }
 
-Obstacle tiling_obstacle(const Application& app, int first_node, int end_node) {
-    if (Obstacle obstacle = fusion_obstacle(app.flow, first_node, end_node)) return obstacle;
-    return keys_obstacle(app, first_node, end_node);
+Obstacle TilingRules::obstacle(int first_node, int end_node) {
+    if (Obstacle found = fusion_obstacle(excerpts_.around(first_node, end_node), first_node, end_node))
+        return found;
+    return keys_obstacle(app_, first_node, end_node);
 }
 
-Obstacle depth_obstacle(const Application& app, int node) {
-    const int index = app.flow.nodes[node].loop;
-    if (index == none) return fmt::format("node '{}' is in no loop", app.flow.nodes[node].name);
-    const Loop& loop = app.flow.loops[index];
-    if (Obstacle obstacle = time_tiling_obstacle(app.flow, index)) return obstacle;
-    if (Obstacle obstacle = loop.until ? overshoot_obstacle(app, loop) : std::nullopt) return obstacle;
-    return keys_obstacle(app, loop.first_node, loop.end_node);
+Obstacle TilingRules::depth_obstacle(int node) {
+    const int loop = app_.flow.nodes[node].loop;
+    if (loop == none) return fmt::format("node '{}' is in no loop", app_.flow.nodes[node].name);
+    if (!of_bodies_.contains(loop)) of_bodies_[loop] = body_obstacle(loop);
+    return of_bodies_[loop];
+}
+
+Obstacle TilingRules::body_obstacle(int loop) {
+    const Loop& body = app_.flow.loops[loop];
+    if (Obstacle found = time_tiling_obstacle(excerpts_.around(body.first_node, body.end_node), loop))
+        return found;
+    if (Obstacle found = body.until ? overshoot_obstacle(app_, body) : std::nullopt) return found;
+    return keys_obstacle(app_, body.first_node, body.end_node);
 }
 
 Obstacle width_obstacle(const Application& app, const Costs& costs, int first_node, int end_node) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "model/application.hpp"
 #include "model/plan.hpp"
+#include "model/planning/excerpts.hpp"
 
 // Which nodes a plan may run tile by tile. base/fusion.hpp has the runtime's rules, and these add the nodes' keys,
 // kernels and patterns.
@@ -33,10 +35,24 @@ struct Fusable {
 
 /// Such as "runs on a GPU".
 Obstacle tiling_obstacle(const Kernel& kernel);
-/// What keeps the nodes [first_node, end_node) from making one iteration together, whatever their patterns.
-Obstacle tiling_obstacle(const Application& app, int first_node, int end_node);
-/// What keeps the body of the loop around the node from making several iterations in one pass.
-Obstacle depth_obstacle(const Application& app, int node);
+/// What keeps an application's nodes from being tiled, whatever their patterns. It refers to the application.
+class TilingRules {
+public:
+    explicit TilingRules(const Application& app) : app_(app), excerpts_(app.flow) {}
+
+    /// What keeps the nodes [first_node, end_node) from making one iteration together.
+    Obstacle obstacle(int first_node, int end_node);
+    /// What keeps the body of the loop around the node from making several iterations in one pass.
+    Obstacle depth_obstacle(int node);
+
+private:
+    Obstacle body_obstacle(int loop);
+
+    const Application& app_;
+    Excerpts excerpts_;
+    std::map<int, Obstacle> of_bodies_;  ///< By loop.
+};
+
 /// What keeps nodes with these candidates from having the same parts.
 Obstacle width_obstacle(const Application& app, const Costs& costs, int first_node, int end_node);
 

@@ -1,7 +1,6 @@
 #include "model/planning/fused_costs.hpp"
 
 #include "model/planning/hardware.hpp"
-#include "model/planning/tiles.hpp"
 
 namespace udop {
 namespace {
@@ -20,10 +19,8 @@ double total_seconds(const JointChoice& choice) {
 /// The offers for one range on one cluster.
 class Terms {
 public:
-    Terms(const Application& app, const Fusable& range, const Cluster& cluster)
-        : range_(range),
-          grid_(grid_of(app.flow, range.first_node, range.end_node)),
-          cores_(fewest_cores(cluster)) {}
+    Terms(const Fusable& range, const Grid& grid, const Cluster& cluster)
+        : range_(range), grid_(grid), cores_(fewest_cores(cluster)) {}
 
     /// The cost under tiling. A pin needs no offer, and is then expected to gain nothing.
     [[nodiscard]] std::optional<Cost> taken(Cost cost) const {
@@ -85,8 +82,8 @@ std::optional<Cost> declined(Cost cost) {
 }  // namespace
 
 std::vector<Cost> tiled_alone(const Application& app, const Costs& costs, const Fusable& range,
-                              const Cluster& cluster) {
-    const Terms terms(app, range, cluster);
+                              const Grid& grid, const Cluster& cluster) {
+    const Terms terms(range, grid, cluster);
     std::vector<Cost> candidates;
     for (const Cost& cost : costs[range.first_node]) {
         const std::optional<Cost> tiled = can_be_tiled_as(app, range.first_node, cost, cost.pattern.parts)
@@ -101,8 +98,8 @@ std::vector<Cost> tiled_alone(const Application& app, const Costs& costs, const 
 }
 
 std::vector<JointChoice> joint_choices(const Application& app, const Costs& costs, const Fusable& range,
-                                       const Cluster& cluster) {
-    const Terms terms(app, range, cluster);
+                                       const Grid& grid, const Cluster& cluster) {
+    const Terms terms(range, grid, cluster);
     std::vector<JointChoice> choices;
     for (const Point& parts : shared_parts(app, costs, range.first_node, range.end_node)) {
         const JointChoice apart = fastest_with(app, costs, range, parts, declined);

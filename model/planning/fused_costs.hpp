@@ -4,6 +4,7 @@
 
 #include "model/cluster.hpp"
 #include "model/planning/fusable.hpp"
+#include "model/planning/tiles.hpp"
 
 // From offers to costs. Among candidates, `Cost::fused` is an offer and the seconds are those without it. Once an
 // offer is taken, the seconds are those under tiling.
@@ -17,11 +18,11 @@ using JointChoice = std::vector<Cost>;
 
 /// The candidates of a range of one node, with the worthwhile offers taken. A pin leaves only tiled ones.
 std::vector<Cost> tiled_alone(const Application& app, const Costs& costs, const Fusable& range,
-                              const Cluster& cluster);
+                              const Grid& grid, const Cluster& cluster);
 
 /// For each width that the nodes share, their fastest kernels: fused if that is pinned or worthwhile.
 std::vector<JointChoice> joint_choices(const Application& app, const Costs& costs, const Fusable& range,
-                                       const Cluster& cluster);
+                                       const Grid& grid, const Cluster& cluster);
 
 bool has_offers(const Costs& costs);
 Costs without_offers(Costs costs);

@@ -13,7 +13,7 @@ constexpr double copying_speed = 10e9;
 constexpr double seconds_between_cores = 0.3e-6;
 constexpr double tokens_in_a_round_trip = 1024;
 
-bool is_straight(const Problem& problem, int node, const Layout& layout) {
+bool is_straight(const Problem& problem, int node, const NodeLayout& layout) {
     return problem.nodes[node].suits_straight_calls && allows_straight_calls(*layout.pattern);
 }
 
@@ -25,7 +25,7 @@ bool allows_straight_calls(const Pattern& pattern) {
            (kernel == nullptr || (!kernel->shape && kernel->requirements.empty()));
 }
 
-void count_hand_over(const Problem& problem, int link, const Layout& producer, const Layout& consumer,
+void count_hand_over(const Problem& problem, int link, const NodeLayout& producer, const NodeLayout& consumer,
                      Crossing& crossing) {
     const Link& ends = problem.flow.links[link];
     const bool from_straight = is_straight(problem, ends.from.node, producer);
@@ -47,7 +47,7 @@ void count_hand_over(const Problem& problem, int link, const Layout& producer, c
     }
 }
 
-int count_links_held_by_sources(const Problem& problem, const std::vector<Layout>& layouts) {
+int count_links_held_by_sources(const Problem& problem, const std::vector<NodeLayout>& layouts) {
     const auto core_of = [&](int node) {
         const Worker& worker = layouts[node].workers->front();
         return std::pair(worker.host, worker.core);

@@ -9,11 +9,11 @@ namespace udop {
 bool allows_straight_calls(const Pattern& pattern);
 
 /// Amends a crossing that was worked out for ordinary nodes, if either of the link's is called straight.
-void count_hand_over(const Problem& problem, int link, const Layout& producer, const Layout& consumer,
+void count_hand_over(const Problem& problem, int link, const NodeLayout& producer, const NodeLayout& consumer,
                      Crossing& crossing);
 
 /// A STREAM source with EFFECTS is never profiled, and may block its core while it waits for the world. Counts the
 /// links whose tokens would then lie in a queue before a node whose only worker is on that core.
-int count_links_held_by_sources(const Problem& problem, const std::vector<Layout>& layouts);
+int count_links_held_by_sources(const Problem& problem, const std::vector<NodeLayout>& layouts);
 
 }  // namespace udop

@@ -72,6 +72,16 @@ double memory_of(const HostGroup& group, int gpu) {
     return bytes ? static_cast<double>(*bytes) : std::numeric_limits<double>::infinity();
 }
 
+double largest_memory(const std::vector<HostGroup>& groups, bool of_gpu) {
+    double largest = 0;
+    for (const HostGroup& group : groups) {
+        if (!of_gpu) largest = std::max(largest, memory_of(group));
+        for (int gpu = 0; of_gpu && gpu < std::ssize(group.gpus); gpu++)
+            largest = std::max(largest, memory_of(group, gpu));
+    }
+    return largest;
+}
+
 std::string describe_bytes(double bytes) {
     constexpr std::array units{"KiB", "MiB", "GiB", "TiB", "PiB"};
     constexpr double step = 1024;

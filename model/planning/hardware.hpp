@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <string>
 #include <vector>
@@ -70,6 +71,12 @@ bool may_run_on(const Kernel& kernel, const HostGroup& group, const Cluster& clu
 
 /// The bytes of a host's memory, or with `gpu` of that GPU's. Infinite where the cluster does not say.
 double memory_of(const HostGroup& group, int gpu = none);
+
+/// The bytes of the largest memory of any host, or of any GPU.
+double largest_memory(const std::vector<HostGroup>& groups, bool of_gpu);
+
+/// How many workers a search may give all nodes together on so many cores, since a plan lists each one.
+inline long worker_limit(long cores) { return std::max(200'000L, 4 * cores); }
 
 /// "1.5 GiB".
 std::string describe_bytes(double bytes);

@@ -11,24 +11,21 @@ bool gives_up_first_value(const Problem& problem, const Link& carry) {
     for (const int link : problem.nodes[carry.to.node].links_in) {
         const Link& first = problem.flow.links[link];
         if (first.carry || first.to != carry.to) continue;
-        const auto is_rival = [&](int other) {
-            return other != link && problem.flow.links[other].from == first.from;
-        };
         return !first.constant && first.loop == problem.flow.loops[carry.loop].parent &&
-               std::ranges::none_of(problem.nodes[first.from.node].links_out, is_rival);
+               problem.nodes[first.from.node].links_of_output[first.from.port].size() == 1;
     }
     return false;
 }
 
 /// The part of a node's tokens that a site works on.
-double share_of_tokens(const Layout& layout, const Site& site) {
+double share_of_tokens(const NodeLayout& layout, const NodeSite& site) {
     return layout.pattern->is_split()
                ? 1
                : static_cast<double>(site.workers) / static_cast<double>(layout.pattern->workers);
 }
 
 /// The first of the nodes that fire together with this one, in a loop or a fusion, and the node after their last.
-std::pair<int, int> gang_of(const Problem& problem, const std::vector<Layout>& layouts, int node) {
+std::pair<int, int> gang_of(const Problem& problem, const std::vector<NodeLayout>& layouts, int node) {
     const Fusion* fusion = layouts[node].fusion();
     if (fusion != nullptr && problem.flow.nodes[node].loop == none)
         return {fusion->first_node, fusion->end_node};
@@ -38,8 +35,8 @@ std::pair<int, int> gang_of(const Problem& problem, const std::vector<Layout>& l
 /// One node's holdings.
 class Ledger {
 public:
-    Ledger(const Problem& problem, const std::vector<Layout>& layouts, const std::vector<long>& capacities,
-           int node)
+    Ledger(const Problem& problem, const std::vector<NodeLayout>& layouts,
+           const std::vector<long>& capacities, int node)
         : problem_(problem), layouts_(layouts), capacities_(capacities), node_(node) {}
 
     void add_output(int output) {
@@ -47,16 +44,16 @@ public:
         if (stays_in_scratch(output)) return;
         int end = gang_.second;
         double waiting = 0;
-        for (const int link : facts_.links_out) {
+        for (const int link : facts_.links_of_output[output]) {
             const Link& ends = problem_.flow.links[link];
-            if (ends.from.port != output || stays_in_fusion(problem_.flow, ends, layout_)) continue;
+            if (stays_in_fusion(problem_.flow, ends, layout_)) continue;
             end = std::max(end, gang_of(problem_, layouts_, ends.to.node).second);
             // Readers on one host share a token, and one on another host has its queue there.
             if (shares_a_host(layouts_[ends.to.node])) waiting = std::max(waiting, waiting_on(link));
         }
         const auto copies = static_cast<double>(layout_.pattern->copies() * (may_overshoot() ? 2 : 1));
         const double bytes = facts_.known_output_bytes[output];
-        for (const Site& site : layout_.sites) {
+        for (const NodeSite& site : layout_.sites) {
             const double partials = port.reduction ? static_cast<double>(site.workers) : 0;
             const double each = bytes * fraction_held(port, layout_, site) * share_of_tokens(layout_, site);
             add(site.host, site.gpu, each * (copies + waiting) + bytes * partials,
@@ -68,12 +65,12 @@ public:
         const Link& ends = problem_.flow.links[link];
         const double bytes = problem_.links[link].known_bytes;
         if (bytes == 0 || stays_in_fusion(problem_.flow, ends, layout_)) return;
-        const Layout& producer = layouts_[ends.from.node];
+        const NodeLayout& producer = layouts_[ends.from.node];
         const int first = gathering_step(gang_.first);
         const int last = sending_step(gang_.second - 1);
         const auto copies = static_cast<double>(layout_.pattern->copies());
         double sent = 0;
-        for (const Site& site : layout_.sites) {
+        for (const NodeSite& site : layout_.sites) {
             const Supply own = supply_of(problem_, layouts_, link, site, Halos::left_out);
             const Supply read = supply_of(problem_, layouts_, link, site, Halos::counted);
             // What is made in the same memory is read where it is, with the halo in a margin round it.
@@ -93,7 +90,7 @@ public:
         const int step = sending_step(ends.from.node);
         const double each_packs =
             sent / static_cast<double>(producer.pattern->is_split() ? producer.sites.size() : 1);
-        for (const Site& site : producer.sites) add(site.host, none, each_packs, step, step);
+        for (const NodeSite& site : producer.sites) add(site.host, none, each_packs, step, step);
     }
 
     std::vector<Holding> holdings;
@@ -111,23 +108,19 @@ private:
         const Fusion* fusion = layout_.fusion();
         if (fusion == nullptr || (fusion->tiling.depth > 1 && layout_.pattern->parts.rank() > 1))
             return false;
-        bool is_read = false;
-        for (const int link : facts_.links_out) {
-            const Link& ends = problem_.flow.links[link];
-            if (ends.from.port != output) continue;
-            if (!stays_in_fusion(problem_.flow, ends, layout_)) return false;
-            is_read = true;
-        }
-        return is_read;
+        const std::vector<int>& links = facts_.links_of_output[output];
+        return !links.empty() && std::ranges::all_of(links, [&](int link) {
+            return stays_in_fusion(problem_.flow, problem_.flow.links[link], layout_);
+        });
     }
 
     [[nodiscard]] double waiting_on(int link) const {
         return waiting_tokens(problem_, layouts_, link, capacities_[link]);
     }
 
-    [[nodiscard]] bool shares_a_host(const Layout& other) const {
-        return std::ranges::any_of(layout_.sites, [&](const Site& site) {
-            return std::ranges::binary_search(other.sites, site.host, {}, &Site::host);
+    [[nodiscard]] bool shares_a_host(const NodeLayout& other) const {
+        return std::ranges::any_of(layout_.sites, [&](const NodeSite& site) {
+            return std::ranges::binary_search(other.sites, site.host, {}, &NodeSite::host);
         });
     }
 
@@ -138,17 +131,18 @@ private:
     }
 
     const Problem& problem_;
-    const std::vector<Layout>& layouts_;
+    const std::vector<NodeLayout>& layouts_;
     const std::vector<long>& capacities_;
     int node_;
     const NodeFacts& facts_ = problem_.nodes[node_];
-    const Layout& layout_ = layouts_[node_];
+    const NodeLayout& layout_ = layouts_[node_];
     std::pair<int, int> gang_ = gang_of(problem_, layouts_, node_);
 };
 
 }  // namespace
 
-double waiting_tokens(const Problem& problem, const std::vector<Layout>& layouts, int link, long capacity) {
+double waiting_tokens(const Problem& problem, const std::vector<NodeLayout>& layouts, int link,
+                      long capacity) {
     const Link& ends = problem.flow.links[link];
     const long producers = layouts[ends.from.node].pattern->copies();
     const long consumers = layouts[ends.to.node].pattern->copies();
@@ -165,7 +159,7 @@ double waiting_tokens(const Problem& problem, const std::vector<Layout>& layouts
     return std::clamp(others, 0.0, room) + static_cast<double>(ends.delay);
 }
 
-std::vector<Holding> holdings_of(const Problem& problem, const std::vector<Layout>& layouts,
+std::vector<Holding> holdings_of(const Problem& problem, const std::vector<NodeLayout>& layouts,
                                  const std::vector<long>& capacities, int node) {
     Ledger ledger(problem, layouts, capacities, node);
     for (const int link : problem.nodes[node].links_in) ledger.add_input(link);

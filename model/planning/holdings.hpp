@@ -24,11 +24,12 @@ struct Holding {
 
 /// The tokens of a link that are alive besides those that its producer works on, if its queues have this
 /// capacity.
-double waiting_tokens(const Problem& problem, const std::vector<Layout>& layouts, int link, long capacity);
+double waiting_tokens(const Problem& problem, const std::vector<NodeLayout>& layouts, int link,
+                      long capacity);
 
 /// What a node holds: its outputs with their queued and spare tokens, its inputs' halos and copies, and the
 /// messages that bring them. `capacities` has one for each link.
-std::vector<Holding> holdings_of(const Problem& problem, const std::vector<Layout>& layouts,
+std::vector<Holding> holdings_of(const Problem& problem, const std::vector<NodeLayout>& layouts,
                                  const std::vector<long>& capacities, int node);
 
 }  // namespace udop

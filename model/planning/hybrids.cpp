@@ -198,7 +198,7 @@ std::vector<Cost> hybrids_of(const Application& app, int node, KernelPair kernel
                              std::optional<long> workers) {
     std::vector<Cost> hybrids;
     if (node_obstacle(app.flow.nodes[node], app.origins[node], kernels)) return hybrids;
-    const long most_workers = std::max(200'000L, 4 * total_cores(cluster));
+    const long most_workers = worker_limit(total_cores(cluster));
     const auto times_on = [&](const Teams& teams, std::size_t group) {
         const HostGroup& hosts = cluster.groups[group];
         if (hybrid_seats(hosts, teams.cpu_workers) == 0) return Times{never, never};

@@ -18,7 +18,7 @@ struct Stretch {
     }
 };
 
-Stretch stretch_held(const Axis& axis, const Layout& layout, const Site& site) {
+Stretch stretch_held(const Axis& axis, const NodeLayout& layout, const NodeSite& site) {
     if (axis.split_axis == none || !layout.pattern->is_split()) return {};
     if (axis.split_axis == 0 && layout.pattern->hybrid) {
         const std::vector<long>& cuts = layout.pattern->hybrid->cuts;
@@ -53,13 +53,14 @@ Box first_box_of_run(const Point& parts, long first, long end) {
 }
 
 /// The copies of a node that are at a site. Every site of a SPLIT node works on every token.
-std::pair<long, long> copies_at(const Layout& layout, const Site& site) {
+std::pair<long, long> copies_at(const NodeLayout& layout, const NodeSite& site) {
     if (layout.pattern->is_split()) return {0, 1};
     return {site.first_worker, site.first_worker + site.workers};
 }
 
 /// The fraction of the stream's tokens that both sites work on. Copy i of p takes the tokens i modulo p.
-double tokens_in_common(const Layout& a, const Site& site_a, const Layout& b, const Site& site_b) {
+double tokens_in_common(const NodeLayout& a, const NodeSite& site_a, const NodeLayout& b,
+                        const NodeSite& site_b) {
     const long step = std::gcd(a.pattern->copies(), b.pattern->copies());
     if (a.pattern->copies() == 1 && b.pattern->copies() == 1) return 1;
     const auto [first_a, end_a] = copies_at(a, site_a);
@@ -74,9 +75,9 @@ double tokens_in_common(const Layout& a, const Site& site_a, const Layout& b, co
 
 }  // namespace
 
-Layout lay_out(const Cost& cost, const std::vector<Worker>& workers) {
+NodeLayout lay_out(const Cost& cost, const std::vector<Worker>& workers) {
     const Pattern& pattern = cost.pattern;
-    Layout layout{.pattern = &pattern, .workers = &workers, .cost = &cost};
+    NodeLayout layout{.pattern = &pattern, .workers = &workers, .cost = &cost};
     for (long first = 0, end = 0; first < std::ssize(workers); first += layout.sites.back().workers) {
         const Worker& worker = workers[first];
         while (end < std::ssize(workers) && workers[end].host == worker.host &&
@@ -86,9 +87,9 @@ Layout lay_out(const Cost& cost, const std::vector<Worker>& workers) {
         layout.sites.push_back(
             {worker.host, worker.gpu, first, pattern.is_split() ? shares.volume() : end - first, shares});
     }
-    if (!std::ranges::is_sorted(layout.sites, {}, &Site::host))
+    if (!std::ranges::is_sorted(layout.sites, {}, &NodeSite::host))
         std::ranges::sort(layout.sites, {},
-                          [](const Site& site) { return std::pair(site.host, site.first_worker); });
+                          [](const NodeSite& site) { return std::pair(site.host, site.first_worker); });
     for (std::size_t site = 0; site < layout.sites.size(); site++)
         if (site == 0 || layout.sites[site].host != layout.sites[site - 1].host) layout.hosts++;
     return layout;
@@ -102,15 +103,15 @@ double seconds_on(const Hardware& hardware, const Cost& cost, const std::vector<
     return seconds;
 }
 
-std::vector<Layout> lay_out(const Schedule& schedule) {
-    std::vector<Layout> layouts;
+std::vector<NodeLayout> lay_out(const Schedule& schedule) {
+    std::vector<NodeLayout> layouts;
     layouts.reserve(schedule.choices.size());
     for (std::size_t node = 0; node < schedule.choices.size(); node++)
         layouts.push_back(lay_out(schedule.choices[node], schedule.workers[node]));
     return layouts;
 }
 
-std::optional<Fusion> pass_of(const Problem& problem, int node, const Layout& layout) {
+std::optional<Fusion> pass_of(const Problem& problem, int node, const NodeLayout& layout) {
     if (const Fusion* fusion = layout.fusion()) return *fusion;
     if (!problem.nodes[node].may_step) return std::nullopt;
     const auto steps_of = [](const Kernel* kernel) { return kernel->shape ? 1 : kernel->steps; };
@@ -120,7 +121,7 @@ std::optional<Fusion> pass_of(const Problem& problem, int node, const Layout& la
     return steps > 1 ? std::optional(Fusion{node, node + 1, {.depth = steps}}) : std::nullopt;
 }
 
-bool stays_in_fusion(const Dataflow& flow, const Link& link, const Layout& end) {
+bool stays_in_fusion(const Dataflow& flow, const Link& link, const NodeLayout& end) {
     const Fusion* fusion = end.fusion();
     return fusion != nullptr && fusion->first_node <= link.from.node && link.from.node < link.to.node &&
            link.to.node < fusion->end_node && !link.carry && link.loop == flow.nodes[link.to.node].loop;
@@ -131,14 +132,14 @@ double Supply::missing(double found) const {
     return needed - found > needed * rounding ? needed - found : 0;
 }
 
-Supply supply_of(const Problem& problem, const std::vector<Layout>& layouts, int link, const Site& site,
-                 Halos halos) {
+Supply supply_of(const Problem& problem, const std::vector<NodeLayout>& layouts, int link,
+                 const NodeSite& site, Halos halos) {
     const Link& ends = problem.flow.links[link];
     return supply_of(problem, link, layouts[ends.from.node], layouts[ends.to.node], site, halos);
 }
 
-Supply supply_of(const Problem& problem, int link, const Layout& producer, const Layout& consumer,
-                 const Site& site, Halos halos) {
+Supply supply_of(const Problem& problem, int link, const NodeLayout& producer, const NodeLayout& consumer,
+                 const NodeSite& site, Halos halos) {
     const Link& ends = problem.flow.links[link];
     const Port& output = problem.flow.nodes[ends.from.node].outputs[ends.from.port];
     const Port& input = problem.flow.nodes[ends.to.node].inputs[ends.to.port];
@@ -159,7 +160,7 @@ Supply supply_of(const Problem& problem, int link, const Layout& producer, const
         }
         supply.needed *= stretch.length();
     }
-    for (const Site& source : std::ranges::equal_range(producer.sites, site.host, {}, &Site::host)) {
+    for (const NodeSite& source : std::ranges::equal_range(producer.sites, site.host, {}, &NodeSite::host)) {
         double found = tokens_in_common(producer, source, consumer, site);
         for (std::size_t axis = 0; axis < output.axes.size(); axis++)
             found *= needed.at(axis).within(stretch_held(output.axes[axis], producer, source)).length();
@@ -171,7 +172,7 @@ Supply supply_of(const Problem& problem, int link, const Layout& producer, const
     return supply;
 }
 
-double fraction_held(const Port& port, const Layout& layout, const Site& site) {
+double fraction_held(const Port& port, const NodeLayout& layout, const NodeSite& site) {
     double fraction = 1;
     for (const Axis& axis : port.axes) fraction *= stretch_held(axis, layout, site).length();
     return fraction;

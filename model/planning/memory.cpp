@@ -15,7 +15,7 @@ std::vector<long> least_capacities(const Problem& problem) {
 }
 
 /// Whether the smallest memory could hold every token, several times over. Most graphs need no closer look.
-bool surely_fits(const Problem& problem, const std::vector<Layout>& layouts) {
+bool surely_fits(const Problem& problem, const std::vector<NodeLayout>& layouts) {
     constexpr double copies_and_halos = 16;
     double bytes = 0;
     for (int node = 0; node < problem.node_count(); node++) {
@@ -28,7 +28,7 @@ bool surely_fits(const Problem& problem, const std::vector<Layout>& layouts) {
     return bytes * copies_and_halos < problem.hardware.smallest_memory;
 }
 
-std::vector<double> peak_of(const Problem& problem, const std::vector<Layout>& layouts,
+std::vector<double> peak_of(const Problem& problem, const std::vector<NodeLayout>& layouts,
                             const std::vector<long>& capacities, double Holding::*counted) {
     // In a stream all nodes hold their tokens at once, but a single token's arrays are freed after their last use.
     const bool single_token = problem.most_firings <= 1;
@@ -57,7 +57,7 @@ struct Overflow {
     double excess = 0;
 };
 
-std::vector<Overflow> overflows(const Problem& problem, const std::vector<Layout>& layouts,
+std::vector<Overflow> overflows(const Problem& problem, const std::vector<NodeLayout>& layouts,
                                 const std::vector<long>& capacities,
                                 double Holding::*counted = &Holding::bytes) {
     const Hardware& hardware = problem.hardware;
@@ -73,7 +73,7 @@ std::vector<Overflow> overflows(const Problem& problem, const std::vector<Layout
     return found;
 }
 
-int largest_user(const Problem& problem, const std::vector<Layout>& layouts, const Overflow& overflow) {
+int largest_user(const Problem& problem, const std::vector<NodeLayout>& layouts, const Overflow& overflow) {
     std::vector<double> bytes(layouts.size());
     const long memory = problem.hardware.memory_index(overflow.host, overflow.gpu);
     const std::vector<long> capacities = least_capacities(problem);
@@ -85,7 +85,7 @@ int largest_user(const Problem& problem, const std::vector<Layout>& layouts, con
 
 }  // namespace
 
-double memory_excess(const Problem& problem, const std::vector<Layout>& layouts) {
+double memory_excess(const Problem& problem, const std::vector<NodeLayout>& layouts) {
     if (problem.hardware.smallest_memory == never || surely_fits(problem, layouts)) return 0;
     double excess = 0;
     for (const Overflow& overflow : overflows(problem, layouts, least_capacities(problem)))
@@ -93,7 +93,7 @@ double memory_excess(const Problem& problem, const std::vector<Layout>& layouts)
     return excess;
 }
 
-std::optional<Diagnostic> memory_shortage(const Problem& problem, const std::vector<Layout>& layouts) {
+std::optional<Diagnostic> memory_shortage(const Problem& problem, const std::vector<NodeLayout>& layouts) {
     const std::vector<Overflow> found = overflows(problem, layouts, least_capacities(problem));
     if (found.empty()) return std::nullopt;
     const Overflow worst = std::ranges::max(found, {}, &Overflow::excess);
@@ -112,12 +112,12 @@ std::optional<Diagnostic> memory_shortage(const Problem& problem, const std::vec
         .node = name};
 }
 
-void require_memory(const Problem& problem, const std::vector<Layout>& layouts) {
+void require_memory(const Problem& problem, const std::vector<NodeLayout>& layouts) {
     if (!overflows(problem, layouts, least_capacities(problem), &Holding::bare_bytes).empty())
         throw DiagnosticError(memory_shortage(problem, layouts).value());
 }
 
-std::vector<long> queue_capacities(const Problem& problem, const std::vector<Layout>& layouts) {
+std::vector<long> queue_capacities(const Problem& problem, const std::vector<NodeLayout>& layouts) {
     for (const long slack : {2, 1}) {
         std::vector<long> capacities = least_capacities(problem);
         for (std::size_t link = 0; link < capacities.size(); link++) {
@@ -129,7 +129,7 @@ std::vector<long> queue_capacities(const Problem& problem, const std::vector<Lay
     return least_capacities(problem);
 }
 
-std::vector<double> peak_bytes(const Problem& problem, const std::vector<Layout>& layouts,
+std::vector<double> peak_bytes(const Problem& problem, const std::vector<NodeLayout>& layouts,
                                const std::vector<long>& capacities) {
     return peak_of(problem, layouts, capacities, &Holding::bytes);
 }

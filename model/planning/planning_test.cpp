@@ -156,11 +156,13 @@ TEST(CostsFile, ReportsEveryBadRow) {
 }
 
 TEST(Cycles, TheSlowestIsFoundByItsRatio) {
-    EXPECT_EQ(slowest_cycle(3, {{0, 1, 5, 0}, {1, 2, 5, 0}, {0, 2, 5, 1}}), 0);
-    EXPECT_EQ(slowest_cycle(1, {{0, 0, 6, 2}}), 3);
+    EXPECT_EQ(slowest_cycle(3, {{0, 1, 5, 0}, {1, 2, 5, 0}, {0, 2, 5, 1}}).period, 0);
+    EXPECT_EQ(slowest_cycle(1, {{0, 0, 6, 2}}).period, 3);
     // The longer cycle has the more time, 12, but four tokens to spread it over.
-    EXPECT_EQ(slowest_cycle(3, {{0, 1, 2, 0}, {1, 2, 3, 0}, {2, 0, 7, 4}, {1, 0, 3, 1}}), 5);
-    EXPECT_EQ(slowest_cycle(3, {{0, 1, 2, 0}, {1, 2, 3, 0}, {2, 0, 7, 2}, {1, 0, 3, 1}}), 6);
+    EXPECT_EQ(slowest_cycle(3, {{0, 1, 2, 0}, {1, 2, 3, 0}, {2, 0, 7, 4}, {1, 0, 3, 1}}).period, 5);
+    EXPECT_EQ(slowest_cycle(3, {{0, 1, 2, 0}, {1, 2, 3, 0}, {2, 0, 7, 2}, {1, 0, 3, 1}}).period, 6);
+    EXPECT_THAT(slowest_cycle(3, {{0, 1, 2, 0}, {1, 2, 3, 0}, {2, 0, 7, 4}, {1, 0, 3, 1}}).arcs,
+                testing::UnorderedElementsAre(0, 3));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "base/fusion.hpp"
 #include "base/straight_runs.hpp"
+#include "model/planning/excerpts.hpp"
 #include "model/planning/file_shares.hpp"
 #include "model/planning/sizes.hpp"
 
@@ -22,7 +23,7 @@ double application_tokens(const Application& app) {
     return tokens;
 }
 
-NodeFacts node_facts(const Application& app, int index, double tokens) {
+NodeFacts node_facts(const Application& app, int index, double tokens, Excerpts& excerpts) {
     const NodeOrigin& origin = app.origins[index];
     const Node& node = app.flow.nodes[index];
     // What fires once, as for a constant edge, is spread over the whole stream.
@@ -35,8 +36,10 @@ NodeFacts node_facts(const Application& app, int index, double tokens) {
     }
     for (const Port& port : node.outputs) facts.known_output_bytes.push_back(known_bytes(port, node));
     facts.readings.resize(node.outputs.size());
+    facts.links_of_output.resize(node.outputs.size());
     for (const Kernel* kernel : origin.kernels)
-        facts.may_step |= usable_steps(app.flow, index, kernel->steps) > 1;
+        if (kernel->steps > 1)
+            facts.may_step |= usable_steps(excerpts.around(index, index + 1), index, kernel->steps) > 1;
     facts.suits_straight_calls = suits_straight_calls(node);
     return facts;
 }
@@ -60,13 +63,15 @@ Problem::Problem(const Application& application, const Cluster& cluster)
       flow(with_split_files(application, cluster)),
       hardware(cluster),
       tokens(application_tokens(application)) {
+    Excerpts excerpts(app.flow);
     for (int node = 0; node < std::ssize(flow.nodes); node++) {
-        nodes.push_back(node_facts(app, node, tokens));
+        nodes.push_back(node_facts(app, node, tokens, excerpts));
         most_firings = std::max(most_firings, nodes.back().rate * tokens);
     }
     const std::vector<double> iterations = body_iterations(app);
     for (const Link& link : flow.links) {
         nodes[link.from.node].links_out.push_back(static_cast<int>(links.size()));
+        nodes[link.from.node].links_of_output[link.from.port].push_back(static_cast<int>(links.size()));
         nodes[link.to.node].links_in.push_back(static_cast<int>(links.size()));
         const Node& consumer = flow.nodes[link.to.node];
         const Port& port = consumer.inputs[link.to.port];

@@ -14,6 +14,7 @@ struct NodeFacts {
     int end_of_gang = 0;
     std::vector<int> links_in;
     std::vector<int> links_out;
+    std::vector<std::vector<int>> links_of_output;  ///< The same, by port.
     std::vector<double> known_output_bytes;
     /// For each output, how often a reduction is combined for each of the node's tokens: when it is read.
     std::vector<double> readings;

@@ -24,7 +24,8 @@ constexpr Route to_or_from_gpu{10e-6, 12e9};
 constexpr Route into_message{2e-6, 10e9};
 
 /// The seconds that a worker at the consumer's site spends on one token of the stream, but for GPUs' copies.
-double fetch_seconds(const Supply& supply, double bytes, double turns, const Site& site, bool changes_core) {
+double fetch_seconds(const Supply& supply, double bytes, double turns, const NodeSite& site,
+                     bool changes_core) {
     const auto workers = static_cast<double>(site.workers);
     double seconds = 0;
     if (const double part = supply.from_other_hosts(); part > 0)
@@ -40,12 +41,12 @@ double gpu_copy_seconds(const Supply& supply, double bytes, double turns, bool f
     return part > 0 && (from_gpu || to_gpu) ? to_or_from_gpu.time(turns, bytes * part) : 0;
 }
 
-bool reduces_across_hosts(const Port& output, const Layout& layout) {
+bool reduces_across_hosts(const Port& output, const NodeLayout& layout) {
     return output.reduction && layout.pattern->is_split() && layout.hosts > 1;
 }
 
 /// The iterations from one crossing of a link to the next. A loop carries once in each pass.
-double iterations_apart(const Problem& problem, int link, const Layout& producer) {
+double iterations_apart(const Problem& problem, int link, const NodeLayout& producer) {
     const Link& ends = problem.flow.links[link];
     if (!ends.carry || ends.loop != problem.flow.nodes[ends.from.node].loop) return 1;
     const std::optional<Fusion> pass = pass_of(problem, ends.from.node, producer);
@@ -60,7 +61,8 @@ void spread_over(double iterations, Crossing& crossing) {
 
 /// The part of a token's travel that a loop need not wait for. A producer computes the shell of its share, which
 /// is what it sends, and then the rest while that travels.
-double hidden_seconds(const Problem& problem, int link, const Layout& producer, const Crossing& crossing) {
+double hidden_seconds(const Problem& problem, int link, const NodeLayout& producer,
+                      const Crossing& crossing) {
     const PortRef from = problem.flow.links[link].from;
     if (!producer.pattern->is_split() || problem.flow.nodes[from.node].outputs[from.port].reduction) return 0;
     const double shell =
@@ -70,7 +72,7 @@ double hidden_seconds(const Problem& problem, int link, const Layout& producer, 
            iterations_apart(problem, link, producer) / problem.app.origins[from.node].iterations;
 }
 
-void add_travel(const Problem& problem, int link, const Layout& producer, const Layout& consumer,
+void add_travel(const Problem& problem, int link, const NodeLayout& producer, const NodeLayout& consumer,
                 Crossing& crossing) {
     double most_received = 0;
     for (const auto& [host, seconds] : crossing.received) {
@@ -89,7 +91,7 @@ void add_travel(const Problem& problem, int link, const Layout& producer, const 
 }
 
 /// The seconds for each token that a node's hosts spend combining its reductions and agreeing on `until`.
-double meeting_seconds(const Problem& problem, const Layout& layout, int node) {
+double meeting_seconds(const Problem& problem, const NodeLayout& layout, int node) {
     if (layout.hosts <= 1 || !layout.pattern->is_split()) return 0;
     const Network& network = problem.hardware.network;
     const NodeFacts& facts = problem.nodes[node];
@@ -103,7 +105,7 @@ double meeting_seconds(const Problem& problem, const Layout& layout, int node) {
 }
 
 /// The seconds for each token that a host spends on the margins of its part, in place of an exchange.
-double recomputing_seconds(const Problem& problem, const Layout& layout, int node) {
+double recomputing_seconds(const Problem& problem, const NodeLayout& layout, int node) {
     if (layout.hosts <= 1 || !layout.pattern->is_split()) return 0;
     const std::optional<Fusion> pass = pass_of(problem, node, layout);
     if (!pass || pass->tiling.depth == 1) return 0;
@@ -115,7 +117,7 @@ double recomputing_seconds(const Problem& problem, const Layout& layout, int nod
 
 }  // namespace
 
-Crossing cross(const Problem& problem, int link, const Layout& producer, const Layout& consumer) {
+Crossing cross(const Problem& problem, int link, const NodeLayout& producer, const NodeLayout& consumer) {
     Crossing crossing;
     if (producer.sites.empty() || consumer.sites.empty()) return crossing;
     if (stays_in_fusion(problem.flow, problem.flow.links[link], consumer))
@@ -126,7 +128,7 @@ Crossing cross(const Problem& problem, int link, const Layout& producer, const L
         producer.pattern->parts == consumer.pattern->parts && *producer.workers == *consumer.workers;
     double host_copies = 0;
     int last_host = none;
-    for (const Site& site : consumer.sites) {
+    for (const NodeSite& site : consumer.sites) {
         const Supply supply = supply_of(problem, link, producer, consumer, site, Halos::counted);
         // One thread makes all the copies to and from a host's GPUs, unless they work on different tokens.
         if (std::exchange(last_host, site.host) != site.host || !consumer.pattern->is_split())
@@ -151,7 +153,7 @@ Crossing cross(const Problem& problem, int link, const Layout& producer, const L
     return crossing;
 }
 
-Traffic add_up_traffic(const Problem& problem, const std::vector<Layout>& layouts,
+Traffic add_up_traffic(const Problem& problem, const std::vector<NodeLayout>& layouts,
                        const std::vector<Crossing>& crossings) {
     Traffic traffic{std::vector<double>(layouts.size()), std::vector<double>(crossings.size()),
                     std::vector<Transports>(crossings.size())};
@@ -178,16 +180,15 @@ Traffic add_up_traffic(const Problem& problem, const std::vector<Layout>& layout
         if (crossing.received.empty()) continue;
         for (const auto& [host, seconds] : crossing.received)
             load(host_links[host].receiving, seconds * rate);
-        const Layout& producer = layouts[ends.from.node];
+        const NodeLayout& producer = layouts[ends.from.node];
         const double each_worker = crossing.sent * rate / static_cast<double>(producer.workers->size());
-        for (const Site& site : producer.sites)
+        for (const NodeSite& site : producer.sites)
             load(host_links[site.host].sending, each_worker * static_cast<double>(site.workers));
     }
     return traffic;
 }
 
-Traffic estimate_traffic(const Problem& problem, const std::vector<Layout>& layouts,
-                         const Schedule& /*schedule*/) {
+Traffic estimate_traffic(const Problem& problem, const std::vector<NodeLayout>& layouts) {
     std::vector<Crossing> crossings;
     crossings.reserve(problem.links.size());
     for (int link = 0; link < std::ssize(problem.links); link++) {

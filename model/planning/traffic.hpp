@@ -29,13 +29,12 @@ struct Crossing {
 };
 
 /// It costs nothing while either node has no workers.
-Crossing cross(const Problem& problem, int link, const Layout& producer, const Layout& consumer);
+Crossing cross(const Problem& problem, int link, const NodeLayout& producer, const NodeLayout& consumer);
 
 /// `crossings` has one for each link.
-Traffic add_up_traffic(const Problem& problem, const std::vector<Layout>& layouts,
+Traffic add_up_traffic(const Problem& problem, const std::vector<NodeLayout>& layouts,
                        const std::vector<Crossing>& crossings);
 
-Traffic estimate_traffic(const Problem& problem, const std::vector<Layout>& layouts,
-                         const Schedule& schedule);
+Traffic estimate_traffic(const Problem& problem, const std::vector<NodeLayout>& layouts);
 
 }  // namespace udop
