@@ -51,9 +51,8 @@ Descriptor open_socket(int family) {
 // A peer that a debugger has stopped is silent too, once its buffers are full.
 int silence_milliseconds() {
     constexpr double most_seconds = 1e6;
-    const char* chosen = std::getenv("UDOP_SILENCE_SECONDS");
-    const double seconds = text::parse_number<double>(chosen != nullptr ? chosen : "").value_or(0);
-    return static_cast<int>(1000 * std::clamp<double>(seconds, longest_silence.count(), most_seconds));
+    return static_cast<int>(1000 *
+                            std::clamp<double>(silence_limit(), longest_silence.count(), most_seconds));
 }
 
 // By default a small message waits for company, and a cut link goes unnoticed for hours.
@@ -85,6 +84,14 @@ bool is_usable(const ifaddrs& entry, int family) {
 }
 
 }  // namespace
+
+double silence_limit() {
+    const char* chosen = std::getenv("UDOP_SILENCE_SECONDS");
+    if (chosen == nullptr || *chosen == '\0') return longest_silence.count();
+    const double seconds = text::parse_number<double>(chosen).value_or(0);
+    if (seconds >= 1) return seconds;
+    throw Error("UDOP_SILENCE_SECONDS must be a number of at least 1, not " + text::in_quotes(chosen));
+}
 
 Descriptor::~Descriptor() {
     if (number_ >= 0) close(number_);

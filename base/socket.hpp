@@ -49,6 +49,8 @@ std::vector<Interface> network_interfaces();
 
 /// How long a connection's other end may fail to answer before the connection counts as broken.
 inline constexpr std::chrono::seconds longest_silence{30};
+/// The same for a run's hosts, in seconds: UDOP_SILENCE_SECONDS, if that is set. Throws Error.
+double silence_limit();
 
 /// Listens on a port that the system chooses.
 Descriptor listen_at(const std::string& ip);

@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "control/words.hpp"
 
 namespace udop::control {
 namespace {
@@ -10,14 +9,6 @@ namespace {
 constexpr const char* heartbeat = "beat";
 
 }  // namespace
-
-double silence_limit() {
-    const std::string chosen = variable("UDOP_SILENCE_SECONDS").value_or("");
-    if (chosen.empty()) return longest_silence.count();
-    const double seconds = text::parse_number<double>(chosen).value_or(0);
-    if (seconds >= 1) return seconds;
-    throw Error("UDOP_SILENCE_SECONDS must be a number of at least 1, not " + text::in_quotes(chosen));
-}
 
 Line::Line(Descriptor socket, bool crosses_network)
     : channel_(std::move(socket)), crosses_network_(crosses_network) {}

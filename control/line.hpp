@@ -1,12 +1,10 @@
 #pragma once
 
 #include "base/notes.hpp"
+#include "base/socket.hpp"
 #include "control/poller.hpp"
 
 namespace udop::control {
-
-/// The seconds after which a silent head or host counts as cut off: 30, or UDOP_SILENCE_SECONDS.
-double silence_limit();
 
 /// Notes between the head and an agent. Over a network both send heartbeats, so that each notices a cut.
 class Line {
