@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "base/error.hpp"
 #include "model/graph/digraph.hpp"
 
@@ -54,6 +56,20 @@ void check_ends(const Graph& graph, const Digraph& all) {
         fmt::join(names, " -> ")));
 }
 
+std::vector<Delays> inputs_of_parts(const Graph& graph, const Digraph& all) {
+    std::vector<Delays> inputs(graph.parts.size());
+    for (int input = 0; input < all.size(); input++) {
+        if (graph.parts[input].as<InputStream>() == nullptr) continue;
+        for (std::set<std::pair<long, int>> open{{0, input}}; !open.empty();) {
+            const auto [delay, part] = open.extract(open.begin()).value();
+            if (!inputs[part].emplace(input, delay).second) continue;
+            for (const int arc : all.arcs_out_of[part])
+                open.emplace(delay + graph.edges[arc].delay, all.arcs[arc].to);
+        }
+    }
+    return inputs;
+}
+
 }  // namespace
 
 Dependences find_dependences(const Graph& graph) {
@@ -72,8 +88,7 @@ Dependences find_dependences(const Graph& graph) {
     }
     for (const int part : dependences.order)
         dependences.knots[dependences.knot_of_part[part]].push_back(part);
-    for (int part = 0; part < all.size(); part++)
-        dependences.inputs_of_part.push_back(inputs_before(graph, part));
+    dependences.inputs_of_part = inputs_of_parts(graph, all);
     return dependences;
 }
 

@@ -2,9 +2,15 @@
 
 #include <vector>
 
+#include <map>
+
 #include "pipeline/graph.hpp"
 
 namespace udop::pipeline {
+
+/// The input streams that lead to a part, each with the least delay on its way there. Parts with the same of these
+/// fire equally often.
+using Delays = std::map<int, long>;
 
 /// Which parts must fire before which.
 struct Dependences {

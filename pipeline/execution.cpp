@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <system_error>
 
 #include "base/error.hpp"
 #include "pipeline/device_calls.hpp"
@@ -61,6 +62,8 @@ public:
         } catch (const Error&) {
             if (failure_) std::rethrow_exception(failure_);
             throw;
+        } catch (const std::system_error& error) {
+            throw Error(fmt::format("cannot start the pipeline's threads: {}", error.what()));
         }
     }
 
@@ -76,9 +79,7 @@ private:
         } else if (part.as<InputStream>() != nullptr) {
             code.fire = guarded([this, index](const udop_call& call) { return read(index, call); });
         } else if (part.as<OutputStream>() != nullptr) {
-            code.fire = guarded([this, index, inputs = inputs_before(graph_, index)](const udop_call& call) {
-                return write(index, inputs, call);
-            });
+            code.fire = guarded([this, index](const udop_call& call) { return write(index, call); });
         } else {
             code.fire = guarded([this, index, blocks = Pipeline::Blocks{.kernel = part.name}](
                                     const udop_call& call) mutable { return compute(index, blocks, call); });
@@ -157,10 +158,10 @@ private:
         return 0;
     }
 
-    int write(int index, const Delays& inputs, const udop_call& call) const {
+    int write(int index, const udop_call& call) const {
         const std::size_t whole = wiring_.of_part[index].inputs.front();
         std::size_t bytes = whole;
-        for (const auto& [input, delay] : inputs)
+        for (const auto& [input, delay] : preparation_.dependences.inputs_of_part[index])
             if (const long last = short_blocks_[input].index; last != none && last + delay == call.firing)
                 bytes = std::min(bytes, tail_of(index, input));
         write_block(graph_.parts[index], {bytes_of(call.inputs[0]), bytes}, alarm_);
@@ -176,8 +177,7 @@ private:
         if (tail == Pipeline::Tail::automatic && block_in != block_out)
             throw Error(fmt::format(
                 "{} ends with {} bytes of a block of {}, and {} has blocks of {}: say how much of the last "
-                "it gets, by "
-                "adding it with Tail::proportional or Tail::whole",
+                "it gets, by adding it with Tail::proportional or Tail::whole",
                 describe(graph_.parts[input]), came, block_in, describe(graph_.parts[output]), block_out));
         return static_cast<std::size_t>((static_cast<__uint128_t>(came) * block_out + block_in - 1) /
                                         block_in);
@@ -190,7 +190,7 @@ private:
     std::vector<ShortBlock> short_blocks_;  ///< For each part.
     std::deque<Launcher> launchers_;        ///< One for each worker. The runtime sets them up one at a time.
     std::unique_ptr<Device> host_device_;
-    Inlets inlets_{graph_};
+    Inlets inlets_{graph_, preparation_.dependences};
     Alarm alarm_;  ///< For the outputs.
     std::atomic<bool> has_failed_ = false;
     std::exception_ptr failure_;

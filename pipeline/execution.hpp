@@ -6,6 +6,7 @@ namespace udop::pipeline {
 
 /// All that a run needs besides the graph.
 struct Preparation {
+    Dependences dependences;
     Wiring wiring;
     Workshop workshop;
     std::vector<bool> needs_zeros;  ///< For each part.

@@ -118,25 +118,6 @@ int Graph::find(std::string_view name) const {
     return index;
 }
 
-Delays parts_before(const Graph& graph, int part) {
-    Delays delays;
-    for (std::set<std::pair<long, int>> open{{0, part}}; !open.empty();) {
-        const auto [delay, next] = open.extract(open.begin()).value();
-        if (!delays.emplace(next, delay).second) continue;
-        for (const Edge& edge : graph.edges)
-            if (edge.to.part == next) open.emplace(delay + edge.delay, edge.from.part);
-    }
-    return delays;
-}
-
-Delays inputs_before(const Graph& graph, int part) {
-    Delays delays = parts_before(graph, part);
-    std::erase_if(delays, [&](const Delays::value_type& entry) {
-        return graph.parts[entry.first].as<InputStream>() == nullptr;
-    });
-    return delays;
-}
-
 std::string describe(const Part& part) {
     constexpr std::array roles{"input", "output", "constant", "kernel", "kernel"};
     return fmt::format("{} '{}'", roles.at(part.role.index()), part.name);

@@ -78,12 +78,6 @@ private:
     [[nodiscard]] int find(std::string_view name) const;
 };
 
-/// The parts that lead to one, each with the least delay on its way there.
-using Delays = std::map<int, long>;
-Delays parts_before(const Graph& graph, int part);
-/// Only the input streams. Parts with the same of these fire equally often.
-Delays inputs_before(const Graph& graph, int part);
-
 /// "kernel 'blur'", "input 'camera'".
 std::string describe(const Part& part);
 

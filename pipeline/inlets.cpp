@@ -3,22 +3,16 @@
 #include <algorithm>
 
 namespace udop::pipeline {
-namespace {
 
-/// Whether nothing reads the part but, perhaps, a cycle that leads back to it.
-bool is_sink(const Graph& graph, int part) {
-    const Delays before = parts_before(graph, part);
-    return std::ranges::all_of(graph.edges, [&](const Edge& edge) {
-        return edge.from.part != part || before.contains(edge.to.part);
-    });
-}
-
-}  // namespace
-
-Inlets::Inlets(const Graph& graph) : graph_(graph) {
+Inlets::Inlets(const Graph& graph, const Dependences& dependences) : graph_(graph) {
+    // Nothing reads a sink but, perhaps, a cycle that leads back to it.
+    const std::vector<int>& knots = dependences.knot_of_part;
+    std::vector<bool> is_sink(graph.parts.size(), true);
+    for (const Edge& edge : graph.edges)
+        if (knots[edge.from.part] != knots[edge.to.part]) is_sink[edge.from.part] = false;
     for (int part = 0; part < std::ssize(graph.parts); part++) {
         if (graph.parts[part].as<InputStream>() != nullptr) inlets_.try_emplace(part);
-        if (is_sink(graph, part)) sinks_.push_back(inputs_before(graph, part));
+        if (is_sink[part]) sinks_.push_back(dependences.inputs_of_part[part]);
     }
 }
 

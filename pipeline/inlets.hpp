@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "pipeline/dependences.hpp"
 #include "pipeline/streams.hpp"
 
 namespace udop::pipeline {
@@ -10,7 +11,7 @@ namespace udop::pipeline {
 /// nothing waits for such a block. Each may be read by a thread of its own.
 class Inlets {
 public:
-    explicit Inlets(const Graph& graph);
+    Inlets(const Graph& graph, const Dependences& dependences);
 
     /// As `read_block`, for the block with that index.
     std::size_t read(int input, long index, std::span<std::byte> block);

@@ -23,16 +23,17 @@ public:
     /// Null if the inputs are empty.
     const Preparation* prepare() {
         if (preparation_) return &*preparation_;
-        const Dependences dependences = find_dependences(graph_);
+        Dependences dependences = find_dependences(graph_);
         Workshop workshop(graph_);
         Wiring wiring = wire(graph_, workshop);
-        if (!read_first_blocks(graph_, wiring, first_)) return nullptr;
+        if (!read_first_blocks(graph_, dependences, wiring, first_)) return nullptr;
         Rehearsal rehearsal = rehearse(graph_, dependences, wiring, workshop, first_);
         const Mapping mapping = map_to_devices(graph_, dependences, wiring, rehearsal.times);
         const std::vector<StagePlan> stages = cut_stages(dependences, wiring, rehearsal.times, mapping);
         Blueprint blueprint = draw_blueprint(graph_, wiring, rehearsal.times, mapping, stages);
-        return &preparation_.emplace(Preparation{std::move(wiring), std::move(workshop),
-                                                 std::move(rehearsal.needs_zeros), std::move(blueprint)});
+        return &preparation_.emplace(Preparation{std::move(dependences), std::move(wiring),
+                                                 std::move(workshop), std::move(rehearsal.needs_zeros),
+                                                 std::move(blueprint)});
     }
 
     void execute() {

@@ -128,8 +128,7 @@ private:
             is_unclear)
             refuse(
                 fmt::format("has {} connections in and {} out for the buffers ({}): connect each buffer, by "
-                            "its name as in '{}.{}' "
-                            "where the order does not tell",
+                            "its name as in '{}.{}' where the order does not tell",
                             edges_in_.size(), edges_out_.size(), fmt::join(names_of(free), ", "), part_.name,
                             free.empty() ? "buffer" : free.front()->formal.name));
         for (std::size_t index = 0; index < inputs.size(); index++) feed(edges_in_[index], *inputs[index]);

@@ -66,8 +66,9 @@ bool never_fires(const Delays& inputs, const FirstBlocks& first) {
 
 }  // namespace
 
-bool read_first_blocks(const Graph& graph, const Wiring& wiring, FirstBlocks& first) {
-    Inlets inlets(graph);
+bool read_first_blocks(const Graph& graph, const Dependences& dependences, const Wiring& wiring,
+                       FirstBlocks& first) {
+    Inlets inlets(graph, dependences);
     const auto read = [&](int input) {
         FirstBlock block{{Bytes(wiring.of_part[input].outputs.front())}};
         try {

@@ -46,7 +46,8 @@ struct Rehearsal {
 };
 
 /// Reads a block from each input that `first` has none of. False if all are empty.
-bool read_first_blocks(const Graph& graph, const Wiring& wiring, FirstBlocks& first);
+bool read_first_blocks(const Graph& graph, const Dependences& dependences, const Wiring& wiring,
+                       FirstBlocks& first);
 
 /// Takes those blocks through the kernels, and adds what the C++ kernels make of them. Throws Error.
 Rehearsal rehearse(const Graph& graph, const Dependences& dependences, const Wiring& wiring,
