@@ -2,6 +2,7 @@
 #include <cstdio>
 
 #include "opencl/box_kernel.hpp"
+#include "runtime/signal_keeper.hpp"
 
 namespace udop::opencl {
 namespace {
@@ -50,6 +51,7 @@ Box range_over(const udop_array* port, int rank) {
 }  // namespace
 
 extern "C" int udop_opencl_setup(udop_call* call, const udop_opencl_program* program) {
+    const SignalKeeper keeper;  // A driver may start its compiler only now.
     return as_status(*call, [&] { *call->state = new BoxKernel(queue_of(*call), *program); });
 }
 

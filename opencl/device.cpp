@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "opencl/queue.hpp"
 #include "runtime/host_main.hpp"
+#include "runtime/signal_keeper.hpp"
 
 namespace udop::opencl {
 namespace {
@@ -101,6 +102,7 @@ std::unique_ptr<Device> make_device(cl_context context, const DeviceInfo& info, 
 }  // namespace udop::opencl
 
 udop::Device* udop::open_opencl_device(int index) {
+    const SignalKeeper keeper;
     const std::vector<opencl::DeviceInfo> devices = opencl::list_devices();
     if (index >= std::ssize(devices))
         throw Error(

@@ -82,10 +82,13 @@ std::vector<std::size_t> suspects(const Application& app, const Cast& cast, cons
 
 /// What a standard component throws is about the node's parameters or data, not about its code.
 std::optional<Diagnostic> refusal(const Application& app, std::size_t node, const std::string& message) {
-    constexpr std::string_view mark = ": exception: ";
-    const std::size_t at = message.find(mark);
-    if (at == std::string::npos || !app.origins[node].component->is_standard) return std::nullopt;
+    constexpr std::string_view mark = ": ";
     const std::string& name = app.flow.nodes[node].name;
+    const std::string start = "node '" + name + "' failed";
+    const std::size_t at = message.find(mark, start.size());
+    if (!message.starts_with(start) || at == std::string::npos || app.flow.nodes[node].builtin ||
+        !app.origins[node].component->is_standard)
+        return std::nullopt;
     return Diagnostic{.place = app.origins[node].place,
                       .message = fmt::format("{}: {}", name, message.substr(at + mark.size())),
                       .node = name};
@@ -115,8 +118,7 @@ Diagnostic failure(const Application& app, const Cast& cast, const Outcome& outc
         if (message.find('\n') == std::string::npos)
             diagnostic.hint =
                 "a trial runs in a scratch folder, without standard streams; mark a UDOP EFFECTS if it must "
-                "not "
-                "run there";
+                "not run there";
     }
     if (nodes.size() == 1) {
         const Probe* probe = cast[nodes.front()];

@@ -58,6 +58,10 @@ Element convert(const Value& value) {
     }
 }
 
+std::string describe_array(ElementType type, const Point& shape) {
+    return "an array of " + std::string(to_string(type)) + to_string(shape);
+}
+
 void copy_through_host(const Block& from, Block& to, const Box& box, const Point& offset) {
     thread_local Memory staging;
     const BlockPtr between = allocate_block(staging, to.type(), box);
@@ -111,8 +115,7 @@ BlockLayout lay_out_block(ElementType type, const Box& box, const Packing& packi
     const Point shape = box.shape();
     const auto size = static_cast<long>(size_of(type));
     // Twice the size must fit, which leaves room for the padding.
-    if (!checked_bytes(shape, 2 * size))
-        throw Error("an array of " + std::string(to_string(type)) + to_string(shape) + " is too large");
+    if (!checked_bytes(shape, 2 * size)) throw Error(describe_array(type, shape) + " is too large");
 
     const int last = shape.rank() - 1;
     const long line = static_cast<long>(Memory::alignment) / size;
@@ -137,8 +140,12 @@ BlockLayout lay_out_block(ElementType type, const Box& box, const Packing& packi
 BlockPtr allocate_block(Memory& memory, ElementType type, const Box& box, const Packing& packing,
                         ContentTag wanted) {
     const BlockLayout layout = lay_out_block(type, box, packing);
-    return std::make_shared<Block>(memory.acquire(layout.bytes, wanted), layout.offset, type, box,
-                                   layout.strides);
+    try {
+        return std::make_shared<Block>(memory.acquire(layout.bytes, wanted), layout.offset, type, box,
+                                       layout.strides);
+    } catch (const Error& error) {
+        throw Error(error.what() + (", for " + describe_array(type, box.shape())));
+    }
 }
 
 BlockPtr filled_block(Memory& host_memory, ElementType type, const Box& box, const Value& value) {

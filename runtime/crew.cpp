@@ -13,30 +13,21 @@ constexpr long pipe_capacity = 32;
 
 Crew::Crew(const Site& site, int gang, int lane)
     : site_(site),
-      channel_(site.layout.crew_channel(gang)),
-      lane_(lane),
       hosts_(site.layout.gangs()[gang].lane_hosts[lane]),
       odometer_(site.gauges.add(gang, lane)),
-      waits_(
-          track_of(site.tracer, site.layout.name_of(site.layout.gangs()[gang]) +
-                                    (lane > 0 ? " (copy " + std::to_string(lane) + ") waits" : " waits"))) {}
-
-Pipe& Crew::pipe(int from_host, int to_host) {
-    Pipe*& pipe = pipes_[{from_host, to_host}];
-    if (pipe == nullptr)
-        pipe = &site_.post.pipe({channel_, {lane_, to_host}, {lane_, from_host}}, pipe_capacity);
-    return *pipe;
-}
+      waits_(track_of(site.tracer, site.layout.name_of(site.layout.gangs()[gang]) +
+                                       (lane > 0 ? " (copy " + std::to_string(lane) + ") waits" : " waits"))),
+      pipes_(site.post, site.layout.crew_channel(gang), lane, pipe_capacity) {}
 
 Task<> Crew::send(int host, Token token) {
-    Pipe& outgoing = pipe(site_.host, host);
+    Pipe& outgoing = pipes_.between(site_.host, host);
     co_await outgoing.room();
     outgoing.put(std::move(token));
 }
 
 Task<> Crew::broadcast(Token& token, int root) {
     if (site_.host != root) {
-        token = co_await pipe(root, site_.host).next();
+        token = co_await pipes_.between(root, site_.host).next();
         co_return;
     }
     for (const int host : hosts_)
@@ -49,7 +40,7 @@ Task<> Crew::gather_outcome(Token& outcome, const std::vector<int>& hosts) {
         if (host == first) continue;
         if (site_.host == host) co_await send(first, outcome);
         if (site_.host != first) continue;
-        const Token vote = co_await pipe(host, first).next();
+        const Token vote = co_await pipes_.between(host, first).next();
         outcome.kind = std::max(outcome.kind, vote.kind);
         if (outcome.label.empty()) outcome.label = vote.label;
     }
@@ -64,7 +55,7 @@ Task<> Crew::reduce(Reduction reduction, const BlockPtr& block, const std::vecto
             co_return;
         }
         if (position + distance >= count) continue;
-        const Token part = co_await pipe(hosts[position + distance], site_.host).next();
+        const Token part = co_await pipes_.between(hosts[position + distance], site_.host).next();
         combine(reduction, *block, *part.pieces.front().block);
     }
 }

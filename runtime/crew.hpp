@@ -1,8 +1,8 @@
 #pragma once
 
-#include <map>
 #include <vector>
 
+#include "runtime/lane_pipes.hpp"
 #include "runtime/site.hpp"
 
 namespace udop {
@@ -28,15 +28,12 @@ public:
 
 private:
     Task<> send(int host, Token token);
-    Pipe& pipe(int from_host, int to_host);
 
     const Site& site_;
-    int channel_;
-    int lane_;
     const std::vector<int>& hosts_;
     Odometer& odometer_;
     Tracer::Track* waits_;
-    std::map<std::pair<int, int>, Pipe*> pipes_;
+    LanePipes pipes_;
 };
 
 }  // namespace udop

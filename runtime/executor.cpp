@@ -1,6 +1,6 @@
 #include "runtime/executor.hpp"
 
-#include <thread>
+#include <system_error>
 
 namespace udop {
 
@@ -24,17 +24,27 @@ Task<> Executor::supervise(Task<> task) {
 }
 
 void Executor::run() {
-    serving_cores_ = static_cast<int>(cores_.size());
-    {
-        std::vector<std::jthread> threads;
-        threads.reserve(cores_.size());
-        for (const auto& entry : cores_) threads.emplace_back(&Executor::serve, this, entry.first);
-    }
+    for (std::jthread& thread : start_threads()) thread.join();
     const std::scoped_lock lock(failure_mutex_);
     if (failure_) std::rethrow_exception(failure_);
 }
 
+// None serves until all are there, or it might wait for ever for a job on a core without a thread.
+std::vector<std::jthread> Executor::start_threads() {
+    const std::scoped_lock lock(start_mutex_);
+    std::vector<std::jthread> threads;
+    threads.reserve(cores_.size());
+    try {
+        for (const auto& entry : cores_) threads.emplace_back(&Executor::serve, this, entry.first);
+    } catch (const std::system_error&) {
+        fail(std::current_exception());
+    }
+    serving_cores_ = static_cast<int>(threads.size());
+    return threads;
+}
+
 void Executor::serve(int core_number) {
+    { const std::scoped_lock until_all_have_started(start_mutex_); }
     if (options_.on_thread_start) options_.on_thread_start(core_number);
     Core& served = core(core_number);
     served.serve_until([this] { return running_tasks_ == 0 || abandoned_; });

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <thread>
 #include <vector>
 
 #include "runtime/core.hpp"
@@ -41,6 +42,7 @@ public:
 
 private:
     Task<> supervise(Task<> task);
+    std::vector<std::jthread> start_threads();
     void serve(int core_number);
     void wake_all();
 
@@ -50,6 +52,7 @@ private:
     std::atomic<int> running_tasks_ = 0;
     std::atomic<int> serving_cores_ = 0;
     std::atomic<bool> abandoned_ = false;
+    std::mutex start_mutex_;
     std::mutex failure_mutex_;
     std::exception_ptr failure_;
 };

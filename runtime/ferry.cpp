@@ -10,23 +10,15 @@ constexpr long ferry_capacity = 8;
 
 Ferry::Ferry(const Site& site, int link, int lane)
     : site_(site),
-      index_(link),
       link_(site.flow().links[link]),
-      lane_(lane),
-      router_(site.layout, link, lane, lane, site.host) {}
-
-Pipe& Ferry::pipe(int from_host, int to_host) {
-    Pipe*& pipe = pipes_[{from_host, to_host}];
-    if (pipe == nullptr)
-        pipe = &site_.post.pipe({index_, {lane_, to_host}, {lane_, from_host}}, ferry_capacity);
-    return *pipe;
-}
+      router_(site.layout, link, lane, lane, site.host),
+      pipes_(site.post, link, lane, ferry_capacity) {}
 
 Task<> Ferry::make_room(const Point& shape) {
     shape_ = shape;
     const Route& route = router_.route(shape);
     for (const auto& delivery : route.deliveries)
-        if (delivery.first != site_.host) co_await pipe(site_.host, delivery.first).room();
+        if (delivery.first != site_.host) co_await pipes_.between(site_.host, delivery.first).room();
 }
 
 std::vector<Box> Ferry::cargo() {
@@ -38,7 +30,7 @@ std::vector<Box> Ferry::cargo() {
 
 void Ferry::cast_off(const Token& token) {
     for (const auto& [host, boxes] : router_.route(*shape_).deliveries)
-        if (host != site_.host) pipe(site_.host, host).put(router_.parcel(token, host, boxes));
+        if (host != site_.host) pipes_.between(site_.host, host).put(router_.parcel(token, host, boxes));
 }
 
 Task<Token> Ferry::receive(const Token& token) {
@@ -48,7 +40,7 @@ Task<Token> Ferry::receive(const Token& token) {
                                                     : router_.parcel(token, site_.host, kept->second);
     for (const int host : route.senders) {
         if (host == site_.host) continue;
-        const Token parcel = co_await pipe(host, site_.host).next();
+        const Token parcel = co_await pipes_.between(host, site_.host).next();
         received.pieces.insert(received.pieces.end(), parcel.pieces.begin(), parcel.pieces.end());
     }
     co_return received;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <map>
 #include <optional>
 
+#include "runtime/lane_pipes.hpp"
 #include "runtime/router.hpp"
 #include "runtime/site.hpp"
 
@@ -29,15 +29,11 @@ public:
     Task<> discard();
 
 private:
-    Pipe& pipe(int from_host, int to_host);
-
     const Site& site_;
-    int index_;
     const Link& link_;
-    int lane_;
     Router router_;
     std::optional<Point> shape_;
-    std::map<std::pair<int, int>, Pipe*> pipes_;
+    LanePipes pipes_;
 };
 
 }  // namespace udop

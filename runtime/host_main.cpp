@@ -3,10 +3,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <span>
+#include <system_error>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -107,6 +109,11 @@ void say(int descriptor, const char* severity, const std::string& message) {
     dprintf(descriptor, "%s: %s\n", severity, message.c_str());
 }
 
+bool is_lack_of_threads(const std::exception& error) {
+    const auto* system = dynamic_cast<const std::system_error*>(&error);
+    return system != nullptr && system->code() == std::errc::resource_unavailable_try_again;
+}
+
 void report_failure(int descriptor, const std::exception_ptr& failure) {
     std::fflush(stdout);
     try {
@@ -116,6 +123,11 @@ void report_failure(int descriptor, const std::exception_ptr& failure) {
     } catch (const std::bad_alloc&) {
         say(descriptor, "error", "the host is out of memory");
     } catch (const std::exception& error) {
+        if (is_lack_of_threads(error))
+            return say(
+                descriptor, "error",
+                "the host cannot start another thread: raise `ulimit -u`, or `ulimit -v`, of which each "
+                "thread's stack takes 256 MiB");
         say(descriptor, "internal error", std::string(error.what()) + "; this is a bug in UDOP");
     }
 }
@@ -128,6 +140,13 @@ void report_failure(int descriptor, const std::exception_ptr& failure) {
         liaison->tell(from_program::failed);
     }
     _exit(EXIT_FAILURE);
+}
+
+void flush_kernels_output() {
+    if (std::fflush(stdout) != 0)
+        throw Error("cannot write to standard output: " + std::generic_category().message(errno));
+    if (std::ferror(stdout) != 0)
+        throw Error("cannot write to standard output, so some of what the kernels printed is lost");
 }
 
 void run(const Arguments& arguments, std::initializer_list<LinkedKernel> kernels, const Backends& backends,
@@ -153,7 +172,7 @@ void run(const Arguments& arguments, std::initializer_list<LinkedKernel> kernels
 
     const bool is_first_host = !transport || transport->host() == 0;
     const Timings timings = run_host(program, choose_kernels(program, kernels), services);
-    if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+    flush_kernels_output();
     if (liaison != nullptr) liaison->send_trace();
     if (!is_first_host) return;
     if (!arguments.timings.empty()) write_file(arguments.timings, to_json(timings).dump());

@@ -109,8 +109,10 @@ BufferPtr Memory::acquire(std::size_t bytes, ContentTag wanted) {
                                       ? take_or_allocate(bytes, wanted)
                                       : Allocation{.base = allocate_aligned(bytes), .bytes = bytes};
     if (allocation.base == nullptr) {
-        throw Error(std::string(device_ ? "the GPU" : "the host") + " is out of memory: it has no room for " +
-                    std::to_string(bytes) + " more bytes");
+        constexpr std::size_t mebibyte = 1 << 20;
+        throw Error(std::string(device_ ? "the GPU" : "the host") +
+                    " is out of memory: it has no room for another " +
+                    std::to_string(round_up(used, mebibyte) / mebibyte) + " MiB");
     }
     if (!device_) fence(allocation.base, allocation.stagger + bytes, allocation.stagger, used);
     return std::make_shared<Buffer>(*this, allocation);

@@ -7,7 +7,7 @@
 
 namespace udop {
 
-/// Whether the node is Deal, Merge, Window, Collect, Every or Take.
+/// Whether the node is Deal, Merge, Window, Collect, Every or Take, or a pipeline's transfer between memories.
 bool changes_rate(const Node& node);
 
 /// The actor for such a node. It has one worker.

@@ -109,6 +109,15 @@ TEST(Memory, ASizeThatOverflowsIsAnError) {
               "an array of int8[4294967296][4294967296] is too large");
 }
 
+TEST(Memory, AnArrayThatDoesNotFitIsNamedWithItsSize) {
+    Memory memory;
+    EXPECT_EQ(fault_of([&] {
+                  return allocate_block(memory, ElementType::float32, Box::of_shape({1L << 30, 1L << 28}));
+              }),
+              "the host is out of memory: it has no room for another 1099511627776 MiB, for an array of "
+              "float[1073741824][268435456]");
+}
+
 TEST(Teams, AHostsWorkersShareArraysAsFarAsTheyFormBoxes) {
     const Stage stage{.parts = {3, 2}, .workers = {{0, 0}, {0, 1}, {0, 2}, {1, 0}, {1, 1}, {1, 2}}};
     const std::vector<Team> teams = form_teams(stage).front();

@@ -17,7 +17,12 @@ void RowBuffer::append(const Block& token) {
     }
     row_shape_ = row;
     has_rows_ = rows > 0;
-    bytes_.insert(bytes_.end(), token.data(), token.data() + rows * row_bytes());
+    try {
+        bytes_.insert(bytes_.end(), token.data(), token.data() + rows * row_bytes());
+    } catch (const std::bad_alloc&) {
+        throw Error("the host is out of memory: it has no room for more than " +
+                    std::to_string(end_ - begin_) + " rows");
+    }
     end_ += rows;
 }
 

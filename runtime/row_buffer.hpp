@@ -15,7 +15,8 @@ public:
     /// `row_shape` stands until the first token brings its own.
     RowBuffer(ElementType type, const Point& row_shape) : type_(type), row_shape_(row_shape) {}
 
-    /// The block must be dense and in the host's memory. Throws Error if its rows are unlike the earlier ones.
+    /// The block must be dense and in the host's memory. Throws Error if its rows are unlike the earlier ones,
+    /// or there is no room.
     void append(const Block& token);
     /// The number of rows appended so far.
     [[nodiscard]] long end() const { return end_; }

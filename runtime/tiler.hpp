@@ -28,12 +28,14 @@ public:
 /// exist only for one tile, and never leave the cache. `interior` is what the shell leaves of the team's share.
 std::unique_ptr<Tiler> make_overlapping_tiler(const TeamPass& pass, const Box& interior);
 
-/// Each level follows the one before it at the distance of its halo, so no point is computed twice however deep the
-/// pass. `spares` are first levels' inputs that nothing reads after the pass, each with the output that replaces it.
+/// A first level's input that nothing reads after the pass, and the output that replaces it.
 struct Spare {
     LevelPort input;
     PortRef output;
 };
+
+/// Each level follows the one before it at the distance of its halo, so no point is computed twice however deep the
+/// pass.
 std::unique_ptr<Tiler> make_skewed_tiler(const TeamPass& pass, const Box& interior,
                                          const std::vector<Spare>& spares);
 

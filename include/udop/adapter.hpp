@@ -3,6 +3,7 @@
 #pragma GCC system_header
 
 #include <exception>
+#include <new>
 #include <type_traits>
 
 #include "udop/call.h"
@@ -105,6 +106,12 @@ static inline int udop_fail(udop_call* call, const char* what, const char* detai
     return -1;
 }
 
+// A sentence speaks for itself. One word, such as the "stoi" or "map::at" of the standard library, does not.
+static inline int udop_thrown(udop_call* call, const char* text) {
+    return udop_fail(call,
+                     __builtin_strchr(text, ' ') != nullptr ? "" : "its kernel threw an exception: ", text);
+}
+
 // Makes a status and a message of a failed CUDA launch.
 static inline int udop_after(__attribute__((unused)) udop_call* call, int status) {
 #ifdef UDOP_ON_GPU
@@ -120,12 +127,14 @@ static int udop_guarded(udop_call* call) {
 #ifdef __cpp_exceptions
     try {
         return udop_after(call, Function(call));
+    } catch (const std::bad_alloc&) {
+        return udop_fail(call, "its kernel ran out of memory", "");
     } catch (const std::exception& error) {
-        return udop_fail(call, "exception: ", error.what());
+        return udop_thrown(call, error.what());
     } catch (const char* text) {
-        return udop_fail(call, "exception: ", text);
+        return udop_thrown(call, text);
     } catch (...) {
-        return udop_fail(call, "an exception that is no std::exception", "");
+        return udop_fail(call, "its kernel threw something that is no std::exception", "");
     }
 #else
     return udop_after(call, Function(call));

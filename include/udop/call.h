@@ -33,7 +33,7 @@ struct udop_call {
     long iteration;
     char* label;   /* UDOP_LABEL_SIZE bytes. */
     void** state;  /* This worker's own slot. */
-    void* stream;  /* A cudaStream_t, on a GPU. */
+    void* stream;  /* A cudaStream_t on a GPU, or the runtime's queue on an OpenCL device. */
     char* message; /* UDOP_MESSAGE_SIZE bytes for the reason of a negative status, such as an exception's. */
     long steps;    /* The iterations to make, from `iteration` on. 1 but for a STEPS kernel. */
     int stopped;   /* For FINISH: the run was interrupted, so the stream may have been cut short. */

@@ -3,16 +3,15 @@
 #include <mpi.h>
 
 #include <array>
-#include <csignal>
 #include <cstdlib>
 #include <deque>
-#include <map>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "base/error.hpp"
 #include "runtime/host_main.hpp"
+#include "runtime/signal_keeper.hpp"
 #include "runtime/transport.hpp"
 
 namespace udop {
@@ -30,12 +29,10 @@ class MpiTransport final : public Transport {
 public:
     MpiTransport() {
         int provided = 0;
-        // MPICH has hwloc look for OpenCL devices. That loads PoCL, whose LLVM takes over the signals that we report.
-        std::map<int, struct sigaction> handlers;
-        for (const int signal : {SIGINT, SIGTERM, SIGILL, SIGABRT, SIGFPE, SIGBUS, SIGSEGV})
-            sigaction(signal, nullptr, &handlers[signal]);
-        MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
-        for (const auto& [signal, handler] : handlers) sigaction(signal, &handler, nullptr);
+        {
+            const SignalKeeper keeper;  // MPICH has hwloc look for OpenCL devices, which loads PoCL.
+            MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+        }
         if (provided < MPI_THREAD_SERIALIZED)
             throw Error("this MPI library cannot be used from several threads");
         check(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler");

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "runtime/footprint.hpp"
 #include "verifier/examiner/tripwire.hpp"
 
 namespace udop::examiner {
@@ -67,8 +68,7 @@ Point Geometry::point_at(long offset) const {
     for (int axis = 0; axis < at.rank(); axis++) {
         const long stride = std::max(strides[axis], 1L);
         const long used = axis + 1 < at.rank() ? frame.extent(axis + 1) * strides[axis + 1] : 1;
-        const long centred = offset + (stride - used) / 2;
-        const long index = centred / stride - (centred % stride < 0 ? 1 : 0);
+        const long index = divide_down(offset + (stride - used) / 2, stride);
         at[axis] += index;
         offset -= index * stride;
     }

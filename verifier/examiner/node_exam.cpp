@@ -10,12 +10,6 @@ namespace {
 
 constexpr long mebibyte = 1 << 20;
 
-Box interior_of(const Node& node, const std::vector<long>& extents) {
-    Box interior{rim_widths(node), split_extents(node, extents)};
-    for (int axis = 0; axis < interior.rank(); axis++) interior.end[axis] -= interior.begin[axis];
-    return interior;
-}
-
 }  // namespace
 
 NodeExam::NodeExam(const Dataflow& flow, const std::vector<Examinee*>& examinees, long tokens)
@@ -70,7 +64,7 @@ int NodeExam::examine(udop_call& call) {
     }
     if (result_.kind == Token::Kind::data) {
         if (!node_.split.empty()) specimen.firing.shapes = resolve_shapes(node_, result_.extents);
-        specimen.domain = interior_of(node_, specimen.firing.extents);
+        specimen.domain = inside_rim(node_, split_extents(node_, specimen.firing.extents));
         result_ = examine_token(specimen, least == Depth::none ? least : depth_for(specimen));
         for (const Candidate& candidate : candidates_)
             if (candidate.steps_exam && least != Depth::none) candidate.steps_exam->examine(specimen);
