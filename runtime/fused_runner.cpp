@@ -194,7 +194,7 @@ FusedRunner::Reductions FusedRunner::compute(const PassGeometry& geometry, Shipm
 
         for (int level = 0; level < geometry.level_count(); level++) {
             for (int output = 0; output < std::ssize(geometry.node(level).outputs); output++) {
-                const Product& made = geometry.product({level, output});
+                const LevelProduct& made = geometry.product({level, output});
                 if (!made.is_kept || made.port.reduction) continue;
                 nodes_[geometry.member(level)]->add_piece(
                     output, {tilers.back()->result({level, output}), pass.team(level).written(output)});

@@ -17,7 +17,7 @@ struct Rim {
 };
 
 /// A token at a node's input. It is assembled once, however many firings read it.
-struct Input {
+struct InputToken {
     Token token;
     Rim rim;
     /// Set for a delay's initial token, which gets its shape and points when the node fires.
@@ -30,10 +30,10 @@ struct Input {
     bool is_fused = false;
 };
 
-using InputPtr = std::shared_ptr<Input>;
+using InputPtr = std::shared_ptr<InputToken>;
 
 inline InputPtr make_input(Token token, const Rim& rim = {}) {
-    return std::make_shared<Input>(Input{.token = std::move(token), .rim = rim});
+    return std::make_shared<InputToken>(InputToken{.token = std::move(token), .rim = rim});
 }
 
 /// The last `delay` tokens of a link, which starts full of initial ones.
@@ -41,7 +41,7 @@ class DelayLine {
 public:
     DelayLine(const Dataflow& flow, const Link& link)
         : delay_(link.delay),
-          initial_(std::make_shared<Input>(Input{.initial = &initial_value(flow, link)})) {}
+          initial_(std::make_shared<InputToken>(InputToken{.initial = &initial_value(flow, link)})) {}
 
     [[nodiscard]] const InputPtr& oldest() const {
         return std::ssize(tokens_) < delay_ ? initial_ : tokens_.front();

@@ -32,7 +32,7 @@ LevelCaller::LevelCaller(const TeamPass& pass, int worker)
         discards_.push_back(identities_of(pass, level));
 }
 
-void LevelCaller::compute(int level, const Box& box, const Targets& targets, const Box& counted) {
+void LevelCaller::compute(int level, const Box& box, const LevelTargets& targets, const Box& counted) {
     if (box.empty()) return;
     // A kernel may use its coordinates, so a box past a periodic edge is computed as its image within the array.
     const Point& grid = geometry_.grid();
@@ -47,14 +47,14 @@ void LevelCaller::compute(int level, const Box& box, const Targets& targets, con
     });
 
     for (int output = 0; output < std::ssize(targets[level]); output++) {
-        const Product& made = geometry_.product({level, output});
+        const LevelProduct& made = geometry_.product({level, output});
         if (made.last_reader != none)
             show_past_edges(*targets[level][output].block, project(box, made.port, made.shape), made.port,
                             made.shape);
     }
 }
 
-void LevelCaller::compute_period(int level, const Box& box, const Point& shift, const Targets& targets,
+void LevelCaller::compute_period(int level, const Box& box, const Point& shift, const LevelTargets& targets,
                                  const Box& counted) {
     const Node& node = geometry_.node(level);
     const Shapes& shapes = pass_.firings[level].shapes;
@@ -68,7 +68,7 @@ void LevelCaller::compute_period(int level, const Box& box, const Point& shift, 
     bool reduces = false;
     for (int output = 0; output < std::ssize(node.outputs); output++) {
         const Port& port = node.outputs[output];
-        const Target& target = targets[level][output];
+        const LevelTarget& target = targets[level][output];
         reduces |= port.reduction.has_value();
         if (port.reduction) continue;
         caller.set_output(output, seen_from(shift, *target.block, port), shapes.outputs[output]);
@@ -87,7 +87,7 @@ void LevelCaller::compute_period(int level, const Box& box, const Point& shift, 
         call(level, translate(slab, back), targets[level], false);
 }
 
-const Block& LevelCaller::source(int level, int input, const Targets& targets) const {
+const Block& LevelCaller::source(int level, int input, const LevelTargets& targets) const {
     const LevelPort from = geometry_.level(level).sources[input];
     return from.is_outside() ? *pass_.inputs[geometry_.member(level)][input]
                              : *targets[from.level][from.port].block;
@@ -101,7 +101,7 @@ const Block& LevelCaller::seen_from(const Point& shift, const Block& block, cons
                                  block.strides());
 }
 
-void LevelCaller::call(int level, const Box& box, const std::vector<Target>& outputs, bool counts) {
+void LevelCaller::call(int level, const Box& box, const std::vector<LevelTarget>& outputs, bool counts) {
     if (box.empty()) return;
     const Firing& firing = pass_.firings[level];
     KernelCaller& caller = pass_.team(level).members()[worker_].caller;

@@ -32,13 +32,13 @@ struct TeamPass {
 Partials start_partials(const TeamPass& pass);
 
 /// Where a level leaves one of its outputs.
-struct Target {
+struct LevelTarget {
     Block* block = nullptr;
     bool has_rim = false;  ///< The `border` is in place already.
 };
 
 /// By level and output.
-using Targets = std::vector<std::vector<Target>>;
+using LevelTargets = std::vector<std::vector<LevelTarget>>;
 
 /// Computes boxes of a pass's levels on one worker.
 class LevelCaller {
@@ -47,14 +47,14 @@ public:
 
     /// Computes a box of the level's domain, with its rim and with what that box gives past the array's edges.
     /// A reduction's target gets only the points within `counted`, since others compute the rest too.
-    void compute(int level, const Box& box, const Targets& targets, const Box& counted);
+    void compute(int level, const Box& box, const LevelTargets& targets, const Box& counted);
 
 private:
-    void compute_period(int level, const Box& box, const Point& shift, const Targets& targets,
+    void compute_period(int level, const Box& box, const Point& shift, const LevelTargets& targets,
                         const Box& counted);
-    [[nodiscard]] const Block& source(int level, int input, const Targets& targets) const;
+    [[nodiscard]] const Block& source(int level, int input, const LevelTargets& targets) const;
     [[nodiscard]] const Block& seen_from(const Point& shift, const Block& block, const Port& port);
-    void call(int level, const Box& box, const std::vector<Target>& outputs, bool counts);
+    void call(int level, const Box& box, const std::vector<LevelTarget>& outputs, bool counts);
 
     const TeamPass& pass_;
     const PassGeometry& geometry_;

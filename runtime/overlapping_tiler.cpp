@@ -71,7 +71,7 @@ public:
         for (int level = 0; level < geometry_.level_count(); level++) {
             std::vector<BlockPtr>& results = results_.emplace_back(geometry_.node(level).outputs.size());
             for (int output = 0; output < std::ssize(results); output++) {
-                const Product& made = geometry_.product({level, output});
+                const LevelProduct& made = geometry_.product({level, output});
                 if (made.is_kept && !made.port.reduction)
                     results[output] = pass.team(level).allocate_output(output);
             }
@@ -96,7 +96,7 @@ private:
         int worker;
         LevelCaller caller;
         Scratch scratch;
-        Targets targets;
+        LevelTargets targets;
     };
 
     // Tiles lie at multiples of their size from the origin, and the first also takes what is before that.
@@ -126,10 +126,10 @@ private:
         wide.begin[wide.rank() - 1] -= slack_[level];
         wide.end[wide.rank() - 1] += slack_[level];
         wide = intersect(wide, pass_.share);
-        std::vector<Target>& targets = walk.targets[level];
+        std::vector<LevelTarget>& targets = walk.targets[level];
         walk.scratch.begin_level(level);
         for (int output = 0; output < std::ssize(targets); output++) {
-            const Product& made = geometry_.product({level, output});
+            const LevelProduct& made = geometry_.product({level, output});
             if (made.port.reduction) {
                 if (geometry_.reduces(level))
                     targets[output].block = pass_.partials[walk.worker][level][output].get();
@@ -146,7 +146,7 @@ private:
         walk.caller.compute(level, geometry_.domain(level, wide), walk.targets, tile);
 
         for (int output = 0; output < std::ssize(targets); output++) {
-            const Product& made = geometry_.product({level, output});
+            const LevelProduct& made = geometry_.product({level, output});
             Block* const result = results_[level][output].get();
             if (result != nullptr && result != targets[output].block)
                 copy_box(*targets[output].block, *result, project(tile, made.port, made.shape));

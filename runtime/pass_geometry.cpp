@@ -11,7 +11,7 @@ PassGeometry::PassGeometry(const Dataflow& flow, Pass pass,
       grid_(split_extents(node(0), firing_of(level(0).node).extents)) {
     for (int index = 0; index < level_count(); index++) {
         const Level& here = level(index);
-        std::vector<Product>& products = products_.emplace_back();
+        std::vector<LevelProduct>& products = products_.emplace_back();
         for (int port = 0; port < std::ssize(node(index).outputs); port++)
             products.push_back({.port = node(index).outputs[port],
                                 .shape = firing_of(here.node).shapes.outputs[port],
@@ -19,7 +19,7 @@ PassGeometry::PassGeometry(const Dataflow& flow, Pass pass,
 
         for (std::size_t input = 0; input < here.sources.size(); input++) {
             if (here.sources[input].is_outside()) continue;
-            Product& read = products_[here.sources[input].level][here.sources[input].port];
+            LevelProduct& read = products_[here.sources[input].level][here.sources[input].port];
             read.last_reader = index;
             for (std::size_t axis = 0; axis < read.port.axes.size(); axis++) {
                 const Axis& wanted = node(index).inputs[input].axes[axis];
@@ -50,7 +50,7 @@ Box PassGeometry::domain(int level, const Box& region) const {
 }
 
 Box PassGeometry::room(LevelPort output, const Box& region) const {
-    const Product& made = product(output);
+    const LevelProduct& made = product(output);
     const Box box = grow(region, level(output.level).margin, split_halo(node(output.level), made.port));
     return project(box, made.port, made.shape);
 }

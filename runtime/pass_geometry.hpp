@@ -10,7 +10,7 @@
 namespace udop {
 
 /// An array that a level makes.
-struct Product {
+struct LevelProduct {
     Port port;  ///< Its output, with the widest halo and the boundary mode of its readers in the pass.
     Point shape;
     int last_reader = none;
@@ -41,7 +41,7 @@ public:
     [[nodiscard]] Point tile_origin() const { return rim_widths(node(0)); }
     [[nodiscard]] bool wraps(int split_axis) const { return pass_.wraps[split_axis]; }
     /// For a reduction, only its port and shape mean anything.
-    [[nodiscard]] const Product& product(LevelPort output) const {
+    [[nodiscard]] const LevelProduct& product(LevelPort output) const {
         return products_[output.level][output.port];
     }
 
@@ -57,7 +57,7 @@ private:
     Pass pass_;
     bool reduces_each_iteration_;
     Point grid_;
-    std::vector<std::vector<Product>> products_;
+    std::vector<std::vector<LevelProduct>> products_;
 };
 
 }  // namespace udop

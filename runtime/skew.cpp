@@ -92,7 +92,7 @@ private:
     }
 
     void house(LevelPort output) {
-        const Product& made = geometry_.product(output);
+        const LevelProduct& made = geometry_.product(output);
         std::vector<VersionSlot>& slots = slots_[{geometry_.level(output.level).node, output.port}];
         auto slot = std::ranges::find_if(
             slots, [&](const VersionSlot& some) { return some.busy_until < output.level; });

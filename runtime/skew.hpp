@@ -10,7 +10,7 @@ namespace udop {
 /// so that it neither reads a point too early nor overwrites one too early.
 struct Skew {
     std::vector<std::vector<BlockPtr>> blocks;  ///< By level and output. Null for reductions.
-    Targets targets;
+    LevelTargets targets;
     std::vector<Point> lags;  ///< By level. No level has less than the one before.
 };
 

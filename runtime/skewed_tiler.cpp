@@ -95,7 +95,7 @@ private:
         std::vector<Column>& columns = queues_[static_cast<int>(part)].columns;
         const Point across = row_shape(counts_), strides = dense_strides(across);
         const Point position = unravel(column, across);
-        Targets targets = skew_.targets;
+        LevelTargets targets = skew_.targets;
         const Partials partials = start_partials(pass_);
         for_each_reduction(
             [&](int level, int output) { targets[level][output].block = partials[level][output].get(); });
@@ -114,7 +114,8 @@ private:
         columns[column].progress.store(counts_[0] + 1, std::memory_order_release);
     }
 
-    void compute_cell(const Point& position, Part part, const Targets& targets, LevelCaller& caller) const {
+    void compute_cell(const Point& position, Part part, const LevelTargets& targets,
+                      LevelCaller& caller) const {
         Box cell{origin_, origin_};
         for (int axis = 0; axis < cell.rank(); axis++) {
             cell.begin[axis] += position[axis] * size_[axis];

@@ -100,7 +100,7 @@ void TeamRunner::spread(const Box& box, const Port& port, const std::function<vo
 void TeamRunner::bind_inputs(const Firing& firing) {
     for (Member& member : members_) {
         for (int index = 0; index < std::ssize(firing.inputs); index++) {
-            const Input& input = *firing.inputs[index];
+            const InputToken& input = *firing.inputs[index];
             if (!input.is_fused) member.caller.set_input(index, *input.blocks[position_], input.token.shape);
         }
     }

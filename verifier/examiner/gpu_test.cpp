@@ -99,7 +99,7 @@ protected:
         });
         Specimen specimen{.firing = {.extents = {5, 9}}, .domain = Box::of_shape({5, 9})};
         specimen.firing.inputs = {
-            std::make_shared<Input>(Input{.token = {.shape = {5, 9}}, .blocks = {image}})};
+            std::make_shared<InputToken>(InputToken{.token = {.shape = {5, 9}}, .blocks = {image}})};
         specimen.firing.shapes = resolve_shapes(examinee.node, specimen.firing.extents);
         make_pure_exam(examinee)->examine(specimen, Depth::full);
 

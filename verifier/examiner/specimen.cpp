@@ -105,7 +105,7 @@ Specimen borrow_specimen(const Node& node, const udop_call& call, Memory& host) 
 }
 
 InputPtr input_of(BlockPtr block, const Point& shape) {
-    return std::make_shared<Input>(Input{.token = {.shape = shape}, .blocks = {std::move(block)}});
+    return std::make_shared<InputToken>(InputToken{.token = {.shape = shape}, .blocks = {std::move(block)}});
 }
 
 long bytes_touched(const Node& node, const Specimen& specimen, const Box& box) {
