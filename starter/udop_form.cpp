@@ -37,7 +37,8 @@ Strings lines_of(const UdopForm& form) {
 }
 
 /// A block takes whatever is no directive as description, where a form knows which each line should be.
-void check_meanings(const Block& block, const std::vector<std::string_view>& lines, std::size_t directives) {
+void check_meanings(const AnnotationBlock& block, const std::vector<std::string_view>& lines,
+                    std::size_t directives) {
     for (std::size_t index = 1; index < lines.size(); index++) {
         const std::string_view line = lines[index];
         const bool is_directive = std::ranges::any_of(block.directives, [&](const Directive& directive) {
@@ -71,7 +72,7 @@ Udop read_form(const UdopForm& form) {
         std::make_shared<const SourceFile>(SourceFile{"<options>", fmt::to_string(fmt::join(wanted, "\n"))});
     const std::vector<std::string_view> lines = text::lines(file->text);
     Diagnostics diagnostics;
-    const std::vector<Block> blocks = read_blocks(file, lines, diagnostics);
+    const std::vector<AnnotationBlock> blocks = read_blocks(file, lines, diagnostics);
     if (blocks.size() > 1)
         blocks[1].fail(blocks[1].name, "this line of the description opens a block", "reword it");
     if (diagnostics.all().empty()) check_meanings(blocks.at(0), lines, directives_of(form).size());

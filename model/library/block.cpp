@@ -34,7 +34,7 @@ std::optional<Directive> opening_of(std::string_view line) {
 }
 
 /// Defaults, flags and file names are used byte for byte, so what an editor did to them would show only later.
-void warn_of_odd_text(const Block& block, std::string_view text, Diagnostics& diagnostics) {
+void warn_of_odd_text(const AnnotationBlock& block, std::string_view text, Diagnostics& diagnostics) {
     if (const std::size_t at = find_invalid_utf8(text); at != std::string_view::npos)
         diagnostics.warning(block.place(text.substr(at, 1)),
                             "this text is not UTF-8, so its bytes are used as they are",
@@ -44,7 +44,8 @@ void warn_of_odd_text(const Block& block, std::string_view text, Diagnostics& di
                             "quote a text with \"");
 }
 
-void add_line(Block& block, std::string_view line, const LineMeaning& meaning, Diagnostics& diagnostics) {
+void add_line(AnnotationBlock& block, std::string_view line, const LineMeaning& meaning,
+              Diagnostics& diagnostics) {
     const Place place = block.place(line);
     switch (meaning.kind) {
         case LineMeaning::Kind::directive:
@@ -73,8 +74,9 @@ void add_line(Block& block, std::string_view line, const LineMeaning& meaning, D
     }
 }
 
-Block read_block(const SourcePtr& file, const Directive& opening, Lines lines, Diagnostics& diagnostics) {
-    Block block{.file = file, .is_kernel = opening.keyword == "KERNEL", .name = opening.text};
+AnnotationBlock read_block(const SourcePtr& file, const Directive& opening, Lines lines,
+                           Diagnostics& diagnostics) {
+    AnnotationBlock block{.file = file, .is_kernel = opening.keyword == "KERNEL", .name = opening.text};
     if (lines.size() > max_block_lines) {
         diagnostics.error(block.place(block.name),
                           fmt::format("a block may have at most {} lines", max_block_lines));
@@ -99,13 +101,13 @@ void warn_of_strays(const SourcePtr& file, Lines lines, Diagnostics& diagnostics
 
 }  // namespace
 
-Place Block::place(std::string_view piece) const { return place_of(file, piece); }
+Place AnnotationBlock::place(std::string_view piece) const { return place_of(file, piece); }
 
-void Block::fail(std::string_view piece, std::string message, std::string hint) const {
+void AnnotationBlock::fail(std::string_view piece, std::string message, std::string hint) const {
     udop::fail(place(piece), std::move(message), std::move(hint));
 }
 
-Expression Block::expression(std::string_view piece) const {
+Expression AnnotationBlock::expression(std::string_view piece) const {
     try {
         return Expression::parse(piece);
     } catch (const TextError& error) {
@@ -113,7 +115,7 @@ Expression Block::expression(std::string_view piece) const {
     }
 }
 
-Value Block::constant(std::string_view piece) const {
+Value AnnotationBlock::constant(std::string_view piece) const {
     const Expression parsed = expression(piece);
     try {
         return parsed.evaluate([](std::string_view) { return std::nullopt; });
@@ -122,8 +124,8 @@ Value Block::constant(std::string_view piece) const {
     }
 }
 
-Expression Block::expression_over(std::string_view piece, const std::vector<std::string>& known,
-                                  std::string_view what) const {
+Expression AnnotationBlock::expression_over(std::string_view piece, const std::vector<std::string>& known,
+                                            std::string_view what) const {
     Expression parsed = expression(piece);
     for (const std::string& used : parsed.names())
         if (!contains(known, used))
@@ -132,17 +134,18 @@ Expression Block::expression_over(std::string_view piece, const std::vector<std:
     return parsed;
 }
 
-void Block::for_each(std::initializer_list<std::string_view> keywords, Diagnostics& diagnostics,
-                     const std::function<void(const Directive&)>& read) const {
+void AnnotationBlock::for_each(std::initializer_list<std::string_view> keywords, Diagnostics& diagnostics,
+                               const std::function<void(const Directive&)>& read) const {
     for (const Directive& directive : directives)
         if (is_any_of(directive.keyword, keywords)) attempt(diagnostics, [&] { read(directive); });
 }
 
-std::vector<Block> read_blocks(const SourcePtr& file, const std::vector<std::string_view>& comment_lines,
-                               Diagnostics& diagnostics) {
+std::vector<AnnotationBlock> read_blocks(const SourcePtr& file,
+                                         const std::vector<std::string_view>& comment_lines,
+                                         Diagnostics& diagnostics) {
     std::vector<std::string_view> lines;
     std::ranges::transform(comment_lines, std::back_inserter(lines), trim);
-    std::vector<Block> blocks;
+    std::vector<AnnotationBlock> blocks;
     for (auto first = lines.begin(); first != lines.end();) {
         auto end = first + 1;
         while (end != lines.end() && are_neighbours(end[-1], *end) && !opening_of(*end)) end++;

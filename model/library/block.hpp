@@ -17,7 +17,7 @@ struct Directive {
 };
 
 /// A `UDOP` or `KERNEL` block, sorted into description and directives but not yet understood.
-struct Block {
+struct AnnotationBlock {
     SourcePtr file;
     bool is_kernel = false;
     std::string_view name;
@@ -42,8 +42,9 @@ struct Block {
 };
 
 /// Finds the blocks in a file's `///` lines. Each line is given as the view that follows its slashes.
-std::vector<Block> read_blocks(const SourcePtr& file, const std::vector<std::string_view>& comment_lines,
-                               Diagnostics& diagnostics);
+std::vector<AnnotationBlock> read_blocks(const SourcePtr& file,
+                                         const std::vector<std::string_view>& comment_lines,
+                                         Diagnostics& diagnostics);
 
 /// Runs `step`, and reports the DiagnosticError that it may throw.
 void attempt(Diagnostics& diagnostics, const std::function<void()>& step);

@@ -10,7 +10,7 @@ namespace {
 
 using namespace text;
 
-std::string take_word(const Block& block, std::string_view& rest) {
+std::string take_word(const AnnotationBlock& block, std::string_view& rest) {
     std::string word;
     std::string_view quote;
     for (; !rest.empty() && (!quote.empty() || !is_blank(rest.front())); rest.remove_prefix(1)) {
@@ -34,7 +34,7 @@ bool takes_a_path(std::string_view option) {
 }
 
 /// Whether a word that is no option names a file, rather than a package or an option's value.
-bool is_file(const Block& block, const std::string& word) {
+bool is_file(const AnnotationBlock& block, const std::string& word) {
     std::error_code error;
     return !word.starts_with('-') && word.find_first_of("./") != std::string::npos &&
            std::filesystem::is_regular_file(beside(*block.file, word), error);
@@ -42,7 +42,7 @@ bool is_file(const Block& block, const std::string& word) {
 
 }  // namespace
 
-std::vector<Word> read_words(const Block& block, const Directive& directive) {
+std::vector<Word> read_words(const AnnotationBlock& block, const Directive& directive) {
     if (directive.text.empty())
         block.fail(directive.keyword, fmt::format("nothing follows {}", directive.keyword));
     std::vector<Word> found;
@@ -54,7 +54,7 @@ std::vector<Word> read_words(const Block& block, const Directive& directive) {
     return found;
 }
 
-std::vector<std::string> read_options(const Block& block, const Directive& directive) {
+std::vector<std::string> read_options(const AnnotationBlock& block, const Directive& directive) {
     std::vector<std::string> options;
     for (const Word& word : read_words(block, directive)) {
         const std::string option = word.text.substr(0, 2);

@@ -14,9 +14,9 @@ struct Word {
 };
 
 /// Splits at blanks outside quotes, as a shell would, but expands nothing. Throws DiagnosticError.
-std::vector<Word> read_words(const Block& block, const Directive& directive);
+std::vector<Word> read_words(const AnnotationBlock& block, const Directive& directive);
 
 /// The words of a FLAGS or LINK line, with the paths in them made absolute. Throws DiagnosticError.
-std::vector<std::string> read_options(const Block& block, const Directive& directive);
+std::vector<std::string> read_options(const AnnotationBlock& block, const Directive& directive);
 
 }  // namespace udop

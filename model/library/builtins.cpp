@@ -1,5 +1,7 @@
 #include "model/library/builtins.hpp"
 
+#include "model/library/port_syntax.hpp"
+
 namespace udop {
 namespace {
 
@@ -7,13 +9,6 @@ using Kind = ParameterType::Kind;
 
 std::vector<PortDeclaration> any_array(const char* name) {
     return {{.name = name, .type_variable = "T", .any_shape = true}};
-}
-
-std::vector<TypeVariable> any_type() {
-    TypeVariable variable{"T"};
-    for (int type = 0; type <= static_cast<int>(ElementType::complex128); type++)
-        variable.choices.push_back(static_cast<ElementType>(type));
-    return {variable};
 }
 
 ParameterDeclaration parameter(const char* name, Kind kind,
@@ -29,7 +24,7 @@ Udop builtin(const char* name, Builtin kind, const char* description,
     if (kind != Builtin::read_npy && kind != Builtin::merge) udop.inputs = any_array("in");
     if (kind != Builtin::write_npy && kind != Builtin::deal) udop.outputs = any_array("out");
     udop.parameters = std::move(parameters);
-    udop.types = any_type();
+    udop.types = {{"T", all_element_types()}};
     udop.effects = kind == Builtin::write_npy;
     return udop;
 }

@@ -35,9 +35,16 @@ bool needs_plain_copies(const Source* source) {
     return std::ranges::any_of(with_includes(source), &Source::needs_plain_copy);
 }
 
-bool is_named(const Function& function, std::string_view name) {
-    return name.ends_with(function.name) &&
-           ("::" + function.scope + "::" + function.name).ends_with("::" + std::string(name));
+/// The functions of the file itself that a name, which may be qualified, can stand for.
+std::vector<const Signature*> functions_named(const Source& source, std::string_view name) {
+    const std::string wanted = "::" + (is_fortran(source.kind) ? lower(name) : std::string(name));
+    const std::string_view last_part = std::string_view(wanted).substr(wanted.rfind(':') + 1);
+    std::vector<const Signature*> found;
+    for (const Signature& signature :
+         std::ranges::equal_range(source.outline.functions, last_part, {}, &Signature::name))
+        if (("::" + signature.function.scope + "::" + signature.function.name).ends_with(wanted))
+            found.push_back(&signature);
+    return found;
 }
 
 fs::path absolute_path(const Source& source) {
@@ -96,13 +103,10 @@ private:
             return std::tuple(!signature.obstacle.empty(), !signature.is_definition,
                               place.file != kernel_.place.file, distance);
         };
-        const std::string in_small_letters = lower(name);
         const Signature* best = nullptr;
         for (const Source* part : with_includes(&source))
-            for (const Signature& signature : part->outline.functions)
-                if (is_named(signature.function, is_fortran(part->kind) ? in_small_letters : name) &&
-                    (best == nullptr || demerit(signature) < demerit(*best)))
-                    best = &signature;
+            for (const Signature* signature : functions_named(*part, name))
+                if (best == nullptr || demerit(*signature) < demerit(*best)) best = signature;
         return best;
     }
 

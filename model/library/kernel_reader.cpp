@@ -39,7 +39,7 @@ bool have_same_attributes(const PortDeclaration& repeated, const PortDeclaration
 
 class KernelReader {
 public:
-    KernelReader(const Block& block, const Udop& udop, SourceFiles& files, Diagnostics& diagnostics)
+    KernelReader(const AnnotationBlock& block, const Udop& udop, SourceFiles& files, Diagnostics& diagnostics)
         : block_(block), udop_(udop), files_(files), diagnostics_(diagnostics) {
         kernel_.name = block.name;
         kernel_.place = block.place(block.name);
@@ -205,7 +205,7 @@ private:
                 sources_.push_back(source);
     }
 
-    const Block& block_;
+    const AnnotationBlock& block_;
     const Udop& udop_;
     SourceFiles& files_;
     Diagnostics& diagnostics_;
@@ -218,7 +218,7 @@ private:
 
 }  // namespace
 
-std::string_view implemented_name(const Block& block) {
+std::string_view implemented_name(const AnnotationBlock& block) {
     std::string_view name;
     for (const Directive& directive : block.directives) {
         if (directive.keyword != ">") continue;
@@ -243,7 +243,7 @@ Kernel twin_of(Kernel kernel) {
     return kernel;
 }
 
-std::optional<Kernel> read_kernel(const Block& block, const Source& source, const Udop& udop,
+std::optional<Kernel> read_kernel(const AnnotationBlock& block, const Source& source, const Udop& udop,
                                   SourceFiles& files, Diagnostics& diagnostics) {
     return KernelReader(block, udop, files, diagnostics).read(source);
 }

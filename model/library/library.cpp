@@ -15,7 +15,7 @@ namespace {
 using namespace text;
 
 struct Annotation {
-    Block block;
+    AnnotationBlock block;
     const Source* source;
 };
 
@@ -66,26 +66,26 @@ private:
         std::vector<Annotation> annotations;
         for (const Include& include : includes) {
             for (const Source* source : files_.gather(include.path, include.place)) {
-                std::vector<Block> blocks =
+                std::vector<AnnotationBlock> blocks =
                     read_blocks(source->file, source->outline.comment_lines, diagnostics_);
                 if (blocks.empty() && source->kind == FileKind::definitions)
                     diagnostics_.warning({source->file}, "this file defines nothing",
                                          "each line of a block starts with '///', in a .udop file too");
-                for (Block& block : blocks) annotations.push_back({std::move(block), source});
+                for (AnnotationBlock& block : blocks) annotations.push_back({std::move(block), source});
             }
         }
         return annotations;
     }
 
     /// Notes that the layer defines `what`, such as "the UDOP Smooth".
-    void claim(const std::string& what, const Block& block) {
+    void claim(const std::string& what, const AnnotationBlock& block) {
         const auto [first, is_new] = layer_.emplace(what, block.place(block.name));
         if (!is_new)
             block.fail(block.name, fmt::format("{} is defined twice", what),
                        fmt::format("the other is at {}; rename one of them", to_string(first->second)));
     }
 
-    void add_udop(const Block& block) {
+    void add_udop(const AnnotationBlock& block) {
         Component& component = components_[std::string(block.name)];
         component.faulty = true;
         unreadable_.emplace(block.name);
@@ -96,7 +96,7 @@ private:
         if (!component.faulty) unreadable_.erase(component.udop.name);
     }
 
-    Component& component_for(const Block& block) {
+    Component& component_for(const AnnotationBlock& block) {
         const std::string_view name = implemented_name(block);
         const auto found = components_.find(name);
         if (found == components_.end()) {
@@ -116,7 +116,7 @@ private:
     }
 
     void add_kernel(const Annotation& annotation) {
-        const Block& block = annotation.block;
+        const AnnotationBlock& block = annotation.block;
         Component& component = component_for(block);
         if (unreadable_.contains(component.udop.name)) return;
         const bool was_faulty = std::exchange(component.faulty, true);

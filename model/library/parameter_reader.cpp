@@ -13,7 +13,7 @@ namespace {
 using namespace text;
 using Kind = ParameterType::Kind;
 
-ParameterType read_parameter_type(const Block& block, std::string_view word) {
+ParameterType read_parameter_type(const AnnotationBlock& block, std::string_view word) {
     if (word == "bool") return {Kind::boolean};
     if (word == "string" || word == "formula") return {Kind::string};
     if (word == "path") return {Kind::path};
@@ -26,7 +26,7 @@ ParameterType read_parameter_type(const Block& block, std::string_view word) {
     return {Kind::number, type};
 }
 
-std::string read_text(const Block& block, std::string_view literal) {
+std::string read_text(const AnnotationBlock& block, std::string_view literal) {
     if (literal.size() > 1 && literal.starts_with('\'') && literal.ends_with('\''))
         return std::string(literal.substr(1, literal.size() - 2));
     if (!literal.starts_with('"')) return std::string(literal);
@@ -37,7 +37,7 @@ std::string read_text(const Block& block, std::string_view literal) {
     }
 }
 
-Value read_default(const Block& block, std::string_view literal, const ParameterType& type) {
+Value read_default(const AnnotationBlock& block, std::string_view literal, const ParameterType& type) {
     if (type.is_text()) {
         const std::string written = read_text(block, literal);
         const bool is_path = type.kind == Kind::path && !written.empty();
@@ -53,7 +53,7 @@ Value read_default(const Block& block, std::string_view literal, const Parameter
 
 }  // namespace
 
-ParameterDeclaration read_parameter(const Block& block, const Directive& directive) {
+ParameterDeclaration read_parameter(const AnnotationBlock& block, const Directive& directive) {
     std::string_view rest = directive.text;
     const std::string_view type = take_name(rest);
     const std::string_view name = take_name(rest);

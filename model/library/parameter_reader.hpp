@@ -6,6 +6,6 @@
 namespace udop {
 
 /// Reads `PARAM type name [= default]`. Throws DiagnosticError.
-ParameterDeclaration read_parameter(const Block& block, const Directive& directive);
+ParameterDeclaration read_parameter(const AnnotationBlock& block, const Directive& directive);
 
 }  // namespace udop

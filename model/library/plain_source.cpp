@@ -77,6 +77,7 @@ Source read_plain_source(const fs::path& path, FileKind kind) {
         const Place place{source.file, {error.offset(), 1}};
         throw DiagnosticError({.place = place, .message = error.what()});
     }
+    std::ranges::stable_sort(source.outline.functions, {}, &Signature::name);
     return source;
 }
 

@@ -24,7 +24,7 @@ Expression halo_width(const PortDeclaration& port, int split_axis) {
 
 class PortRules {
 public:
-    PortRules(PortDeclaration& port, const PortSyntax& syntax, const Udop& udop, const Block& block)
+    PortRules(PortDeclaration& port, const PortSyntax& syntax, const Udop& udop, const AnnotationBlock& block)
         : port_(port), syntax_(syntax), udop_(udop), block_(block), split_(split_names(udop)) {}
 
     void apply() {
@@ -242,7 +242,7 @@ private:
     PortDeclaration& port_;
     const PortSyntax& syntax_;
     const Udop& udop_;
-    const Block& block_;
+    const AnnotationBlock& block_;
     std::vector<std::string> split_;
 };
 
@@ -251,7 +251,8 @@ private:
 std::vector<std::string> boundary_names() { return {"zero", "clamp", "mirror", "periodic"}; }
 std::vector<std::string> reduction_names() { return {"sum", "min", "max"}; }
 
-void apply_attributes(PortDeclaration& port, const PortSyntax& syntax, const Udop& udop, const Block& block) {
+void apply_attributes(PortDeclaration& port, const PortSyntax& syntax, const Udop& udop,
+                      const AnnotationBlock& block) {
     PortRules(port, syntax, udop, block).apply();
 }
 

@@ -6,7 +6,8 @@ namespace udop {
 
 /// Says how a port is cut under the UDOP's SPLIT, and applies its `from`, `halo`, `border` and `reduce`.
 /// An output needs the UDOP's inputs to be done. Throws DiagnosticError.
-void apply_attributes(PortDeclaration& port, const PortSyntax& syntax, const Udop& udop, const Block& block);
+void apply_attributes(PortDeclaration& port, const PortSyntax& syntax, const Udop& udop,
+                      const AnnotationBlock& block);
 
 /// Checks that all outputs or none have a `border`, and that the rims are one. Throws DiagnosticError.
 void check_borders(const Udop& udop);

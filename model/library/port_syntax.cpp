@@ -18,12 +18,12 @@ std::vector<std::string> attribute_names() { return {"halo", "from", "border", "
 
 std::vector<std::string> element_type_names() {
     std::vector<std::string> names = {"int"};
-    for (int type = 0; type <= static_cast<int>(ElementType::complex128); type++)
-        names.emplace_back(to_string(static_cast<ElementType>(type)));
+    for (const ElementType type : all_element_types()) names.emplace_back(to_string(type));
     return names;
 }
 
-PortSyntax::Attribute parse_attribute(const Block& block, std::string_view& rest, const PortSyntax& port) {
+PortSyntax::Attribute parse_attribute(const AnnotationBlock& block, std::string_view& rest,
+                                      const PortSyntax& port) {
     const std::string_view name = take_name(rest);
     if (name.empty() && rest.starts_with('['))
         block.fail(rest, "the dimensions go after the type, not after the name", port_example);
@@ -45,7 +45,7 @@ PortSyntax::Attribute parse_attribute(const Block& block, std::string_view& rest
     return {name, *arguments};
 }
 
-Expression read_extent(const Block& block, std::string_view extent) {
+Expression read_extent(const AnnotationBlock& block, std::string_view extent) {
     if (extent.empty())
         block.fail(extent, "a dimension needs a number or a name", "a name such as N takes any extent");
     if (split(extent, ',').size() > 1)
@@ -61,7 +61,7 @@ Expression read_extent(const Block& block, std::string_view extent) {
     return expression;
 }
 
-void add_axis(PortDeclaration& port, const Block& block, std::string_view extent) {
+void add_axis(PortDeclaration& port, const AnnotationBlock& block, std::string_view extent) {
     if (extent.ends_with(ellipsis)) {
         extent = trim(extent.substr(0, extent.size() - ellipsis.size()));
         if (!is_name(extent)) block.fail(extent, "expected a name before '...'", "write it as in [shape...]");
@@ -79,7 +79,7 @@ const PortSyntax::Attribute* PortSyntax::find(std::string_view attribute) const 
     return index == none ? nullptr : &attributes[index];
 }
 
-PortSyntax parse_port(const Block& block, const Directive& directive) {
+PortSyntax parse_port(const AnnotationBlock& block, const Directive& directive) {
     std::string_view rest = directive.text;
     PortSyntax port{.is_input = directive.keyword == "+", .type = take_name(rest)};
     while (const std::optional<std::string_view> extent = take_group(rest, '['))
@@ -95,7 +95,7 @@ PortSyntax parse_port(const Block& block, const Directive& directive) {
     return port;
 }
 
-PortDeclaration declare_port(const Block& block, const PortSyntax& syntax,
+PortDeclaration declare_port(const AnnotationBlock& block, const PortSyntax& syntax,
                              const std::vector<TypeVariable>& types) {
     PortDeclaration port{.name = std::string(syntax.name), .place = block.place(syntax.name)};
     if (index_of(types, syntax.type) != none)
@@ -108,7 +108,8 @@ PortDeclaration declare_port(const Block& block, const PortSyntax& syntax,
     return port;
 }
 
-ElementType read_element_type(const Block& block, std::string_view word, std::vector<std::string> others) {
+ElementType read_element_type(const AnnotationBlock& block, std::string_view word,
+                              std::vector<std::string> others) {
     if (const std::optional<ElementType> type = parse_element_type(word)) return *type;
     std::ranges::copy(element_type_names(), std::back_inserter(others));
     std::string hint = spelling_hint(word, others, "the types are");
@@ -117,6 +118,13 @@ ElementType read_element_type(const Block& block, std::string_view word, std::ve
     else if (word.size() == 1)
         hint = fmt::format("a type variable is declared in its UDOP, as in 'TYPE {} = float|double'", word);
     block.fail(word, fmt::format("unknown type '{}'", word), std::move(hint));
+}
+
+std::vector<ElementType> all_element_types() {
+    std::vector<ElementType> types;
+    for (int type = 0; type <= static_cast<int>(ElementType::complex128); type++)
+        types.push_back(static_cast<ElementType>(type));
+    return types;
 }
 
 bool is_port_attribute(std::string_view word) { return contains(attribute_names(), word); }

@@ -28,14 +28,15 @@ struct PortSyntax {
 };
 
 /// Reads a `+` or `-` directive. Throws DiagnosticError.
-PortSyntax parse_port(const Block& block, const Directive& directive);
+PortSyntax parse_port(const AnnotationBlock& block, const Directive& directive);
 /// The port's name, type and extents, without its attributes. Throws DiagnosticError.
-PortDeclaration declare_port(const Block& block, const PortSyntax& syntax,
+PortDeclaration declare_port(const AnnotationBlock& block, const PortSyntax& syntax,
                              const std::vector<TypeVariable>& types);
 /// Throws DiagnosticError, with a hint that offers `others` too.
-ElementType read_element_type(const Block& block, std::string_view word,
+ElementType read_element_type(const AnnotationBlock& block, std::string_view word,
                               std::vector<std::string> others = {});
 
+std::vector<ElementType> all_element_types();
 bool is_port_attribute(std::string_view word);
 /// The element type that a misspelling, or a name from C, Fortran or NumPy, most likely stands for.
 std::optional<std::string> element_type_near(std::string_view word);

@@ -35,7 +35,7 @@ std::optional<Scale> fit_scale(const Expression& formula) {
 
 }  // namespace
 
-ScaledDimension read_scale(const Block& block, std::string_view formula,
+ScaledDimension read_scale(const AnnotationBlock& block, std::string_view formula,
                            const std::vector<std::string>& split) {
     const Expression expression = block.expression_over(formula, split, "a split dimension");
     const std::vector<std::string> names = expression.names();

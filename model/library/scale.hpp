@@ -16,7 +16,7 @@ struct ScaledDimension {
 
 /// Reads one argument of `from(…)`: one of the split dimensions, multiplied and divided by positive numbers,
 /// plus or minus a number. Throws DiagnosticError.
-ScaledDimension read_scale(const Block& block, std::string_view formula,
+ScaledDimension read_scale(const AnnotationBlock& block, std::string_view formula,
                            const std::vector<std::string>& split);
 
 }  // namespace udop

@@ -36,7 +36,7 @@ std::filesystem::path absolute_beside(const SourceFile& file, const std::filesys
 struct Source {
     SourcePtr file;
     FileKind kind = FileKind::definitions;
-    SourceOutline outline;
+    SourceOutline outline;                 ///< Its functions are sorted by name.
     bool needs_plain_copy = false;         ///< A compiler could not read it as it is saved.
     std::vector<const Source*> includes;   ///< The local files that it includes.
     std::vector<const Source*> includers;  ///< Those read so far that include it.

@@ -18,6 +18,8 @@ struct Signature {
     /// Why an adapter cannot call it, to follow its name in a message. Empty if it can.
     std::string obstacle;
     std::string remedy;
+
+    [[nodiscard]] std::string_view name() const { return function.name; }
 };
 
 /// What can be seen in a source without compiling it. Its views lie in the file's text.

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "base/error.hpp"
+#include "model/library/port_syntax.hpp"
 #include "model/library/text.hpp"
 
 namespace udop {
@@ -72,8 +73,7 @@ PortDeclaration input_for(const ParameterDeclaration& parameter, const Udop& udo
 
 TypeVariable type_for(const ParameterDeclaration& parameter) {
     TypeVariable variable{std::string(implied_prefix) + parameter.name};
-    for (int number = 0; number <= static_cast<int>(ElementType::complex128); number++) {
-        const auto type = static_cast<ElementType>(number);
+    for (const ElementType type : all_element_types()) {
         if (type != ElementType::character && !is_complex(type) &&
             (is_integer(type) || !is_integer(parameter.type.number)))
             variable.choices.push_back(type);

@@ -10,7 +10,7 @@ namespace {
 
 using namespace text;
 
-void read_derivation(TypeVariable& variable, const Block& block, std::string_view text,
+void read_derivation(TypeVariable& variable, const AnnotationBlock& block, std::string_view text,
                      const std::vector<TypeVariable>& earlier) {
     const std::vector<std::string> rules = {"real", "complex", "wide"};
     const std::string_view rule = take_name(text);
@@ -26,7 +26,7 @@ void read_derivation(TypeVariable& variable, const Block& block, std::string_vie
             variable.choices.push_back(type);
 }
 
-void read_fallback(TypeVariable& variable, const Block& block, std::string_view text) {
+void read_fallback(TypeVariable& variable, const AnnotationBlock& block, std::string_view text) {
     std::string_view rest = text;
     const std::optional<std::string_view> word = take(rest, "default") ? take_group(rest, '(') : std::nullopt;
     if (!word || !rest.empty())
@@ -37,7 +37,7 @@ void read_fallback(TypeVariable& variable, const Block& block, std::string_view 
         block.fail(*word, fmt::format("{} is none of the choices of {}", *word, variable.name));
 }
 
-void read_choices(TypeVariable& variable, const Block& block, std::string_view text) {
+void read_choices(TypeVariable& variable, const AnnotationBlock& block, std::string_view text) {
     const std::size_t end = std::min(text.find("default"), text.size());
     for (const std::string_view word : words(text.substr(0, end), "|,")) {
         const ElementType type = read_element_type(block, word);
@@ -51,7 +51,7 @@ void read_choices(TypeVariable& variable, const Block& block, std::string_view t
 
 }  // namespace
 
-TypeVariable read_type_variable(const Block& block, const Directive& directive,
+TypeVariable read_type_variable(const AnnotationBlock& block, const Directive& directive,
                                 const std::vector<TypeVariable>& earlier) {
     std::string_view rest = directive.text;
     const std::string_view name = take_name(rest);

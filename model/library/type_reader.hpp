@@ -6,7 +6,7 @@
 namespace udop {
 
 /// Reads a TYPE directive. It may follow from one of the `earlier` ones. Throws DiagnosticError.
-TypeVariable read_type_variable(const Block& block, const Directive& directive,
+TypeVariable read_type_variable(const AnnotationBlock& block, const Directive& directive,
                                 const std::vector<TypeVariable>& earlier);
 
 /// What `real(T)`, `complex(T)` or `wide(T)` is for one choice of T.

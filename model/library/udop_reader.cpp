@@ -18,7 +18,7 @@ using namespace text;
 
 class UdopReader {
 public:
-    UdopReader(const Block& block, Diagnostics& diagnostics)
+    UdopReader(const AnnotationBlock& block, Diagnostics& diagnostics)
         : block_(block),
           diagnostics_(diagnostics),
           errors_before_(diagnostics.error_count()),
@@ -183,7 +183,7 @@ private:
         attempt(diagnostics_, [&] { check_borders(udop_); });
     }
 
-    const Block& block_;
+    const AnnotationBlock& block_;
     Diagnostics& diagnostics_;
     std::size_t errors_before_;
     Udop udop_;
@@ -194,7 +194,9 @@ private:
 
 }  // namespace
 
-Udop read_udop(const Block& block, Diagnostics& diagnostics) { return UdopReader(block, diagnostics).read(); }
+Udop read_udop(const AnnotationBlock& block, Diagnostics& diagnostics) {
+    return UdopReader(block, diagnostics).read();
+}
 
 std::vector<std::string> dimensions_and_parameters(const Udop& udop) {
     std::vector<std::string> names = udop.dimensions;
