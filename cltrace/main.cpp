@@ -41,16 +41,16 @@ void declare(CLI::App& command, Options& options) {
                     "Draw only this kernel and its neighbours in the data graph")
         ->type_name("NAME");
     command.add_flag("--by-queue", options.pictures.by_queue, "Group the event graph by queue");
-    command.add_option("--fold", options.fold, "Fold repeated commands")
-        ->check(CLI::IsMember({"auto", "always", "never"}))
-        ->capture_default_str();
+    command.add_option("--fold", options.fold, "Fold repeated commands; by default, in a long trace")
+        ->check(CLI::IsMember({"auto", "always", "never"}).description(""))
+        ->type_name("auto|always|never");
     command
         .add_option("--devices", options.slowness,
                     "For the split: each device's time for the same work, the traced one's first")
         ->type_name("T1,T2,...")
         ->delimiter(',')
         ->allow_extra_args(false)
-        ->check(CLI::PositiveNumber);
+        ->check(CLI::PositiveNumber.description(""));
     command.add_flag("-q,--quiet", options.is_quiet, "Print no summary");
     command.positionals_at_end();
 }

@@ -6,9 +6,17 @@ if(UDOP_CCACHE)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${UDOP_CCACHE})
 endif()
 
+# Debug information and assertions would otherwise carry the checkout's path into an installation.
+add_compile_options($<$<NOT:$<CONFIG:Release>>:-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.>
+                    $<$<NOT:$<CONFIG:Release>>:-ffile-prefix-map=${PROJECT_BINARY_DIR}=build>)
+
 if(UDOP_SANITIZER)
     add_compile_options(-fsanitize=${UDOP_SANITIZER} -fno-sanitize-recover=all -O1 -g1)
     add_link_options(-fsanitize=${UDOP_SANITIZER})
+endif()
+
+if(UDOP_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS -Wno-deprecated-declarations)
 endif()
 
 if(UDOP_TESTS)

@@ -10,6 +10,7 @@ target_precompile_headers(udop_editor PRIVATE <QtWidgets> <filesystem> <fmt/form
 
 find_package(CLI11 REQUIRED)
 add_executable(udop-editor main.cpp)
+qt_add_resources(udop-editor icon PREFIX / BASE ../packaging FILES ../packaging/udop-editor.svg)
 target_compile_options(udop-editor PRIVATE ${UDOP_WARNINGS} -O0)
 target_compile_definitions(udop-editor PRIVATE UDOP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(udop-editor PRIVATE udop_editor CLI11::CLI11)

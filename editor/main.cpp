@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <QApplication>
+#include <QIcon>
 #include <QLoggingCategory>
 
 #include "editor/canvas/picture.hpp"
@@ -13,6 +14,11 @@ namespace udop::editor {
 namespace {
 
 constexpr int wrong_command_line = 2;
+
+constexpr const char* examples = R"(Examples:
+  udop-editor                                 the start page, with the examples
+  udop-editor graph.json
+  udop-editor graph.json --export graph.svg)";
 
 struct Options {
     std::string graph;
@@ -57,7 +63,7 @@ bool has_display() {
 int run(int argc, char** argv) {
     Options options;
     CLI::App command("Builds, runs and draws UDOP applications.", "udop-editor");
-    command.set_version_flag("--version", "udop-editor " UDOP_VERSION);
+    command.footer(examples)->set_version_flag("--version", "udop-editor " UDOP_VERSION);
     CLI::Option* graph =
         command.add_option("graph", options.graph, "The graph.json to open")->type_name("FILE");
     const CLI::Option* picture =
@@ -70,8 +76,8 @@ int run(int argc, char** argv) {
                 return is_picture_name(file) ? "" : "expected a name that ends in .svg or .png";
             });
     command.add_option("--theme", options.theme, "The colours")
-        ->check(CLI::IsMember({"light", "dark"}))
-        ->type_name("");
+        ->check(CLI::IsMember({"light", "dark"}).description(""))
+        ->type_name("light|dark");
     try {
         command.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -91,6 +97,8 @@ int run(int argc, char** argv) {
     QApplication::setOrganizationName("udop");
     QApplication::setApplicationName("udop-editor");
     QApplication::setApplicationVersion(UDOP_VERSION);
+    QApplication::setDesktopFileName("udop-editor");
+    QApplication::setWindowIcon(QIcon(":/udop-editor.svg"));
     return *picture ? draw(options) : edit(options);
 }
 

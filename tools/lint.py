@@ -22,7 +22,9 @@ def project_files() -> list[Path]:
 
 def is_shell_script(path: Path) -> bool:
     with path.open("rb") as file:
-        return path.suffix in ("", ".sh") and re.match(rb"#!.*\b(ba)?sh\b", file.readline()) is not None
+        return path.suffix == ".bash" or (
+            path.suffix in ("", ".sh") and re.match(rb"#!.*\b(ba)?sh\b", file.readline()) is not None
+        )
 
 
 def passes(command: Sequence[str], files: Sequence[Path]) -> bool:

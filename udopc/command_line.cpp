@@ -27,6 +27,22 @@ constexpr const char* profile_examples = R"(Examples:
   udopc profile --list
   udopc profile --export times.json            for udopc profile --import on another machine)";
 
+constexpr const char* check_examples = R"(Examples:
+  udopc check graph.json
+  udopc check graph.json --hw cluster.json --set n=256)";
+
+constexpr const char* verify_examples = R"(Examples:
+  udopc verify graph.json
+  udopc verify graph.json --set n=32 --tokens 2   a small case is checked sooner)";
+
+constexpr const char* explain_examples = R"(Examples:
+  udopc explain graph.json --hw cluster.json
+  udopc explain graph.json --node smooth --json)";
+
+constexpr const char* list_examples = R"(Examples:
+  udopc list                    the standard UDOPs
+  udopc list kernels/ --json    and those in a folder)";
+
 std::string check_assignment(const std::string& word) {
     const std::size_t equals = word.find('=');
     return equals == 0 || equals == std::string::npos ? fmt::format("expected NAME=VALUE, not '{}'", word)
@@ -61,12 +77,10 @@ void add_compile_options(CLI::App& command, const std::shared_ptr<CompileOptions
     add_input_options(command, options->input);
     add_path(command, "-o,--output", options->output, "The output folder; by default, out")->type_name("DIR");
     CLI::Option* const run = command.add_flag("--run", options->run, "Run the application once it is built");
-    command
-        .add_option_function<std::string>(
-            "--scheduler", [options](const std::string& name) { options->greedy = name == "greedy"; },
-            "auto may share cores between nodes; greedy gives each worker its own")
-        ->type_name("")
-        ->check(CLI::IsMember({"auto", "greedy"}));
+    limit_to(command.add_option_function<std::string>(
+                 "--scheduler", [options](const std::string& name) { options->greedy = name == "greedy"; },
+                 "auto may share cores between nodes; greedy gives each worker its own"),
+             {"auto", "greedy"});
     add_path(command, "--costs", options->costs, "Take the times from this file, and profile nothing");
     add_path(command, "--db", options->database, "The database of measured times; by default, in the cache");
     command.add_flag("--plan-only", options->plan_only, "Write plan.json, and build no application")
@@ -91,6 +105,7 @@ Action declare_explain(CLI::App& command) {
         ->type_name("NAME")
         ->allow_extra_args(false);
     command.add_flag("--json", options->json, "Print JSON, for programs");
+    command.footer(explain_examples);
     return [compiling, options] { return explain(*compiling, *options); };
 }
 
@@ -135,6 +150,7 @@ Action declare_check(CLI::App& command) {
     const auto options = std::make_shared<InputOptions>();
     add_input_options(command, *options);
     ignore_compile_options(command);
+    command.footer(check_examples);
     return [options] { return check(*options); };
 }
 
@@ -152,6 +168,7 @@ Action declare_verify(CLI::App& command) {
     add_count("--tokens", options->tokens, "How many of each node's tokens to check");
     add_count("--iterations", options->iterations, "How many of each loop's iterations to check");
     add_count("--timeout", options->time_limit, "The seconds after which a kernel counts as hung");
+    command.footer(verify_examples);
     return [input, options] { return verify(*input, *options); };
 }
 
@@ -160,6 +177,7 @@ Action declare_list(CLI::App& command) {
     command.add_option("sources", options->sources, "Graphs, files or folders whose UDOPs to list too")
         ->type_name("PATH");
     command.add_flag("--json", options->json, "Print JSON, for programs");
+    command.footer(list_examples);
     return [options] { return list(*options); };
 }
 
@@ -199,6 +217,7 @@ int fail(int status, std::string_view message) {
 int dispatch(int argc, const char* const* argv) {
     const std::string_view first = argc > 1 ? argv[1] : "";
     CLI::App command("Compiles a stream graph for a machine or a cluster.", "udopc");
+    command.set_version_flag("--version", "udopc " UDOP_VERSION);
     Action action;
     if (const auto* found = std::ranges::find(subcommands, first, &Subcommand::name);
         found != subcommands.end()) {
@@ -207,7 +226,7 @@ int dispatch(int argc, const char* const* argv) {
         argc--;
         argv++;
     } else {
-        command.footer(footer())->set_version_flag("--version", "udopc " UDOP_VERSION);
+        command.footer(footer());
         action = declare_compile(command);
     }
     try {

@@ -10,9 +10,8 @@ constexpr const char* new_examples = R"(Examples:
   udopc new udop Blur --in 'float[H][W] in halo(1, clamp)' --out 'float[H][W] out' --split H,W)";
 
 void add_language(CLI::App& command, std::string& language, const char* description) {
-    command.add_option("-l,--language", language, description)
-        ->transform(CLI::IsMember({"c", "c++", "cpp", "cuda", "fortran", "opencl"}, CLI::ignore_case))
-        ->type_name("");
+    limit_to(command.add_option("-l,--language", language, description),
+             {"c", "c++", "cpp", "cuda", "fortran", "opencl"});
 }
 
 CLI::Option* add_list(CLI::App& command, const char* name, std::vector<std::string>& entries,
@@ -53,6 +52,8 @@ Action declare_new(CLI::App& command) {
     const auto form = std::make_shared<UdopForm>();
     const auto options = std::make_shared<NewFileOptions>();
 
+    command.require_subcommand(0, 1)->footer(new_examples);  // First, so that the subcommands inherit it.
+
     CLI::App* const project = command.add_subcommand("project", "An application that runs as it is");
     add_path(*project, "folder", *folder, "Where to write it")->type_name("DIR")->required();
     add_language(*project, options->language, "By default c");
@@ -65,7 +66,6 @@ Action declare_new(CLI::App& command) {
     add_form_options(*udop, *form);
     add_file_options(*udop, *options);
 
-    command.require_subcommand(0, 1)->footer(new_examples);
     command.callback([&command] {
         if (command.get_subcommands().empty()) throw CLI::ValidationError("expected project, kernel or udop");
     });

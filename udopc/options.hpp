@@ -19,6 +19,12 @@ inline CLI::Option* add_path(CLI::App& command, const char* name, std::filesyste
         ->check([](const std::string& word) { return word.empty() ? "the path is empty" : ""; });
 }
 
+/// Help shows the choices as `a|b`, which is also where shell completion finds them.
+inline CLI::Option* limit_to(CLI::Option* option, const std::vector<std::string>& choices) {
+    return option->transform(CLI::IsMember(choices, CLI::ignore_case).description(""))
+        ->type_name(CLI::detail::join(choices, "|"));
+}
+
 Action declare_new(CLI::App& command);
 Action declare_probe(CLI::App& command);
 

@@ -59,15 +59,13 @@ Action declare_probe(CLI::App& command) {
         add_path(command, "-o,--output", options->output, "The file to write; by default, standard output");
     command.add_flag("--force", options->force, "Replace that file if it exists")->needs(output);
     add_host_options(command, *options);
-    command
-        .add_option_function<std::string>(
-            "--transport",
-            [options](const std::string& name) {
-                options->access.transport = name == "tcp" ? TransportKind::tcp : TransportKind::mpi;
-            },
-            "What is to carry data between hosts; by default, mpi")
-        ->type_name("")
-        ->check(CLI::IsMember({"mpi", "tcp"}));
+    limit_to(command.add_option_function<std::string>(
+                 "--transport",
+                 [options](const std::string& name) {
+                     options->access.transport = name == "tcp" ? TransportKind::tcp : TransportKind::mpi;
+                 },
+                 "What is to carry data between hosts; by default, mpi"),
+             {"mpi", "tcp"});
     add_name(command, "--interface", options->access.interface, "The network interface that is to carry it");
     command.add_flag("--no-link", options->skips_link, "Do not measure latency and bandwidth");
     command.add_option("--timeout", options->seconds, "The seconds to wait for a host (60), or a job (600)")
