@@ -379,21 +379,21 @@ TEST_F(Graph, ExplainsMistakes) {
 TEST_F(Graph, IgnoresNoMisspeltOrRepeatedKey) {
     write_graph("typo.json", {"a: One", "", "'ouputs': {}"});
     const std::vector<std::pair<GraphText, std::string>> cases{
-        {{"a: One", "", "'parms': {}"}, "parms"},
-        {{"a: One 'cuont': 2"}, "cuont"},
-        {{"a: One 'params': {'n': 2}"}, "n"},
-        {{"a: One 'loop': {'count': 2, 'untill': '1'}"}, "untill"},
-        {{"a: One 'loop': {'count': 2, 'carry': {'uot': []}}"}, "uot"},
-        {{"a: One 'tiling': {'dept': 2}"}, "dept"},
-        {{"a: One; s: Show", "a.out s.in 'dealy': 1"}, "dealy"},
-        {{"a: typo.json"}, "ouputs"},
-        {{"a: One; a: One"}, "a"},
-        {{"a: One 'count': 1, 'count': 1"}, "count"},
-        {{"a: One", "", "'params': {'n': 1, 'n': 1}"}, "n"},
-        {{"a: One", "", "'layout': {'x': 1, 'x': 1}"}, "x"}};
-    for (const auto& [graph, key] : cases) {
-        EXPECT_FALSE(load(graph)) << key;
-        EXPECT_THAT(findings(), testing::HasSubstr("'" + key + "'"));
+        {{"a: One", "", "'parms': {}"}, "unknown key 'parms'"},
+        {{"a: One 'cuont': 2"}, "unknown key 'cuont'"},
+        {{"a: One 'params': {'n': 2}"}, "no parameter 'n'"},
+        {{"a: One 'loop': {'count': 2, 'untill': '1'}"}, "unknown key 'untill'"},
+        {{"a: One 'loop': {'count': 2, 'carry': {'uot': []}}"}, "a.uot is no output"},
+        {{"a: One 'tiling': {'dept': 2}"}, "unknown key 'dept'"},
+        {{"a: One; s: Show", "a.out s.in 'dealy': 1"}, "unknown key 'dealy'"},
+        {{"a: typo.json"}, "unknown key 'ouputs'"},
+        {{"a: One; a: One"}, "\"a\" is given twice"},
+        {{"a: One 'count': 1, 'count': 1"}, "\"count\" is given twice"},
+        {{"a: One", "", "'params': {'n': 1, 'n': 1}"}, "\"n\" is given twice"},
+        {{"a: One", "", "'layout': {'x': 1, 'x': 1}"}, "\"x\" is given twice"}};
+    for (const auto& [graph, expected] : cases) {
+        EXPECT_FALSE(load(graph)) << expected;
+        EXPECT_THAT(findings(), testing::HasSubstr(expected));
     }
     EXPECT_TRUE(load({"a: One", "", "'$schema': 'graph.schema.json'"})) << findings();
 }

@@ -66,6 +66,14 @@ TEST_F(GraphLimits, NameTheLimitThatAValueBreaks) {
     EXPECT_TRUE(load({"r: Rows 'params': {'N': 'pow(2, 53)'}"})) << findings();
 }
 
+TEST_F(GraphLimits, RefuseToTileAHugeLoopThroughTime) {
+    write_graph("body.json", {repeated(257, "s{0}: Smooth;"), "",
+                              "'inputs': {'u': [" + repeated(257, "'s{0}.u',") + "]}"});
+    load({"p: Plane 'params': {'H': 8, 'W': 8}; b: body.json 'loop': {'count': 4}, 'tiling': {'depth': 2}",
+          "p.out b.u"});
+    EXPECT_THAT(findings(), HasSubstr("since the loop of 'b' has more than 256 nodes"));
+}
+
 TEST_F(GraphLimits, GiveSpellingHintsToTheFirstFindingsOnly) {
     load({"a: One; show: Show", repeated(101, "a.out shw.in;")});
     ASSERT_EQ(diagnostics().all().size(), 101);

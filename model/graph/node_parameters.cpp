@@ -89,8 +89,8 @@ private:
 
     /// Binds the operands of the UDOP's formula. False if it has one that is faulty.
     bool bind_formula() {
-        const auto declared = std::ranges::find(udop_.parameters, Use::formula, &ParameterDeclaration::use);
-        if (declared == udop_.parameters.end()) return true;
+        const ParameterDeclaration* declared = udop_.formula_parameter();
+        if (declared == nullptr) return true;
         const std::string name = declared->name;
         const std::optional<Value> text = draft_.value_of(index_, name);
         if (!text) return false;

@@ -13,6 +13,8 @@ namespace {
 
 /// Each further stencil widens the margins that all before it compute twice.
 constexpr int most_neighbours = 16;
+/// A plan lists all the nodes of a fusion for each of them.
+constexpr int most_in_a_body = 256;
 
 Obstacle key_obstacle(const Node& node, const NodeOrigin& origin) {
     const auto because = [&](std::string_view reason) {
@@ -201,6 +203,8 @@ Obstacle TilingRules::depth_obstacle(int node) {
 
 Obstacle TilingRules::body_obstacle(int loop) {
     const Loop& body = app_.flow.loops[loop];
+    if (body.end_node - body.first_node > most_in_a_body)
+        return fmt::format("the loop of '{}' has more than {} nodes", body.name, most_in_a_body);
     if (Obstacle found = time_tiling_obstacle(excerpts_.around(body.first_node, body.end_node), loop))
         return found;
     if (Obstacle found = body.until ? overshoot_obstacle(app_, body) : std::nullopt) return found;
