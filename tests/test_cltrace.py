@@ -1,6 +1,7 @@
 """udop-cltrace, on the first OpenCL device."""
 
 import json
+import re
 import shutil
 import signal
 from pathlib import Path
@@ -8,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 from harness import PROJECT, UDOPC, execute
+from small_disks import run_with_small_disk
 
 CLTRACE = Path(UDOPC).with_name("udop-cltrace")
 EXAMPLES = PROJECT / "examples/cltrace"
@@ -177,3 +179,41 @@ def test_names_stay_text(tmp_path):
     assert any(text.startswith(name + ":") for text in texts)
     page = (tmp_path / "out/report.html").read_text()
     assert page.count("<svg") == 3 and "<b>" not in page and "<i>" not in page
+    ids = re.findall(r' id="(.*?)"', page)
+    assert len(set(ids)) == len(ids) and set(re.findall(r'href="#(.*?)"', page)) <= set(ids)
+
+
+def test_any_kernels_name_gives_a_valid_export(tmp_path):
+    shutil.copy(EXAMPLES / "setup.h", tmp_path)
+    text = (EXAMPLES / "product.c").read_text().replace("void multiply", "void _2größe")
+    (tmp_path / "odd.c").write_text(text.replace('"multiply"', '"_2größe"'))
+    analysis, _ = trace(tmp_path, build(tmp_path / "odd.c", tmp_path / "odd"))
+    assert "_2größe:1" in analysis["critical_path"]["commands"]
+    checked = execute([UDOPC, "check", "out/graph.json"], tmp_path)
+    assert checked.returncode == 0, checked.stderr
+
+
+def test_folders_may_have_any_name_and_kept_traces_stay(tmp_path, cases):
+    folder = tmp_path / "my côde: [1]; b"
+    (folder / "out").mkdir(parents=True)
+    (folder / "out/trace-before.bin").write_text("mine")
+    done = execute([CLTRACE, "-o", "out", cases, "pair"], folder, env={"TMPDIR": str(folder)})
+    assert done.returncode == 0 and ": race: " in done.stderr
+    assert (folder / "out/trace-before.bin").read_text() == "mine"
+
+
+def test_a_full_disk_is_named_and_spares_the_program(tmp_path, cases):
+    done = run_with_small_disk(tmp_path, "64k", '"$1" -o disk "$2" pair', CLTRACE, cases)
+    assert done.returncode == 0 and "disk/trace.bin: No space left on device" in done.stderr
+    assert "NEVER STARTED" not in done.stderr
+
+    done = run_with_small_disk(tmp_path, "1536k", '"$1" -o disk "$2" steps', CLTRACE, cases)
+    assert done.returncode == 0 and "No space left on device" in done.stderr and "cut off" in done.stderr
+
+
+def test_a_report_that_finds_no_room_can_be_made_again(tmp_path):
+    script = '"$@"; echo $?; mount -o remount,size=1m disk && "$@"'
+    words = [CLTRACE, "-o", "disk", "--trace", PROJECT / "tests/released/1.0/trace.bin"]
+    done = run_with_small_disk(tmp_path, "8k", script, *words)
+    assert re.fullmatch(r"udop-cltrace: error: cannot write disk/\S+: No space left on device\n", done.stderr)
+    assert done.stdout.startswith("1\n") and "see disk/report.html" in done.stdout

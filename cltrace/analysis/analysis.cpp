@@ -24,12 +24,13 @@ int most_at_once(const Analysis& analysis, bool heeds_false) {
 
 Analysis analyse(History history, const std::vector<double>& slowness) {
     Analysis analysis{std::move(history)};
-    const Order order(analysis.history);
+    Order order(analysis.history);
     find_host_changes(analysis.history, order);
     analysis.dependences = find_dependences(analysis.history);
     analysis.independent_tasks = most_at_once(analysis, false);
     analysis.as_written = most_at_once(analysis, true);
     analysis.findings = find_findings(analysis, order);
+    analysis.completed_by = std::move(order).completions();
     analysis.critical_path = find_critical_path(analysis.history, analysis.dependences);
     analysis.split = find_split(analysis.history, analysis.dependences,
                                 slowness.empty() ? measured_slowness(analysis.history) : slowness);

@@ -16,6 +16,8 @@ struct Finding {
 struct Analysis {
     History history;
     std::vector<Dependence> dependences;
+    /// For each call, the commands whose end the host learns of from it.
+    std::vector<std::vector<int>> completed_by;
     int independent_tasks = 0;
     int as_written = 0;  ///< The same with the false dependences too.
     std::vector<Finding> findings;

@@ -206,8 +206,8 @@ private:
     std::vector<Dependence> found_;
     std::vector<std::size_t> starts_;
     std::vector<int> reached_;
-    std::vector<std::pair<const Access*, Hazard>> last_added_{
-        history_.commands.size()};  ///< By the earlier command.
+    /// By the earlier command.
+    std::vector<std::pair<const Access*, Hazard>> last_added_{history_.commands.size()};
     std::size_t fragments_ = 0;
     int index_ = 0;
     std::size_t first_ = 0;

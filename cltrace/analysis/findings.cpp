@@ -98,10 +98,8 @@ private:
         add("host-dependency", {edge.to, edge.from}, first_buffer(edge.to), 0, [&] {
             return fmt::format(
                 "{} takes its data from what {} brought to the host. Unless that memory has been filled "
-                "anew, it "
-                "depends on the commands before that, though no buffer shows it. Doing the host's part in a "
-                "kernel "
-                "would spare the trip.",
+                "anew, it depends on the commands before that, though no buffer shows it. Doing the host's "
+                "part in a kernel would spare the trip.",
                 history_.name_of(edge.to), with_line(edge.from));
         });
     }

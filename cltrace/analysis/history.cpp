@@ -7,6 +7,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "base/text.hpp"
 #include "cltrace/trace/reader.hpp"
 
 namespace udop::cltrace {
@@ -16,8 +17,7 @@ constexpr std::uint64_t write_only_flag = 1 << 1, read_only_flag = 1 << 2;
 
 /// Valid UTF-8 without control characters, as every format of the report can hold it.
 std::string printable(std::string text) {
-    std::ranges::replace_if(
-        text, [](char letter) { return letter >= 0 && letter < ' '; }, ' ');
+    std::ranges::replace_if(text, udop::text::is_control, ' ');
     return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
 }
 

@@ -17,6 +17,7 @@ public:
     [[nodiscard]] int known_over_at(int command) const { return known_over_at_[command]; }
     /// Those whose end the host learns of from this call.
     [[nodiscard]] const std::vector<int>& completed_by(int command) const { return completed_by_[command]; }
+    [[nodiscard]] std::vector<std::vector<int>> completions() && { return std::move(completed_by_); }
 
     /// In a tangle too large to search, it says yes.
     [[nodiscard]] bool precedes(int earlier, int later) const { return search(earlier, later, true); }
@@ -35,8 +36,8 @@ private:
     std::vector<std::vector<int>> before_;
     std::vector<std::vector<int>> completed_by_;
     std::vector<int> known_over_at_;
-    std::vector<int>
-        released_at_;  ///< When the host let it go. That is later than its call for a user event.
+    /// When the host let it go. That is later than its call for a user event.
+    std::vector<int> released_at_;
     mutable std::vector<long> visited_;
     mutable long searches_ = 0;
 };

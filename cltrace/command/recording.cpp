@@ -1,5 +1,6 @@
 #include "cltrace/command/recording.hpp"
 
+#include <llvm/Support/Process.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
@@ -18,31 +19,44 @@ namespace udop::cltrace {
 namespace {
 namespace fs = std::filesystem;
 
-std::string setting(const char* name) { return std::getenv(name) == nullptr ? "" : std::getenv(name); }
+using llvm::sys::Process;
 
 void lead_with(const char* name, const std::string& entry) {
-    setenv(name, (entry + (setting(name).empty() ? "" : ":" + setting(name))).c_str(), 1);
+    const std::string others = Process::GetEnv(name).value_or("");
+    setenv(name, (others.empty() ? entry : entry + ":" + others).c_str(), 1);
+}
+
+/// The loaders' lists have no quotes: they split at ':' and ';', and expand names after '$'.
+fs::path folder_for_loaders() {
+    const fs::path folder = temporary_folder();
+    return folder.native().find_first_of(":;$") == std::string::npos ? folder : "/tmp";
+}
+
+/// Not one that the user has kept under a name such as trace-before.bin.
+bool is_recording(const fs::path& file) {
+    const std::string stem = file.stem();
+    std::string_view rest = stem;
+    return file.extension() == ".bin" &&
+           (stem == "trace" || (text::take(rest, "trace-") && text::parse_number<unsigned>(rest)));
 }
 
 std::vector<fs::path> traces_in(const fs::path& folder) {
     std::vector<fs::path> traces;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder))
-        if (const std::string name = entry.path().filename();
-            name.ends_with(".bin") && (name == "trace.bin" || name.starts_with("trace-")))
-            traces.push_back(entry.path());
+        if (is_recording(entry.path())) traces.push_back(entry.path());
     return traces;
 }
 
 /// ocl-icd knows nothing of the list with which Khronos's and NVIDIA's loaders take further drivers.
 void pass_on_drivers(const fs::path& vendors) {
-    const std::string names = setting("OCL_ICD_FILENAMES"), usual = setting("OCL_ICD_VENDORS").empty()
-                                                                        ? "/etc/OpenCL/vendors"
-                                                                        : setting("OCL_ICD_VENDORS");
+    const std::string names = Process::GetEnv("OCL_ICD_FILENAMES").value_or("");
+    const std::string chosen = Process::GetEnv("OCL_ICD_VENDORS").value_or("");
     if (names.empty()) return;
     std::vector<std::string> drivers;
     for (const std::string_view name : text::words(names, ":")) drivers.emplace_back(name);
     std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(usual, ignored))
+    for (const fs::directory_entry& entry :
+         fs::directory_iterator(chosen.empty() ? "/etc/OpenCL/vendors" : chosen, ignored))
         if (entry.path().extension() == ".icd") drivers.emplace_back(text::trim(read_file(entry.path())));
     fs::create_directory(vendors);
     for (std::size_t index = 0; index < drivers.size(); index++)
@@ -59,7 +73,7 @@ void choose_loader(const fs::path& scratch) {
         for (const char* name : {"libOpenCL.so", "libOpenCL.so.1"})
             fs::create_symlink(loader, scratch / name);
         lead_with("LD_LIBRARY_PATH", scratch);
-        setenv("LD_PRELOAD", (setting("LD_PRELOAD") + " " + loader.string()).c_str(), 1);
+        setenv("LD_PRELOAD", (Process::GetEnv("LD_PRELOAD").value_or("") + " " + loader.string()).c_str(), 1);
         lead_with("ASAN_OPTIONS", "verify_asan_link_order=0");
         return pass_on_drivers(scratch / "vendors");
     }
@@ -90,7 +104,7 @@ Outcome record(const Options& options) {
     const fs::path layer = find_prefix() / "lib/udop/libudop_cltrace_layer.so";
     if (!fs::exists(layer)) throw Error("the installation lacks " + layer.string());
     for (const fs::path& old : traces_in(options.folder)) fs::remove(old);
-    const ScratchFolder scratch;
+    const ScratchFolder scratch(folder_for_loaders());
     choose_loader(scratch.path());
     fs::create_symlink(layer, scratch.path() / layer.filename());  // The prefix may have a colon.
     lead_with("OPENCL_LAYERS", scratch.path() / layer.filename());
@@ -102,7 +116,8 @@ Outcome record(const Options& options) {
 
 std::vector<fs::path> collect_traces(const fs::path& folder) {
     std::vector<std::pair<std::size_t, fs::path>> sized;
-    for (const fs::path& trace : traces_in(folder)) {
+    const std::vector<fs::path> files = traces_in(folder);
+    for (const fs::path& trace : files) {
         const std::string bytes = read_file(trace);
         if (!bytes.starts_with(signature)) continue;
         bool has_ended = false;
@@ -113,6 +128,8 @@ std::vector<fs::path> collect_traces(const fs::path& folder) {
         // A process that the program left running may still write to its own.
         if (has_ended) fs::resize_file(trace, sized.back().first);
     }
+    if (sized.empty() && !files.empty())
+        throw Error("nothing was recorded, since " + files.front().string() + " could not be written");
     std::ranges::sort(sized, std::greater());
     std::vector<fs::path> traces;
     for (const auto& entry : sized) traces.push_back(entry.second);

@@ -1,6 +1,7 @@
 #include "cltrace/command/reporting.hpp"
 
 #include <fmt/format.h>
+#include <llvm/Support/Program.h>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -14,41 +15,43 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Gives why there is no SVG.
-std::string render(Picture& picture, const fs::path& folder, bool is_last_try) try {
+std::string render(Picture& picture, const fs::path& folder, bool is_last_try) {
     constexpr std::size_t largest = 3000;
-    const fs::path dot = folder / (picture.name + ".dot"), svg = folder / (picture.name + ".svg");
-    write_file(dot, picture.dot);
-    if (picture.size > largest)
-        return fmt::format("{} is too large to draw; --fold=always makes it smaller",
-                           dot.filename().string());
-    const Outcome outcome = run({.words = {"dot", "-Tsvg", fs::absolute(dot)},
-                                 .output = svg,
-                                 .time_limit = std::chrono::seconds(is_last_try ? 20 : 2)});
-    if (outcome.succeeded()) picture.svg = read_file(svg);
-    return outcome.succeeded()
-               ? ""
-               : fmt::format("{} is not drawn, since dot {}", dot.filename().string(), describe(outcome));
-} catch (const Error&) {
-    return "the graphs are not drawn, since Graphviz's dot is not on the PATH";
+    const std::string name = picture.name + ".dot";
+    write_file(folder / name, picture.dot);
+    if (picture.size > largest) return name + " is too large to draw; --fold=always makes it smaller";
+    if (!llvm::sys::findProgramByName("dot"))
+        return "the graphs are not drawn, since Graphviz's dot is not on the PATH";
+    Transcript drawn = run_and_listen({.words = {"dot", "-Tsvg", fs::absolute(folder / name)},
+                                       .time_limit = std::chrono::seconds(is_last_try ? 20 : 2)});
+    if (!drawn.outcome.succeeded())
+        return fmt::format("{} is not drawn, since dot {}", name, describe(drawn.outcome));
+    picture.svg = std::move(drawn.output);
+    write_file(folder / (picture.name + ".svg"), picture.svg);
+    return "";
 }
 
 /// The user may have gone on with the export, which is then theirs.
 void write_export(const ExportedGraph& exported, const fs::path& folder, std::vector<std::string>& warnings) {
     const fs::path graph = folder / "graph.json", kernels = folder / exported_kernels_name,
                    stamp = folder / ".exported";
-    const auto contents = [&] {
-        return std::to_string(std::hash<std::string>()((fs::exists(graph) ? read_file(graph) : "") +
-                                                       (fs::exists(kernels) ? read_file(kernels) : "")));
+    const auto contents = [](const fs::path& file) { return fs::exists(file) ? read_file(file) : ""; };
+    const auto digest = [](const std::string& text) {
+        return std::to_string(std::hash<std::string>()(text));
     };
     if ((fs::exists(graph) || fs::exists(kernels)) &&
-        !(fs::exists(stamp) && read_file(stamp) == contents())) {
+        contents(stamp) != digest(contents(graph) + contents(kernels))) {
         warnings.push_back(fmt::format(
             "graph.json and {} have your own changes, so they are left as they are", exported_kernels_name));
         return;
     }
-    write_file(graph, exported.graph);
-    write_file(kernels, exported.kernels);
-    write_file(stamp, contents());
+    // All or none: a mixture of old and new would pass for the user's changes.
+    std::array drafts{DraftFile(graph), DraftFile(kernels), DraftFile(stamp)};
+    drafts[0].append(exported.graph);
+    drafts[1].append(exported.kernels);
+    drafts[2].append(digest(exported.graph + exported.kernels));
+    for (DraftFile& draft : drafts) draft.flush();
+    for (DraftFile& draft : drafts) draft.commit();
 }
 
 History read_trace(const fs::path& trace) {
@@ -87,11 +90,10 @@ std::string report(const fs::path& trace, const Options& options) {
         options.pictures);
     for (Picture& picture : pictures) {
         std::string failure = render(picture, options.folder, !may_fold);
-        if (!failure.empty() && may_fold && output_of({"dot", "-V"})) {
+        if (!failure.empty() && may_fold && llvm::sys::findProgramByName("dot")) {
             picture = draw_pictures(analysis, loops, options.pictures)[&picture - pictures.data()];
             failure = render(picture, options.folder, true);
         }
-        if (!failure.empty()) fs::remove(options.folder / (picture.name + ".svg"));
         if (!failure.empty() && !text::contains(warnings, failure)) warnings.push_back(failure);
     }
     write_export(export_graph(analysis, loops), options.folder, warnings);

@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <mutex>
@@ -17,9 +19,11 @@ namespace {
 
 class Journal {
 public:
-    bool open(const std::string& path) {
-        descriptor_ = ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor_ < 0 || !make_room(signature.size())) return false;
+    bool open(const std::string& folder) {
+        if (!create(folder + "/trace.bin") &&
+            !(errno == EEXIST && create(folder + "/trace-" + std::to_string(getpid()) + ".bin")))
+            return give_up(errno);
+        if (!make_room(signature.size())) return false;
         used_ = signature.copy(window_, signature.size());
         return is_open = true;
     }
@@ -40,6 +44,18 @@ public:
     std::atomic<bool> is_open = false;
 
 private:
+    bool create(const std::string& path) {
+        path_ = path;
+        descriptor_ = ::open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        return descriptor_ >= 0;
+    }
+
+    [[nodiscard]] bool give_up(int reason) const {
+        std::fprintf(stderr, "udop-cltrace: error: cannot write %s: %s. The program goes on unrecorded\n",
+                     path_.c_str(), std::strerror(reason));
+        return false;
+    }
+
     bool make_room(std::size_t bytes) {
         constexpr std::size_t usual_window = 1 << 20;
         if (used_ + bytes <= size_) return true;
@@ -49,14 +65,16 @@ private:
         used_ %= page;
         size_ = std::max(usual_window, used_ + bytes);
         // A full disk would otherwise show as SIGBUS in the program.
-        if (posix_fallocate(descriptor_, static_cast<off_t>(start_), static_cast<off_t>(size_)) != 0)
-            return false;
+        if (const int reason =
+                posix_fallocate(descriptor_, static_cast<off_t>(start_), static_cast<off_t>(size_)))
+            return give_up(reason);
         window_ = static_cast<char*>(mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE,
                                           descriptor_, static_cast<off_t>(start_)));
-        return window_ != MAP_FAILED;
+        return window_ != MAP_FAILED || give_up(errno);
     }
 
     std::mutex mutex_;
+    std::string path_;
     std::string bytes_;
     int descriptor_ = -1;
     char* window_ = nullptr;
@@ -71,10 +89,7 @@ Journal& journal = *new Journal;  // The program's destructors may still call Op
 
 bool open_journal() {
     const char* const folder = std::getenv("UDOP_CLTRACE_FOLDER");
-    if (folder == nullptr) return false;
-    if (!journal.open(std::string(folder) + "/trace.bin") &&
-        !journal.open(std::string(folder) + "/trace-" + std::to_string(getpid()) + ".bin"))
-        return false;
+    if (folder == nullptr || !journal.open(folder)) return false;
     pthread_atfork(nullptr, nullptr, [] { journal.is_open = false; });
     std::atexit([] { write(EndRecord()); });
     write(ProcessRecord{program_invocation_name, working_folder()});

@@ -5,7 +5,7 @@
 // The trace's file. It is mapped into memory, so a record is safe once it is written, whatever becomes of the process.
 namespace udop::cltrace {
 
-/// In the folder that UDOP_CLTRACE_FOLDER names. False if it cannot.
+/// In the folder that UDOP_CLTRACE_FOLDER names. False if there is none, or after saying why it cannot.
 bool open_journal();
 void write(Record record);
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/json.hpp"
+#include "base/text.hpp"
 
 namespace udop::cltrace {
 namespace {
@@ -22,12 +23,21 @@ struct ExportedNode {
     std::set<std::pair<int, std::size_t>> sources;
 };
 
-std::string identifier(std::string_view text) {
+/// Its ASCII letters and digits, with an underscore for each run of anything else between them.
+std::string identifier(std::string_view words) {
     std::string name;
-    for (const char letter : text)
-        if (std::isalnum(static_cast<unsigned char>(letter)) != 0 || (!name.empty() && name.back() != '_'))
-            name += std::isalnum(static_cast<unsigned char>(letter)) != 0 ? letter : '_';
-    return name.ends_with('_') ? name.substr(0, name.size() - 1) : name;
+    for (const char letter : words)
+        if (letter != '_' && text::is_name_part(letter))
+            name += letter;
+        else if (!name.empty() && name.back() != '_')
+            name += '_';
+    if (name.ends_with('_')) name.pop_back();
+    return name;
+}
+
+std::string node_name(const std::string& title, int group) {
+    const std::string name = identifier(fmt::format("{}_{}", title, group + 1));
+    return text::is_digit(name.front()) ? "kernel_" + name : name;
 }
 
 std::string kernel_text(const ExportedNode& node, const std::string& description) {
@@ -48,7 +58,7 @@ ExportedGraph export_graph(const Analysis& analysis, const Folding& folding) {
     for (int group = 0; group < std::ssize(folding.groups); group++)
         if (const Command& first = history.commands[folding.groups[group].first];
             first.operation == Operation::launch || !first.accesses.empty())
-            nodes[group].name = identifier(fmt::format("{}_{}", history.titles[first.title], group + 1));
+            nodes[group].name = node_name(history.titles[first.title], group);
 
     Json::Array edges;
     for (const Dependence& dependence : analysis.dependences) {

@@ -71,11 +71,13 @@ public:
         for (const auto& [group, text] : commands_)
             of_queue[by_queue ? history_.commands[folding_.groups[group].first].queue : none] +=
                 "  " + text + "\n";
+        // Unconnected parts go two to a row, in their order. The id keeps apart the SVGs in one page.
         std::string dot = fmt::format(
-            "digraph {} {{\n  graph [fontname=\"sans-serif\", fontsize=10, ranksep=0.35]\n  node "
-            "[fontname=\"sans-serif\", fontsize=10, style=filled, fillcolor=white]\n  edge "
-            "[fontname=\"sans-serif\", fontsize=9]\n",
-            name);
+            "digraph {0} {{\n"
+            "  graph [id={0}, fontname=\"sans-serif\", fontsize=10, ranksep=0.35{1}]\n"
+            "  node [fontname=\"sans-serif\", fontsize=10, style=filled, fillcolor=white]\n"
+            "  edge [fontname=\"sans-serif\", fontsize=9]\n",
+            name, by_queue ? "" : ", pack=24, packmode=array_it2");
         for (const auto& [queue, lines] : of_queue)
             dot += queue == none
                        ? lines
@@ -181,23 +183,25 @@ Picture draw_data(const Analysis& analysis, const Folding& folding, const Pictur
                                      colours[hazard], drawing.style(edge.from, edge.to), caption),
                          hazard);
     }
-    return drawing.finish("data", "Data dependencies",
-                          "RaW edges (red), and those through the host (purple), are true. WaR (green) and "
-                          "WaW (orange) edges are false: another buffer would "
-                          "remove them. A false edge is left out where true ones order the pair.");
+    return drawing.finish(
+        "data", "Data dependencies",
+        "Ellipses are kernels. A read after a write (RaW, red) and an edge through the host "
+        "(purple) are true dependencies. A write after a read (WaR, green) or after a "
+        "write (WaW, orange) is a false one, which another buffer would remove. It is left "
+        "out where true ones order the pair.");
 }
 
-Picture draw_events(const History& history, const Folding& folding, bool by_queue) {
+Picture draw_events(const Analysis& analysis, const Folding& folding, bool by_queue) {
     struct Thread {
         int blocking = none;
         int wait = none;
     };
-    const Order order(history);
+    const History& history = analysis.history;
     Drawing drawing(history, folding);
     std::map<int, Thread> threads;
     for (int index = 0; index < history.size(); index++) {
         const Command& command = history.commands[index];
-        if (command.queue == none && !command.is_wait()) continue;
+        if (!command.is_shown() || (command.queue == none && !command.is_wait())) continue;
         const std::string node = drawing.add_command(index, true);
         const auto link = [&](int from, const char* colour) {
             if (from != none && history.commands[from].is_shown())
@@ -205,7 +209,7 @@ Picture draw_events(const History& history, const Folding& folding, bool by_queu
                                  fmt::format("color={}{}", colour, drawing.style(from, index)));
         };
         for (const int event : command.waits) link(event, "black");
-        for (const int completed : order.completed_by(index)) link(completed, "black");
+        for (const int completed : analysis.completed_by[index]) link(completed, "black");
         Thread& thread = threads[command.thread];
         link(command.is_blocking ? std::exchange(thread.blocking, index) : thread.blocking, blue);
         if (command.is_wait()) link(std::exchange(thread.wait, index), blue);
@@ -222,7 +226,7 @@ Picture draw_events(const History& history, const Folding& folding, bool by_queu
 std::vector<Picture> draw_pictures(const Analysis& analysis, const Folding& folding,
                                    const PictureOptions& options) {
     return {draw_data(analysis, folding, options), draw_memory(analysis.history, folding),
-            draw_events(analysis.history, folding, options.by_queue)};
+            draw_events(analysis, folding, options.by_queue)};
 }
 
 }  // namespace udop::cltrace
