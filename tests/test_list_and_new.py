@@ -5,7 +5,8 @@ import shutil
 
 import numpy as np
 import pytest
-from harness import PROJECT, edge, execute, node
+from harness import PROJECT, UDOPC, edge, execute, node
+from small_disks import run_with_small_disk
 
 ENDINGS = {"c": "c", "c++": "cpp", "fortran": "f90", "cuda": "cu"}
 needs_nvcc = pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not on PATH")
@@ -158,3 +159,8 @@ def test_new_refuses_and_changes_nothing(app, words, status, message):
     done = app.udopc("new", *words)
     assert (done.returncode, done.stdout) == (status, "") and message in done.stderr, done.stderr
     assert {path: path.read_bytes() for path in app.folder.iterdir()} == before
+
+
+def test_a_full_disk_leaves_no_part_of_a_project(tmp_path):
+    done = run_with_small_disk(tmp_path, "4k", '"$1" new project disk/first; find disk -type f', UDOPC)
+    assert done.stdout == "" and "No space left on device" in done.stderr

@@ -43,19 +43,37 @@ void refuse_existing(const fs::path& path) {
 }
 
 void write_new_file(const fs::path& path, const std::string& text) {
-    refuse_existing(path);
-    if (std::error_code error; path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+    if (std::error_code error;
+        path.has_parent_path() && !fs::create_directories(path.parent_path(), error) && error)
+        throw Error(fmt::format("cannot write {}: {}", path.string(), error.message()));
     const File file(std::fopen(path.c_str(), "wx"));
     if (!file || std::fputs(text.c_str(), file.get()) < 0 || std::fflush(file.get()) != 0) {
         const std::string reason = std::generic_category().message(errno);
         if (std::error_code error; file) fs::remove(path, error);
         throw Error(fmt::format("cannot write {}: {}", path.string(), reason));
     }
-    fmt::print("{}\n", path.string());
 }
 
-void write_source(const ProjectFile& source, const NewFileOptions& options) {
-    write_new_file(options.output.empty() ? fs::path(source.path) : options.output, source.contents);
+/// All or none, since a part would stand in the way of the next attempt.
+void write_new_files(const fs::path& folder, const std::vector<ProjectFile>& files) {
+    for (const ProjectFile& file : files) refuse_existing(folder / file.path);
+    std::vector<fs::path> written;
+    try {
+        for (const ProjectFile& file : files) {
+            write_new_file(folder / file.path, file.contents);
+            written.push_back(folder / file.path);
+        }
+    } catch (const Error&) {
+        for (std::error_code ignored; const fs::path& path : written) fs::remove(path, ignored);
+        throw;
+    }
+    for (const fs::path& path : written) fmt::print("{}\n", path.string());
+    std::fflush(stdout);  // Before any advice on standard error.
+}
+
+void write_source(ProjectFile source, const NewFileOptions& options) {
+    if (!options.output.empty()) source.path = options.output;
+    write_new_files({}, {source});
 }
 
 std::optional<Library> known_udops(const NewFileOptions& options, const Toolchain& toolchain) {
@@ -72,15 +90,12 @@ bool is_included(const Component& component) { return !component.udop.builtin &&
 std::optional<std::string> find_misuse(const NewFileOptions& options) {
     if (options.output.empty() || language_by_ending(options.output) == language_of(options))
         return std::nullopt;
-    return fmt::format("{} does not end as a file in this language must: .c, .cpp, .cu or .f90",
+    return fmt::format("{} does not end as a file in this language must: .c, .cpp, .cu, .f90 or .cl",
                        options.output.string());
 }
 
 int create_project(const fs::path& folder, const std::string& language) {
-    const std::vector<ProjectFile> files = starter_project(language_named(language), find_toolchain().prefix);
-    for (const ProjectFile& file : files) refuse_existing(folder / file.path);
-    for (const ProjectFile& file : files) write_new_file(folder / file.path, file.contents);
-    std::fflush(stdout);
+    write_new_files(folder, starter_project(language_named(language), find_toolchain().prefix));
     fmt::print(stderr, "udopc: to run it: cd {} && udopc graph.json --run\n", shell_word(folder.string()));
     return EXIT_SUCCESS;
 }
@@ -98,7 +113,6 @@ int create_kernel(const std::string& udop, const NewFileOptions& options) {
                                                : "name the file that declares it with --include"});
     }
     write_source(kernel_skeleton(*library->at(udop), language_of(options), toolchain.prefix), options);
-    std::fflush(stdout);
     fmt::print(stderr, "udopc: so far it writes zeros; finish it before a run, as a plan may choose it\n");
     return EXIT_SUCCESS;
 }
