@@ -8,7 +8,16 @@ from statistics import median
 
 from matplotlib.figure import Figure
 
-from himeno import CPU_PROBLEMS, ROOT, Application, Problem, Yardstick, check_gosa, compile_for_cpu
+from himeno import (
+    CPU_PROBLEMS,
+    ROOT,
+    Application,
+    Problem,
+    Yardstick,
+    add_rounds,
+    check_gosa,
+    compile_for_cpu,
+)
 
 LAYOUTS = {
     "1 thread": {"count": 1, "cores": 1},
@@ -54,11 +63,9 @@ def draw(sizes: dict[str, Bars], path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3, help="runs of each layout (default: 3)")
+    add_rounds(parser, 3)
     parser.add_argument("--output", type=Path, default=ROOT / "docs/himeno-time.png", help="the picture")
     options = parser.parse_args()
-    if options.rounds < 1:
-        parser.error("--rounds must be at least 1")
     sizes = {}
     with tempfile.TemporaryDirectory(prefix="udop-bench-") as name:
         folder = Path(name)

@@ -12,7 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, UDOPC, Command, execute
+from himeno import ROOT, UDOPC, Command, add_rounds, execute
 
 STAGES = [f"step{n}" for n in range(8)]
 NODES = ["source", *STAGES, "sink"]
@@ -105,9 +105,7 @@ def compare(name: str, chain: Chain, peer: Peer, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--rounds", type=int, choices=range(1, 100), default=5, metavar="N", help="turns (default: 5)"
-    )
+    add_rounds(parser, 5)
     rounds = parser.parse_args().rounds
     with tempfile.TemporaryDirectory(prefix="udop-bench-") as name:
         folder = Path(name)

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, UDOPC, Command, execute, printed
+from himeno import ROOT, UDOPC, Command, add_rounds, execute, printed
 
 CLTRACE = Path(UDOPC).with_name("udop-cltrace")
 COMMANDS = 100_000
@@ -25,7 +25,7 @@ def seconds_of(command: Command) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench cltrace", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    add_rounds(parser, 5)
     rounds = range(parser.parse_args().rounds)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

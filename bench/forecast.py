@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, UDOPC, Command, has_gpu
+from himeno import ROOT, UDOPC, Command, add_rounds, has_gpu
 
 TOLERANCE = 0.2
 SHORTEST_SECONDS = 0.3
@@ -105,12 +105,12 @@ def cells(predicted: float | None, measured: float) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5, help="runs of each plan (default: 5)")
+    add_rounds(parser, 5)
     parser.add_argument("--only", default="", metavar="TEXT", help="the cases whose names hold this text")
     options = parser.parse_args()
     cases = [case for case in himeno_cases() + example_cases() if options.only in case.name]
-    if options.rounds < 1 or not cases:
-        parser.error("--rounds must be at least 1, and --only must match a case")
+    if not cases:
+        parser.error("--only must match a case")
 
     print(f"Seconds, medians of {options.rounds} runs. The examples' own sizes are too short to time.")
     print(f"{'':<30}{'before feedback':>29}{'after feedback':>29}")

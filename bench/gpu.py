@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from himeno import ROOT, UDOPC, execute, has_gpu, printed
+from himeno import ROOT, UDOPC, add_rounds, execute, has_gpu, printed
 
 SWEEPS = 5000
 TOKENS = 600
@@ -101,7 +101,7 @@ def bench_stream(folder: Path, scrambles: int, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    add_rounds(parser, 5)
     parser.add_argument("--himeno-kernel", default="jacobi_cuda")
     parser.add_argument("--scrambles", type=int, default=1500, help="sets the length of the stream's kernel")
     parser.add_argument("--only", choices=["loops", "stream"])

@@ -60,6 +60,17 @@ class Result:
     peak_bytes: int
 
 
+def add_rounds(parser: argparse.ArgumentParser, default: int) -> None:
+    def positive(text: str) -> int:
+        if not text.isdecimal() or int(text) == 0:
+            raise argparse.ArgumentTypeError("must be a whole number, and at least 1")
+        return int(text)
+
+    parser.add_argument(
+        "--rounds", type=positive, default=default, help="turns of each program (default: %(default)s)"
+    )
+
+
 def execute(command: Command) -> tuple[str, int]:
     """Returns the standard output, and the peak resident bytes of the largest process."""
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
@@ -216,11 +227,9 @@ def has_gpu() -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5, help="runs of each program (default: 5)")
+    add_rounds(parser, 5)
     parser.add_argument("--only", choices=["cpu", "gpu"], help="leave out the other part")
     options = parser.parse_args()
-    if options.rounds < 1:
-        parser.error("--rounds must be at least 1")
     if options.only == "gpu" and not has_gpu():
         sys.exit("nvidia-smi finds no GPU")
     with tempfile.TemporaryDirectory(prefix="udop-bench-") as folder:

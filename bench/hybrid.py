@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, UDOPC, execute
+from himeno import ROOT, UDOPC, add_rounds, execute
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def measure(case: Case, folder: Path, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
+    add_rounds(parser, 3)
     parser.add_argument("--himeno-kernel", default="jacobi_avx2", help="the kernel for Himeno's cores")
     parser.add_argument(
         "--blocks", type=int, nargs="*", default=[2, 8], help="thread blocks of Churn's GPU kernel"

@@ -22,7 +22,7 @@ import numpy as np
 import tifffile
 from PIL import Image
 
-from himeno import ROOT, UDOPC, WORKERS, execute, printed
+from himeno import ROOT, UDOPC, WORKERS, add_rounds, execute, printed
 
 SHAPES = [(512, 512), (480, 640), (448, 512)]
 DISTINCT_IMAGES = 60  # The rest are copies, since compressing 500 would take longer than the timings.
@@ -98,12 +98,12 @@ def compare(images: Path, scratch: Path, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3, help="runs of each program (default: 3)")
+    add_rounds(parser, 3)
     parser.add_argument("--images", type=int, default=500, help="how many to make up (default: 500)")
     parser.add_argument("--input", type=Path, help="a folder of grey images to take in their place")
     options = parser.parse_args()
-    if min(options.rounds, options.images) < 1:
-        parser.error("--rounds and --images must be at least 1")
+    if options.images < 1:
+        parser.error("--images must be at least 1")
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:WORKERS])
     with tempfile.TemporaryDirectory(prefix="udop-bench-") as name:
         scratch = Path(name)

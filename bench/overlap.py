@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, Application, Problem, Yardstick, check_gosa, execute, printed
+from himeno import ROOT, Application, Problem, Yardstick, add_rounds, check_gosa, execute, printed
 
 TEST_HOSTS = ROOT / "tests/cluster/testhosts.sh"
 CLUSTER = f"overlap{os.getpid()}"
@@ -87,9 +87,7 @@ def compare(name: str, sweep: Sweep, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--rounds", type=int, default=5, help="turns on the fast and the slow link (default: 5)"
-    )
+    add_rounds(parser, 5)
     rounds = parser.parse_args().rounds
     os.environ["TESTHOSTS"] = CLUSTER
     execute([TEST_HOSTS, "up", str(len(NODES))])

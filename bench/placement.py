@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from himeno import UDOPC, execute, has_gpu
+from himeno import UDOPC, add_rounds, execute, has_gpu
 
 CORES = 8
 STREAMS = {2**13: 4000, 2**23: 24}  # The samples in a block, and the number of blocks.
@@ -84,7 +84,7 @@ def compare(folder: Path, block: int, blocks: int, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3, help="turns (default: 3)")
+    add_rounds(parser, 3)
     rounds = parser.parse_args().rounds
     if not has_gpu():
         sys.exit("This benchmark needs a GPU.")

@@ -19,7 +19,7 @@ from statistics import median
 import numpy as np
 from scipy import signal
 
-from himeno import UDOPC, Command, execute
+from himeno import UDOPC, Command, add_rounds, execute
 
 try:
     from gnuradio import blocks, fft, gr
@@ -170,9 +170,7 @@ def compare(chain: Chain, peers: list[Peer], rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--rounds", type=int, choices=range(1, 100), default=7, metavar="N", help="turns (default: 7)"
-    )
+    add_rounds(parser, 7)
     rounds = parser.parse_args().rounds
     with tempfile.TemporaryDirectory(prefix="udop-bench-") as name:
         folder = Path(name)

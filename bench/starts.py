@@ -17,8 +17,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-UDOPC = os.environ.get("UDOPC") or ROOT / "build/bin/udopc"
+from himeno import ROOT, UDOPC
+
 TESTHOSTS = ROOT / "tests/cluster/testhosts.sh"
 CLUSTER = f"starts{os.getpid()}"
 STATE = Path("/run/testhosts") / CLUSTER

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, UDOPC, WORKERS, describe_tiling, execute, printed
+from himeno import ROOT, UDOPC, WORKERS, add_rounds, describe_tiling, execute, printed
 
 PLAIN = ROOT / "bench/plain"
 # The nodes whose time counts, for each graph in that folder.
@@ -65,11 +65,9 @@ def compare(folder: Path, peer: Path, work: str, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5, help="runs of each program (default: 5)")
+    add_rounds(parser, 5)
     parser.add_argument("--only", choices=WORKS, help="leave out the others")
     options = parser.parse_args()
-    if options.rounds < 1:
-        parser.error("--rounds must be at least 1")
     os.environ["OMP_NUM_THREADS"] = str(WORKERS)
     with tempfile.TemporaryDirectory(prefix="udop-bench-") as name:
         folder = Path(name)
