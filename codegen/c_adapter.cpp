@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "codegen/formula_code.hpp"
+#include "codegen/plain_copies.hpp"
 #include "codegen/text.hpp"
 #include "codegen/twin.hpp"
 #include "model/library/c_type.hpp"
@@ -175,6 +176,8 @@ std::string c_inclusion(const Variant& variant, const std::filesystem::path& fil
             text += language == Language::cuda ? "#include <cuda/std/complex>\n" : "#include <complex>\n";
         text += fmt::format("typedef {} {};\n", spelling_of(type, language), name);
     }
+    if (const std::optional<std::string> copy = plain_copy_name(variant, file))
+        return text + fmt::format("\n#include {}\n", include_name(*copy));
     return text + fmt::format("\n#if __has_include({0})\n#include {0}\n#else\n#include {1}\n#endif\n",
                               include_name(file), include_name("../sources" + file.string()));
 }

@@ -11,6 +11,7 @@
 #include "codegen/flags.hpp"
 #include "codegen/job_script.hpp"
 #include "codegen/makefile.hpp"
+#include "codegen/plain_copies.hpp"
 #include "codegen/roles.hpp"
 #include "codegen/rules.hpp"
 #include "codegen/straight_code.hpp"
@@ -35,6 +36,7 @@ public:
             const std::vector<Unit>& units = units_.emplace_back(units_of(variant, prefix_));
             for (const Unit& unit : units)
                 if (!unit.text.empty()) project.files.push_back({unit.path, unit.text});
+            std::ranges::move(plain_copy_files(variant), std::back_inserter(project.files));
             if (variant.kernel->is_twin) {
                 project.files.push_back(twin_input(variant));
                 project.rules.push_back(twin_rule(variant));
