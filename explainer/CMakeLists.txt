@@ -1,4 +1,4 @@
-udop_library(explainer USES udop_embedder)
+udop_library(explainer UNITY USES udop_embedder)
 if(UDOP_TESTS)
     target_link_libraries(explainer_test PRIVATE udop_planning_testing udop_scheduler)
 endif()

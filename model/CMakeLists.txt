@@ -1,5 +1,5 @@
 find_package(fmt REQUIRED)
-udop_library(model USES udop_base fmt::fmt FOLDERS library graph planning)
+udop_library(model UNITY USES udop_base fmt::fmt FOLDERS library graph planning)
 
 # The test graphs of the passes that plan.
 if(UDOP_TESTS)

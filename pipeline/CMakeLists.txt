@@ -1,4 +1,4 @@
-udop_library(pipeline USES udop_scheduler udop_opencl EXCEPT pipeline.cpp)
+udop_library(pipeline UNITY USES udop_scheduler udop_opencl EXCEPT pipeline.cpp)
 target_include_directories(udop_pipeline PUBLIC include)
 
 # What users link. It shows no symbol of the libraries inside it.

@@ -1,1 +1,1 @@
-udop_library(starter USES udop_codegen)
+udop_library(starter UNITY USES udop_codegen)

@@ -1,2 +1,2 @@
 add_subdirectory(examiner)
-udop_library(verifier USES udop_toolchain udop_examiner)
+udop_library(verifier UNITY USES udop_toolchain udop_examiner)

@@ -15,10 +15,10 @@ namespace {
 
 using Use = ParameterDeclaration::Use;
 
-class Binder : Evaluator {
+class ParameterBinder : Evaluator {
 public:
-    Binder(Draft& draft, int index, const NodeEntry& entry, const std::vector<std::string>& fed,
-           ScopeId scope, const Evaluator& evaluator)
+    ParameterBinder(Draft& draft, int index, const NodeEntry& entry, const std::vector<std::string>& fed,
+                    ScopeId scope, const Evaluator& evaluator)
         : Evaluator(evaluator), draft_(draft), index_(index), entry_(entry), fed_(fed), scope_(scope) {}
 
     void run() {
@@ -189,7 +189,7 @@ private:
 
 void bind_parameters(Draft& draft, int node, const NodeEntry& entry, const std::vector<std::string>& fed,
                      ScopeId scope, const Evaluator& evaluator) {
-    Binder(draft, node, entry, fed, scope, evaluator).run();
+    ParameterBinder(draft, node, entry, fed, scope, evaluator).run();
 }
 
 }  // namespace udop

@@ -11,7 +11,7 @@ namespace udop {
 namespace {
 
 /// The graph that is drawn in one loop, or outside all: each loop directly inside it is one vertex.
-struct Level {
+struct LoopLevel {
     struct Member {
         int first_node;
         int loop;  ///< `none` for a plain node.
@@ -42,7 +42,7 @@ public:
     }
 
     void append(int loop, std::vector<int>& order) {
-        const Level& here = level(loop);
+        const LoopLevel& here = level(loop);
         Digraph graph(here.members.size());
         for (const int link : here.links)
             graph.add(
@@ -59,9 +59,9 @@ public:
     }
 
 private:
-    Level& level(int loop) { return levels_[loop + 1]; }
+    LoopLevel& level(int loop) { return levels_[loop + 1]; }
 
-    void report_cycle(const Level& here, const Digraph& graph, const StrongComponent& component) {
+    void report_cycle(const LoopLevel& here, const Digraph& graph, const StrongComponent& component) {
         const Digraph cycles = subgraph_of(graph, component);
         const Arc closing = cycles.arcs.back();
         std::vector<int> arcs = Upstream(cycles, {closing.from}).path_from(closing.to);
@@ -81,7 +81,7 @@ private:
     const Draft& draft_;
     const Dataflow& flow_ = draft_.flow;
     Diagnostics& diagnostics_;
-    std::vector<Level> levels_;
+    std::vector<LoopLevel> levels_;
 };
 
 template <class T>

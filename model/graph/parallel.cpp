@@ -22,7 +22,7 @@ ParallelRequest read_parts(const Json::Array& elements, const Given& given, Sett
 }
 
 /// Throws Error.
-ParallelRequest read_request(const Given& given, SettingTable& table) {
+ParallelRequest read_parallel_request(const Given& given, SettingTable& table) {
     const Json& value = given.term.value;
     if (value.kind() == Json::Kind::array) return read_parts(value.array(), given, table);
     if (value.kind() == Json::Kind::string) {
@@ -102,7 +102,7 @@ void check_copies(Draft& draft, int index, Diagnostics& diagnostics) {
 }  // namespace
 
 ParallelRequest read_parallel(const Given& given, const Evaluator& evaluator) try {
-    ParallelRequest request = read_request(given, evaluator.table);
+    ParallelRequest request = read_parallel_request(given, evaluator.table);
     if (request.workers > max_workers)
         throw Error(fmt::format("a node may have {} workers at most", max_workers));
     request.place = given.term.place;

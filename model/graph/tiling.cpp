@@ -50,7 +50,7 @@ void place_at(Json& value, Span span) {
 }
 
 /// Throws Error.
-TilingRequest read_request(const Given& given, SettingTable& table) {
+TilingRequest read_tiling_request(const Given& given, SettingTable& table) {
     const Json& value = given.term.value;
     if (value.kind() == Json::Kind::object) return read_members(value, given, table);
     if (value.kind() != Json::Kind::string)
@@ -67,7 +67,7 @@ TilingRequest read_request(const Given& given, SettingTable& table) {
 }  // namespace
 
 TilingRequest read_tiling(const Given& given, const Evaluator& evaluator) try {
-    return read_request(given, evaluator.table);
+    return read_tiling_request(given, evaluator.table);
 } catch (const Error& error) {
     evaluator.diagnostics.add(
         given.fault(error.what(), R"(write "auto", "none", or such as {"depth": 4, "tile": [1, 16, 0]})"));

@@ -13,7 +13,6 @@ namespace {
 
 using namespace text;
 using Role = Argument::Role;
-using Kind = ParameterType::Kind;
 using TypeTest = bool (*)(ElementType declared, ElementType actual);
 
 /// C has three kinds of char, and a complex array may be taken as its parts.
@@ -117,8 +116,8 @@ void expect_c_pointer(const Argument& argument, const CType& type, std::string_v
 }
 
 void check_c_parameter(const Argument& argument, const CType& type, const ParameterType& parameter) {
-    if (parameter.kind == Kind::boolean) return expect_c_value(argument, type, "int");
-    if (parameter.kind != Kind::number)
+    if (parameter.kind == ParameterType::Kind::boolean) return expect_c_value(argument, type, "int");
+    if (parameter.kind != ParameterType::Kind::number)
         return expect_c_pointer(argument, type, "const char *", type.element == ElementType::character);
     const bool truncates = type.element && is_integer(*type.element) && !is_integer(parameter.number);
     expect_c_value(argument, type, c_spelling(parameter.number, false), !truncates);
@@ -177,8 +176,9 @@ void expect_fortran_scalar(const Argument& argument, bool type_fits, std::string
 
 void check_fortran_parameter(const Argument& argument, std::string_view base,
                              const ParameterType& parameter) {
-    if (parameter.kind == Kind::boolean) return expect_fortran_scalar(argument, base == "logical", "logical");
-    if (parameter.kind != Kind::number)
+    if (parameter.kind == ParameterType::Kind::boolean)
+        return expect_fortran_scalar(argument, base == "logical", "logical");
+    if (parameter.kind != ParameterType::Kind::number)
         return expect_fortran_scalar(argument, base == "character", "character(len=*)");
     const bool whole = is_integer(parameter.number);
     expect_fortran_scalar(argument, base == (whole ? "integer" : "real"),
@@ -264,7 +264,7 @@ void check_fortran_argument(const Argument& argument, Kernel& kernel, const Udop
         case Role::parameter:
             return check_fortran_parameter(argument, type.base, udop.parameters[argument.index].type);
         case Role::stopped:
-            return check_fortran_parameter(argument, type.base, {Kind::boolean});
+            return check_fortran_parameter(argument, type.base, {ParameterType::Kind::boolean});
         case Role::label:
             return expect_fortran_scalar(argument, type.base == "character", "character(len=*)");
         case Role::state:

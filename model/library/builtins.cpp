@@ -5,13 +5,11 @@
 namespace udop {
 namespace {
 
-using Kind = ParameterType::Kind;
-
 std::vector<PortDeclaration> any_array(const char* name) {
     return {{.name = name, .type_variable = "T", .any_shape = true}};
 }
 
-ParameterDeclaration parameter(const char* name, Kind kind,
+ParameterDeclaration parameter(const char* name, ParameterType::Kind kind,
                                std::optional<Value> default_value = std::nullopt) {
     return {.name = name, .type = {kind}, .default_value = std::move(default_value)};
 }
@@ -32,12 +30,13 @@ Udop builtin(const char* name, Builtin kind, const char* description,
 }  // namespace
 
 std::vector<Udop> builtin_udops() {
-    const std::vector file = {parameter("path", Kind::path), parameter("stream", Kind::boolean, false)};
-    const std::vector ways = {parameter("ways", Kind::number, std::int64_t{2})};
-    const std::vector count = {parameter("n", Kind::number)};
-    const std::vector window = {parameter("size", Kind::number),
-                                parameter("hop", Kind::number, std::int64_t{0}),
-                                parameter("tail", Kind::string, std::string("drop"))};
+    const std::vector file = {parameter("path", ParameterType::Kind::path),
+                              parameter("stream", ParameterType::Kind::boolean, false)};
+    const std::vector ways = {parameter("ways", ParameterType::Kind::number, std::int64_t{2})};
+    const std::vector count = {parameter("n", ParameterType::Kind::number)};
+    const std::vector window = {parameter("size", ParameterType::Kind::number),
+                                parameter("hop", ParameterType::Kind::number, std::int64_t{0}),
+                                parameter("tail", ParameterType::Kind::string, std::string("drop"))};
     return {
         builtin("ReadNpy", Builtin::read_npy,
                 "Reads a NumPy file as one token or, with stream, as one for each index of its first axis.",

@@ -30,9 +30,9 @@ void set_shape(Argument& argument, Tokens bounds) {
     argument.is_assumed_shape = !bounds.empty() && bounds.back() == ":";
 }
 
-class Scanner {
+class FortranScanner {
 public:
-    explicit Scanner(SourcePtr file) : file_(std::move(file)), text_(lower(file_->text)) {}
+    explicit FortranScanner(SourcePtr file) : file_(std::move(file)), text_(lower(file_->text)) {}
 
     SourceOutline scan(bool fixed_form) && {
         for (std::string_view line : lines(file_->text))
@@ -241,7 +241,7 @@ private:
 }  // namespace
 
 SourceOutline outline_fortran(const SourcePtr& file, bool fixed_form) {
-    return Scanner(file).scan(fixed_form);
+    return FortranScanner(file).scan(fixed_form);
 }
 
 }  // namespace udop

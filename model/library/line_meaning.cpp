@@ -11,7 +11,6 @@ namespace udop {
 namespace {
 
 using namespace text;
-using Kind = LineMeaning::Kind;
 
 /// What follows a keyword.
 enum class Form { nothing, word, parameter, choice, dimensions, formula, function, options, files };
@@ -116,11 +115,11 @@ bool continues_a_sentence(Form form, std::string_view text, const LineContext& c
 }
 
 LineMeaning directive(std::string_view keyword, std::string_view text) {
-    return {.kind = Kind::directive, .directive = {keyword, text}};
+    return {.kind = LineMeaning::Kind::directive, .directive = {keyword, text}};
 }
 
 LineMeaning doubt(std::string_view reason, std::string hint) {
-    return {.kind = Kind::doubtful,
+    return {.kind = LineMeaning::Kind::doubtful,
             .message = fmt::format("this line is taken as description, since {}", reason),
             .hint = std::move(hint)};
 }
@@ -129,7 +128,7 @@ LineMeaning meaning_of_words(std::string_view line, const LineContext& context) 
     std::string_view rest = line;
     const std::string_view word = take_name(rest);
     if (is_port_attribute(word) && rest.starts_with('(') && rest.ends_with(')'))
-        return {Kind::mistake, {}, fmt::format("'{}' belongs on the line of its port", word)};
+        return {LineMeaning::Kind::mistake, {}, fmt::format("'{}' belongs on the line of its port", word)};
 
     if (const Keyword* keyword = find_keyword(word)) {
         if (!continues_a_sentence(keyword->form, rest, context)) return directive(word, rest);
@@ -149,7 +148,7 @@ LineMeaning meaning_of_words(std::string_view line, const LineContext& context) 
     const bool is_spelt_right = upper(word) == meant->name;
     const bool is_near = closest_spelling(word, {std::string(meant->name)}).has_value();
     if ((is_capitals(word) && is_near) || (is_spelt_right && word == lower(word)))
-        return {Kind::mistake, {}, fmt::format("unknown keyword '{}'", word), std::move(hint)};
+        return {LineMeaning::Kind::mistake, {}, fmt::format("unknown keyword '{}'", word), std::move(hint)};
     if (is_spelt_right) return doubt("keywords are written in capitals", std::move(hint));
     if (!is_capitals(word) && !is_telling(meant->form)) return {};
     return doubt(fmt::format("'{}' is no keyword", word), std::move(hint));
@@ -237,7 +236,7 @@ LineMeaning meaning_of(std::string_view line, const LineContext& context) {
 bool is_unmistakable_directive(std::string_view line) {
     const LineContext context({}, {});
     const LineMeaning meaning = meaning_of(line, context);
-    if (meaning.kind != Kind::directive) return false;
+    if (meaning.kind != LineMeaning::Kind::directive) return false;
     auto [keyword, text] = meaning.directive;
     if (keyword == "@") return is_any_of(take_name(text), {"cpu", "x86", "arm", "cuda", "opencl"});
     if (keyword == "+" || keyword == "-")

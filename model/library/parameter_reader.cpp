@@ -11,19 +11,18 @@ namespace udop {
 namespace {
 
 using namespace text;
-using Kind = ParameterType::Kind;
 
 ParameterType read_parameter_type(const AnnotationBlock& block, std::string_view word) {
-    if (word == "bool") return {Kind::boolean};
-    if (word == "string" || word == "formula") return {Kind::string};
-    if (word == "path") return {Kind::path};
+    if (word == "bool") return {ParameterType::Kind::boolean};
+    if (word == "string" || word == "formula") return {ParameterType::Kind::string};
+    if (word == "path") return {ParameterType::Kind::path};
     if (word.size() == 1)
         block.fail(word, fmt::format("a parameter cannot have the type '{}'", word),
                    "a TYPE is for ports; declare the parameter as double or int64");
     const ElementType type = read_element_type(block, word, {"bool", "string", "path", "formula"});
     if (is_complex(type))
         block.fail(word, "a parameter cannot be complex", "declare its real and imaginary parts");
-    return {Kind::number, type};
+    return {ParameterType::Kind::number, type};
 }
 
 std::string read_text(const AnnotationBlock& block, std::string_view literal) {
@@ -40,7 +39,7 @@ std::string read_text(const AnnotationBlock& block, std::string_view literal) {
 Value read_default(const AnnotationBlock& block, std::string_view literal, const ParameterType& type) {
     if (type.is_text()) {
         const std::string written = read_text(block, literal);
-        const bool is_path = type.kind == Kind::path && !written.empty();
+        const bool is_path = type.kind == ParameterType::Kind::path && !written.empty();
         return is_path ? absolute_beside(*block.file, written).string() : written;
     }
     const Value value = block.constant(literal);
@@ -64,7 +63,7 @@ ParameterDeclaration read_parameter(const AnnotationBlock& block, const Directiv
     ParameterDeclaration parameter{std::string(name), block.place(name), read_parameter_type(block, type)};
     if (type == "formula") parameter.use = ParameterDeclaration::Use::formula;
     if (directive.keyword == "+") {
-        if (parameter.type.kind != Kind::number)
+        if (parameter.type.kind != ParameterType::Kind::number)
             block.fail(type, "an input with a default is a real or integer number",
                        "declare others with PARAM");
         parameter.use = ParameterDeclaration::Use::wirable;

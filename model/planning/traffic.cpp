@@ -91,7 +91,7 @@ void add_travel(const Problem& problem, int link, const NodeLayout& producer, co
 }
 
 /// The seconds for each token that a node's hosts spend combining its reductions and agreeing on `until`.
-double meeting_seconds(const Problem& problem, const NodeLayout& layout, int node) {
+double seconds_to_meet(const Problem& problem, const NodeLayout& layout, int node) {
     if (layout.hosts <= 1 || !layout.pattern->is_split()) return 0;
     const Network& network = problem.hardware.network;
     const NodeFacts& facts = problem.nodes[node];
@@ -159,7 +159,7 @@ Traffic add_up_traffic(const Problem& problem, const std::vector<NodeLayout>& la
                     std::vector<Transports>(crossings.size())};
     for (int node = 0; node < problem.node_count(); node++)
         traffic.overhead[node] =
-            meeting_seconds(problem, layouts[node], node) + recomputing_seconds(problem, layouts[node], node);
+            seconds_to_meet(problem, layouts[node], node) + recomputing_seconds(problem, layouts[node], node);
     struct HostLink {
         double sending = 0;
         double receiving = 0;

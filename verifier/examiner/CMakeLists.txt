@@ -1,1 +1,1 @@
-udop_library(examiner USES udop_runtime)
+udop_library(examiner UNITY USES udop_runtime)

@@ -10,8 +10,6 @@
 namespace udop::examiner {
 namespace {
 
-constexpr long mebibyte = 1 << 20;
-
 long round_up(long bytes, long unit) { return (bytes + unit - 1) / unit * unit; }
 
 long whole_pages(long bytes) { return round_up(bytes, static_cast<long>(page_size())); }

@@ -8,6 +8,8 @@
 
 namespace udop::examiner {
 
+inline constexpr long mebibyte = 1 << 20;
+
 /// One port's array for one call. The `present` box lies in pages that are otherwise poison, amid guard pages
 /// that span the whole array. A GPU has no guard pages: it gets a copy with wide margins of poison.
 class Arena {

@@ -6,11 +6,6 @@
 #include "verifier/examiner/boxes.hpp"
 
 namespace udop::examiner {
-namespace {
-
-constexpr long mebibyte = 1 << 20;
-
-}  // namespace
 
 NodeExam::NodeExam(const Dataflow& flow, const std::vector<Examinee*>& examinees, long tokens)
     : flow_(flow), node_(examinees.front()->node), host_(examinees.front()->host), tokens_(tokens) {
