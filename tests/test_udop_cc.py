@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from gpus import has_gpu
 from harness import PROJECT, UDOPC, execute
+from small_disks import run_with_small_disk
 
 BIN = Path(UDOPC).parent
 PROGRAMS = PROJECT / "tests/openmp"
@@ -19,6 +20,18 @@ if has_gpu():
     ]
 NO_NVCC = {} if has_gpu() else {"NVCC": "none"}  # It takes twice as long as g++.
 
+ODD_NAMES = """#include <stdio.h>
+int main(void) {
+\tstatic double größe[8];
+\tdouble a$b = 2, class = 1, threadIdx = 3;
+#pragma omp parallel for \\
+\tschedule(static)
+\tfor (int i = 0; i < 8; i++) größe[i] = i * a$b + class + threadIdx;
+\tprintf("%g\\n", größe[7]);
+}
+"""
+
+needs_nvcc = pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not on PATH")
 pytestmark = pytest.mark.skipif(not (BIN / "udop-cc").exists(), reason="udop-cc is not built")
 
 
@@ -98,6 +111,41 @@ def test_make_builds_and_rebuilds_a_stripped_program_in_an_awkward_folder(tmp_pa
     succeed([*make, "--question"], folder)
     succeed(["gcc", "-fopenmp", "memory.c", "elsewhere.c", "-o", "theirs", "-lm"], folder)
     assert re.search(r"elsewhere.c:\d+: 1 on the device", check_runs(folder))
+
+
+def test_a_windows_file_in_odd_folders_is_offloaded_under_its_own_name(tmp_path):
+    prefix, scratch = tmp_path / "my préfix: $(x) [1],b", tmp_path / "my tmp: [é],b"
+    for folder in (prefix / "bin", scratch):
+        folder.mkdir(parents=True)
+    shutil.copy(BIN / "udop-cc", prefix / "bin")
+    for name in ("lib", "share"):
+        (prefix / name).symlink_to(BIN.parent / name)
+    name = 'a "b"\n*\\é.c'
+    (prefix / name).write_text(ODD_NAMES, encoding="utf-8-sig", newline="\r\n")
+    done = succeed(["bin/udop-cc", "--report", name], prefix, {"TMPDIR": str(scratch)})
+    assert done.stderr.endswith(f"{name}:5: offloaded\n") and not list(scratch.iterdir())
+    done = succeed(["./a.out"], prefix, ON_DEVICE[-1] | {"UDOP_OFFLOAD_SUMMARY": "1"})
+    assert done.stdout == "18\n" and done.stderr.startswith(f"{name}:5: 1 on the device")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be"])
+def test_utf16_is_named_in_a_source_and_in_a_header(tmp_path, encoding):
+    (tmp_path / "wide.c").write_text("int wide;\n", encoding=encoding)
+    (tmp_path / "outer.c").write_text('#include "wide.c"\n')
+    for source in ("wide.c", "outer.c"):
+        # What gcc says of a header comes first, and is no UTF-8.
+        done = execute(["sh", "-c", '"$0" -c "$1" 2> errors', BIN / "udop-cc", source], tmp_path)
+        last = (tmp_path / "errors").read_bytes().splitlines()[-1]
+        assert done.returncode == 1 and last.startswith(b"udop-cc: error: wide.c is saved as UTF-16")
+
+
+@pytest.mark.parametrize("size", ["16k", "48k", pytest.param("256k", marks=needs_nvcc)])
+def test_a_full_disk_is_an_error_and_leaves_no_object(tmp_path, size):
+    (tmp_path / "odd.c").write_text(ODD_NAMES)
+    script = 'TMPDIR=disk "$1" -c odd.c; echo $?; ls -A disk'
+    done = run_with_small_disk(tmp_path, size, script, BIN / "udop-cc")
+    assert done.stdout == "1\n" and "No space left on device" in done.stderr
+    assert not (tmp_path / "odd.o").exists()
 
 
 def test_mistakes_get_clear_errors(tmp_path):

@@ -3,34 +3,34 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
+#include "model/library/text.hpp"
 
 namespace udop::cc {
 namespace {
 using Kind = Argument::Kind;
-
-bool is_among(const std::string& word, std::string_view list) {
-    return list.find(' ' + word + ' ') != std::string_view::npos;
-}
+using text::is_any_of;
 
 bool takes_value(const std::string& option) {
-    return is_among(option,
-                    " -o -x -I -D -U -L -l -B -T -u -z -e -MF -MT -MQ -include -imacros -isystem -iquote "
-                    "-idirafter -isysroot -iprefix"
-                    " -Xlinker -Xassembler -Xpreprocessor --param --sysroot ");
+    return is_any_of(option, {"-o",        "-x",       "-I",       "-D",          "-U",
+                              "-L",        "-l",       "-B",       "-T",          "-u",
+                              "-z",        "-e",       "-MF",      "-MT",         "-MQ",
+                              "-include",  "-imacros", "-isystem", "-iquote",     "-idirafter",
+                              "-isysroot", "-iprefix", "-Xlinker", "-Xassembler", "-Xpreprocessor",
+                              "--param",   "--sysroot"});
 }
 
 Kind kind_of_option(const std::string& option) {
     if (option.starts_with("-M") || option.starts_with("-Wp,-M")) return Kind::dependencies;
     const bool links = option.starts_with("-l") || option.starts_with("-L") || option.starts_with("-Wl,") ||
-                       is_among(option, " -Xlinker -T -u -z -e -rdynamic ");
+                       is_any_of(option, {"-Xlinker", "-T", "-u", "-z", "-e", "-rdynamic"});
     return links ? Kind::linking : Kind::option;
 }
 
 Kind kind_of_file(const std::filesystem::path& file, const std::string& language) {
-    const bool is_source = language.empty()
-                               ? is_among(file.extension(), " .c .cc .cpp .cxx .c++ .cp .C .CPP ")
-                               : language == "c" || language == "c++";
+    const bool is_source =
+        language.empty()
+            ? is_any_of(file.extension().native(), {".c", ".cc", ".cpp", ".cxx", ".c++", ".cp", ".C", ".CPP"})
+            : language == "c" || language == "c++";
     return is_source && file != "-" ? Kind::source : Kind::other_input;
 }
 
@@ -40,7 +40,7 @@ bool read_own_option(const std::string& word, CommandLine& line) {
     if (word == "--report") return line.reports = true;
     if (word == "--keep") return line.keeps_files = true;
     if (word == "--help") return line.wants_help = true;
-    if (!is_among(name, " --gpu-arch --twin --twin-port --twin-list ")) return false;
+    if (!is_any_of(name, {"--gpu-arch", "--twin", "--twin-port", "--twin-list"})) return false;
     if (value.empty()) throw Error(name + " needs a value after '='");
     if (name == "--twin") line.twin.function = value;
     if (name == "--twin-port") line.twin.ports.push_back(value);
@@ -114,7 +114,7 @@ CommandLine read_command_line(const Words& words) {
             line.output = value;
         else if (first.starts_with("-x"))
             language = value == "none" ? "" : value;
-        else if (is_among(first, " -E -S -M -MM -fsyntax-only -### -r "))
+        else if (is_any_of(first, {"-E", "-S", "-M", "-MM", "-fsyntax-only", "-###", "-r"}))
             line.goal = CommandLine::Goal::something_else;
         else if (first == "-c")
             line.goal = std::max(line.goal, CommandLine::Goal::objects);

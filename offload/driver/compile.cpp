@@ -4,10 +4,15 @@
 #include <llvm/Support/xxhash.h>
 
 #include <algorithm>
-#include <sstream>
+#include <array>
+#include <fstream>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "model/library/text.hpp"
+#include "model/unicode.hpp"
+#include "offload/driver/offloaded_object.hpp"
+#include "toolchain/process.hpp"
 
 namespace udop::cc {
 namespace {
@@ -18,6 +23,25 @@ Words input_words(const Argument& source) {
     return source.language.empty() ? source.words : Words{"-x", source.language} + source.words;
 }
 
+/// A compiler would only complain of each of its bytes.
+void refuse_utf16(const Job& job, const fs::path& file) {
+    if (std::error_code ignored;
+        job.line.has_option({"-finput-charset="}) || !fs::is_regular_file(file, ignored))
+        return;
+    std::array<char, 2> start{};
+    if (std::ifstream(file).read(start.data(), start.size()) && is_utf16({start.data(), start.size()}))
+        throw Error(fmt::format("{} is saved as UTF-16, which {} does not read; save it as UTF-8",
+                                file.string(), job.tools.host));
+}
+
+void refuse_utf16_headers(const Job& job, const Argument& source) {
+    const Transcript listing =
+        run_and_listen({job.compiler() + job.line.words_of(Kind::option) +
+                        Words{"-E", "-w", "-H", "-o", "/dev/null"} + input_words(source)});
+    for (const std::string_view line : text::lines(listing.errors))  // ".. inner.h"
+        if (line.starts_with('.')) refuse_utf16(job, line.substr(line.find(' ') + 1));
+}
+
 /// Nothing if the compiler fails, which has then said why.
 std::optional<translator::Source> preprocess(const Job& job, const Argument& file, const Words& more) {
     const fs::path text = job.scratch.file(".i");
@@ -25,8 +49,8 @@ std::optional<translator::Source> preprocess(const Job& job, const Argument& fil
     std::erase_if(options, [](const std::string& option) {
         return option == "-P" || option == "-C" || option == "-CC";
     });
-    if (run(job.compiler() + options + more + Words{"-E", "-w", "-g0", "-U_FORTIFY_SOURCE", "-o", text} +
-            input_words(file)) != 0)
+    if (run_attached(job.compiler() + options + more +
+                     Words{"-E", "-w", "-g0", "-U_FORTIFY_SOURCE", "-o", text} + input_words(file)) != 0)
         return std::nullopt;
     const bool is_cpp = file.language.empty() ? job.tools.is_cpp_driver || !file.words.front().ends_with(".c")
                                               : file.language == "c++";
@@ -47,65 +71,12 @@ std::string reason_to_leave(const CommandLine& line) {
     return "";
 }
 
-Words device_compiler(const Job& job) {
-    const Words common{"-std=c++17", "-O2", "-w", "-I", job.tools.headers, "-c"};
-    if (job.tools.nvcc.empty())
-        return Words{job.tools.cpp, "-x", "c++", "-fPIC", "-fno-strict-aliasing", "-ffp-contract=off"} +
-               common;
-    Words words = Words{job.tools.nvcc, "-Wno-deprecated-gpu-targets",
-                        "-Xcompiler=-fPIC,-fno-strict-aliasing,-ffp-contract=off"} +
-                  common;
-    if (!job.line.has_option({"-ffast-math", "-Ofast", "-ffp-contract=fast"}))
-        words.emplace_back("--fmad=false");
-    for (const std::string& number : job.line.gpu_architectures)
-        words.push_back(fmt::format("-gencode=arch=compute_{0},code=[sm_{0},compute_{0}]", number));
-    if (job.line.gpu_architectures.empty() && fs::exists("/dev/nvidiactl"))
-        words.emplace_back("-arch=native");
-    return words;
-}
-
-std::string first_error_in(const fs::path& log) {
-    std::istringstream lines(read_file(log));
-    std::string line;
-    while (std::getline(lines, line) && line.find("error") == std::string::npos &&
-           line.find("fatal") == std::string::npos) {
-    }
-    return line.substr(std::min(line.find("error"),
-                                line.find("fatal") == std::string::npos ? line.size() : line.find("fatal")));
-}
-
-/// Gives why it could not.
-std::string build(const Job& job, const translator::Translation& translation, bool is_cpp,
-                  const fs::path& object) {
-    const fs::path host = job.scratch.file(is_cpp ? ".ii" : ".i"), device = job.scratch.file(".cu"),
-                   log = job.scratch.file(".log");
-    const fs::path host_object = job.scratch.file(".o"), device_object = job.scratch.file(".o"),
-                   both = job.scratch.file(".o");
-    write_file(host, translation.host);
-    write_file(device, translation.device);
-    for (const Words& command : {job.compiler() + job.line.words_of(Kind::option) +
-                                     Words{"-w", "-fno-lto", "-c", host, "-o", host_object},
-                                 device_compiler(job) + Words{device, "-o", device_object},
-                                 Words{"ld", "-r", "-o", both, host_object, device_object}})
-        if (run(command, log) != 0)
-            return fmt::format("{} does not take the translation: {}",
-                               fs::path(command.front()).filename().string(), first_error_in(log));
-    write_file(object, read_file(both));
-    return "";
-}
-
-}  // namespace
-
-Words Job::compiler() const { return {tools.host, "-fopenmp", "-D__UDOP_CC__", "-idirafter", tools.headers}; }
-
-int compile(const Job& job, const Argument& source, const fs::path& object, const Words& more) {
+/// Replaces the host compiler's object, if any region can be offloaded. Gives an exit status.
+int offload(const Job& job, const Argument& source, const fs::path& object) {
     const CommandLine& line = job.line;
-    if (const int status =
-            run(job.compiler() + line.words_of(Kind::option) + line.words_of(Kind::dependencies) + more +
-                Words{"-c", "-o", object} + input_words(source)))
-        return status;
     const std::optional<translator::Source> text = preprocess(job, source, {});
-    if (!text || text->text.find("#pragma omp") == std::string::npos) return 0;
+    if (!text) return 1;
+    if (text->text.find("#pragma omp") == std::string::npos) return 0;
 
     const std::string tag = fmt::format("{:x}", llvm::xxHash64(source.words.front() + text->text));
     const std::string reason = reason_to_leave(line);
@@ -119,7 +90,7 @@ int compile(const Job& job, const Argument& source, const fs::path& object, cons
             write_file(stem + ".cu", translation.device);
             write_file(stem + ".i", translation.host);
         }
-        const std::string failure = build(job, translation, text->is_cpp, object);
+        const std::string failure = build_offloaded_object(job, translation, text->is_cpp, object);
         if (!failure.empty() && !line.reports)
             fmt::print(stderr, "udop-cc: warning: {} is kept on the CPU: {}\n", source.words.front(),
                        failure);
@@ -133,6 +104,31 @@ int compile(const Job& job, const Argument& source, const fs::path& object, cons
             fmt::print(stderr, "{}:{}: {}{}\n", region.file, region.line,
                        region.reason.empty() ? "offloaded" : "kept on the CPU: ", region.reason);
     return 0;
+}
+
+/// Or make would take an object without its offloaded loops for up to date.
+void withdraw(const fs::path& object) {
+    if (std::error_code ignored; fs::is_regular_file(object, ignored)) fs::remove(object, ignored);
+}
+
+}  // namespace
+
+int compile(const Job& job, const Argument& source, const fs::path& object, const Words& more) {
+    refuse_utf16(job, source.words.front());
+    const Words options = job.line.words_of(Kind::option) + job.line.words_of(Kind::dependencies) + more;
+    if (const int status =
+            run_attached(job.compiler() + options + Words{"-c", "-o", object} + input_words(source))) {
+        refuse_utf16_headers(job, source);
+        return status;
+    }
+    try {
+        const int status = offload(job, source, object);
+        if (status != 0) withdraw(object);
+        return status;
+    } catch (...) {
+        withdraw(object);
+        throw;
+    }
 }
 
 int write_twin(const Job& job) {

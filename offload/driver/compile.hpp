@@ -1,17 +1,8 @@
 #pragma once
 
-#include "offload/driver/tools.hpp"
+#include "offload/driver/job.hpp"
 
 namespace udop::cc {
-
-struct Job {
-    const CommandLine& line;
-    const Tools& tools;
-    Scratch& scratch;
-
-    /// The host's compiler, with OpenMP and our header.
-    [[nodiscard]] Words compiler() const;
-};
 
 /// The host's compiler makes the object first, and so gives its own errors and warnings. If any region can be offloaded, an object
 /// with the device's code then takes its place. Each gives an exit status, or throws Error.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/files.hpp"
+#include "toolchain/process.hpp"
 
 namespace udop::cc {
 namespace {
@@ -41,11 +41,10 @@ Words own_libraries(const CommandLine& line) {
 }
 
 /// Whether something but the thread that runs a loop may write the program's arrays meanwhile.
-bool shares_memory(const Job& job, const Words& objects) {
-    if (job.line.has_option({"-shared"})) return true;
-    const fs::path list = job.scratch.file(".txt");
-    run(Words{"nm", "--undefined-only", "--just-symbols"} + objects, list);
-    const std::string symbols = "\n" + read_file(list);
+bool shares_memory(const CommandLine& line, const Words& objects) {
+    if (line.has_option({"-shared"})) return true;
+    const std::string symbols =
+        "\n" + run_and_listen({Words{"nm", "--undefined-only", "--just-symbols"} + objects}).output;
     constexpr std::array signs{"\npthread_create", "\nthrd_create",   "\n_ZNSt6thread15_M_start_thread",
                                "\nMPI_Irecv",      "\nMPI_Recv_init", "\nMPI_Iall",
                                "\nMPI_Ibcast",     "\nMPI_Win_",      "\naio_read",
@@ -73,7 +72,7 @@ int compile_and_link(const Job& job) {
     }
     if (status != 0) return status;
     if (!job.line.output.empty()) command = command + Words{"-o", job.line.output};
-    if (shares_memory(job, objects + own_libraries(job.line)))
+    if (shares_memory(job.line, objects + own_libraries(job.line)))
         command.emplace_back("-Wl,--defsym=udop_offload_shares_memory=1");
     // With the C library first, our malloc comes only into a program that has an offloaded loop.
     command = command + Words{"-Wl,--push-state,--as-needed", "-lc", job.tools.runtime};
@@ -81,7 +80,7 @@ int compile_and_link(const Job& job) {
         command = command +
                   Words{"-L" + (fs::canonical(job.tools.nvcc).parent_path().parent_path() / "lib64").string(),
                         "-lcudart_static"};
-    return run(command + Words{"-lstdc++", "-lm", "-Wl,--pop-state"});
+    return run_attached(command + Words{"-lstdc++", "-lm", "-Wl,--pop-state"});
 }
 
 }  // namespace udop::cc

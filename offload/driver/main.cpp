@@ -23,10 +23,11 @@ int compile_objects(const Job& job) {
                 : line.output;
         if (argument.kind == Kind::source) status = std::max(status, compile(job, argument, object));
         if (argument.kind == Kind::other_input)
-            status = std::max(status, run(job.compiler() + line.words_of(Kind::option) +
-                                          Words{"-c", "-o", object, "-x",
-                                                argument.language.empty() ? "none" : argument.language} +
-                                          argument.words));
+            status =
+                std::max(status, run_attached(job.compiler() + line.words_of(Kind::option) +
+                                              Words{"-c", "-o", object, "-x",
+                                                    argument.language.empty() ? "none" : argument.language} +
+                                              argument.words));
     }
     return status;
 }
@@ -43,8 +44,8 @@ int drive(const std::filesystem::path& name, const Words& words) {
     Scratch scratch;
     const Job job{line, tools, scratch};
     if (!line.twin.function.empty()) return write_twin(job);
-    if (line.has_option({"-fno-openmp"})) return run(Words{tools.host} + line.all);
-    if (line.goal == CommandLine::Goal::something_else) return run(job.compiler() + line.all);
+    if (line.has_option({"-fno-openmp"})) return run_attached(Words{tools.host} + line.all);
+    if (line.goal == CommandLine::Goal::something_else) return run_attached(job.compiler() + line.all);
     return line.goal == CommandLine::Goal::objects ? compile_objects(job) : compile_and_link(job);
 }
 

@@ -1,70 +1,54 @@
 #include "offload/driver/tools.hpp"
 
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
-#include <llvm/Support/Signals.h>
 
 #include "base/error.hpp"
+#include "toolchain/toolchain.hpp"
 
 namespace udop::cc {
 namespace {
 namespace fs = std::filesystem;
 
-std::string setting(const char* name, const char* usual) {
-    const char* const value = std::getenv(name);
-    return value != nullptr && *value != '\0' ? value : usual;
+/// A path comes back absolute, since not every program runs in our working folder.
+std::string chosen_program(const char* variable, const char* usual) {
+    const fs::path name = llvm::sys::Process::GetEnv(variable).value_or("");
+    if (name.empty()) return usual;
+    return name.has_parent_path() ? fs::absolute(name) : name;
 }
 
 std::string find_nvcc() {
-    const std::string name = setting("NVCC", "nvcc");
+    const std::string name = chosen_program("NVCC", "nvcc");
     for (const llvm::ErrorOr<std::string>& found :
          {llvm::sys::findProgramByName(name), llvm::sys::findProgramByName(name, {"/usr/local/cuda/bin"})})
-        if (found && llvm::sys::fs::can_execute(*found)) return *found;
+        if (found && llvm::sys::fs::can_execute(*found)) return fs::absolute(*found);
     return "";
 }
 
 }  // namespace
 
 Tools find_tools(const fs::path& called_as) {
-    const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+    const fs::path prefix = find_prefix();
     Tools tools{.is_cpp_driver = called_as.native().ends_with("++"),
-                .cpp = setting("UDOP_HOST_CXX", "g++"),
+                .cpp = chosen_program("UDOP_HOST_CXX", "g++"),
                 .nvcc = find_nvcc(),
                 .headers = prefix / "share/udop/include",
                 .runtime = prefix / "lib/udop/libudop_offload.a"};
-    tools.host = tools.is_cpp_driver ? tools.cpp : setting("UDOP_HOST_CC", "gcc");
+    tools.host = tools.is_cpp_driver ? tools.cpp : chosen_program("UDOP_HOST_CC", "gcc");
     if (!fs::exists(tools.runtime)) throw Error("the installation lacks " + tools.runtime.string());
     return tools;
 }
 
-int run(const Words& command, const fs::path& log) {
+int run_attached(const Words& command) {
+    if (interrupted()) throw Error("interrupted");
     const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(command.front());
     if (!program) throw Error("cannot find " + command.front() + " on the PATH");
     const std::vector<llvm::StringRef> words(command.begin(), command.end());
-    std::vector<std::optional<llvm::StringRef>> redirects;
-    if (!log.empty()) redirects = {std::nullopt, log.native(), log.native()};
     std::string failure;
-    const int status = llvm::sys::ExecuteAndWait(*program, words, std::nullopt, redirects, 0, 0, &failure);
+    const int status = llvm::sys::ExecuteAndWait(*program, words, std::nullopt, {}, 0, 0, &failure);
     if (status < 0) throw Error(command.front() + ": " + failure);
     return status;
-}
-
-Scratch::Scratch() {
-    llvm::SmallString<128> path;
-    if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("udop-cc", path))
-        throw Error("cannot make a temporary folder: " + error.message());
-    folder_ = path.str().str();
-}
-
-Scratch::~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-}
-
-fs::path Scratch::file(const std::string& suffix) {
-    fs::path path = folder_ / (std::to_string(count_++) + suffix);
-    llvm::sys::RemoveFileOnSignal(path.native());
-    return path;
 }
 
 }  // namespace udop::cc

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "offload/driver/command_line.hpp"
+#include "toolchain/scratch_folder.hpp"
 
 namespace udop::cc {
 
@@ -17,22 +18,20 @@ struct Tools {
 /// Throws Error.
 Tools find_tools(const std::filesystem::path& called_as);
 
-/// Gives its exit status. With a `log`, all that it prints goes there. Throws Error if it cannot be started.
-int run(const Words& command, const std::filesystem::path& log = {});
+/// On our own streams. Gives its exit status. Throws Error if it cannot be started, or a signal ends it.
+int run_attached(const Words& command);
 
-/// A new folder, which goes with all that it holds.
+/// Names files in a folder that goes with all that it holds.
 class Scratch {
 public:
-    Scratch();
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-    ~Scratch();
-
+    [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
     /// A path that it has not given before.
-    std::filesystem::path file(const std::string& suffix);
+    std::filesystem::path file(const std::string& suffix) {
+        return folder() / (std::to_string(count_++) + suffix);
+    }
 
 private:
-    std::filesystem::path folder_;
+    ScratchFolder folder_;
     int count_ = 0;
 };
 

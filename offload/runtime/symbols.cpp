@@ -62,8 +62,8 @@ std::vector<Extent> read_variables(const Module& module) {
 }  // namespace
 
 std::optional<Extent> find_symbol(Address address) {
-    static auto& known =
-        *new std::map<Address, std::vector<Extent>>;  // Loops may run while statics are destroyed.
+    // It is never destroyed, since loops may run while statics are.
+    static auto& known = *new std::map<Address, std::vector<Extent>>;
     Module module{address};
     if (dl_iterate_phdr(find_module, &module) == 0) return std::nullopt;
     const auto [entry, is_new] = known.try_emplace(module.base);

@@ -1,9 +1,20 @@
-#include <iomanip>
 #include <sstream>
 
 #include "offload/translator/translate.hpp"
 
 namespace udop::translator {
+namespace {
+
+/// In a line mark, gcc escapes quotes, backslashes and newlines.
+std::string read_file_name(std::istream& words) {
+    std::string name;
+    if (char quote = 0; !(words >> quote) || quote != '"') return name;
+    for (char letter = 0; words.get(letter) && letter != '"'; name += letter)
+        if (letter == '\\' && words.get(letter) && letter == 'n') letter = '\n';
+    return name;
+}
+
+}  // namespace
 
 std::vector<Region> find_regions(const std::string& preprocessed, const std::string& reason) {
     std::vector<Region> regions;
@@ -16,7 +27,10 @@ std::vector<Region> find_regions(const std::string& preprocessed, const std::str
         std::istringstream words(line);
         std::string first;
         words >> first;
-        if (first == "#" && words >> here.line >> std::quoted(here.file)) here.line--;
+        if (unsigned next = 0; first == "#" && words >> next) {
+            here.file = read_file_name(words);
+            here.line = next - 1;
+        }
         if (std::string second; first != "#pragma" || !(words >> second) || second != "omp") continue;
         std::string word;
         while (words >> word && (word == "target" || word == "teams" || word == "distribute")) {

@@ -45,8 +45,8 @@ private:
     const ASTContext& context_;
     Variables varying_;
     Objects written_;
-    std::map<const VarDecl*, const Expr*>
-        definitions_;  ///< Of the variables that an iteration sets just once.
+    /// Of the variables that an iteration sets just once.
+    std::map<const VarDecl*, const Expr*> definitions_;
     std::vector<Atom> atoms_;
 };
 

@@ -6,13 +6,13 @@ namespace udop::translator {
 
 /// What the threads that come to a `for` or `sections` have for themselves.
 struct Team {
-    const Stmt* body =
-        nullptr;  ///< Of the parallel region, or of the function if it has none. Null for a combined directive.
+    /// Of the parallel region, or of the function if it has none. Null for a combined directive.
+    const Stmt* body = nullptr;
     Variables own;
     Variables with_value;  ///< Those of them that code outside the shared loops sets.
     Variables differing;   ///< Those whose value may depend on the thread.
-    Variables
-        outliving;  ///< Those that may be read without their name: by a reduction, or through a pointer.
+    /// Those that may be read without their name: by a reduction, or through a pointer.
+    Variables outliving;
     Variables arguments;         ///< Those that the function's callers choose.
     bool may_be_serial = false;  ///< It has an `if` clause.
 };
