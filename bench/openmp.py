@@ -90,6 +90,7 @@ def draw(grid: Grid, path: Path) -> None:
         for threads, times in grid[name].items():
             axes.loglog(BLOCKS, [1e3 * time for time in times], marker="o", markersize=3, label=threads)
         axes.set_xticks(BLOCKS, [str(blocks) for blocks in BLOCKS])
+        axes.set_yticks(ticks := [1, 3, 10, 30, 100, 300], [str(tick) for tick in ticks])
         axes.minorticks_off()
         axes.grid(alpha=0.3)
     axes.legend(title="Threads in a block", ncols=2)

@@ -1,4 +1,4 @@
-udop_library(cc USES udop_translator udop_toolchain)
+udop_library(cc UNITY USES udop_translator udop_toolchain)
 add_executable(udop-cc main.cpp)
 target_link_libraries(udop-cc PRIVATE udop_cc)
 target_compile_options(udop-cc PRIVATE ${UDOP_WARNINGS})

@@ -43,6 +43,7 @@ struct Call::State {
     const Site& site;
     Process& process;
     Footprint footprint;
+    std::vector<std::byte*> results;
 
     /// For a loop that is not worth the device.
     bool decline() {
@@ -99,6 +100,8 @@ Geometry Call::geometry() { return Process::get().geometry; }
 
 bool Call::survey(Effort effort) {
     Process& process = state_.process;
+    for (const Result& result : results_)
+        process.touch({address_of(result.variable), address_of(result.variable) + result.bytes}, true);
     if (process.mode == Mode::automatic) {
         const Mirrors* const mirrors = process.mirrors;
         if (mirrors == nullptr ? !process.policy.wants_start(effort)
@@ -120,6 +123,14 @@ bool Call::move_to_device(Effort effort) {
         !process.policy.wants_device(effort, mirrors.traffic_on_device(footprint),
                                      mirrors.traffic_on_host(footprint)))
         return state_.decline();
+    Extent room = process.results;
+    for (const Result& result : results_) {
+        if (result.bytes > room.size()) return give_up("its results are too large");
+        std::byte* const place = state_.results.emplace_back(bytes_at(room.begin));
+        std::memcpy(place, result.variable, result.bytes);
+        std::memcpy(result.pointer, static_cast<const void*>(&place), sizeof place);
+        room.begin += (result.bytes + alignof(std::max_align_t) - 1) & -alignof(std::max_align_t);
+    }
     return mirrors.lend(footprint) || give_up("its arrays do not fit the GPU's memory");
 }
 
@@ -128,6 +139,11 @@ bool Call::finish(const char* failure) {
         fail(std::string(state_.site.place) + ": the loop failed on the GPU: " + failure +
              ". It may reach outside an array; UDOP_OFFLOAD=off runs it on the CPU");
     state_.process.mirrors.load()->settle(state_.footprint);
+    for (std::size_t index = 0; index < results_.size(); index++) {
+        const Result& result = results_[index];
+        state_.process.touch({address_of(result.variable), address_of(result.variable) + result.bytes}, true);
+        std::memcpy(result.variable, state_.results[index], result.bytes);
+    }
     state_.process.tallies[state_.site.place].on_device++;
     return true;
 }

@@ -16,6 +16,7 @@ namespace {
 
 constexpr Backend emulator{[]() -> const char* { return nullptr; },
                            [](std::size_t bytes) { return std::aligned_alloc(256, bytes); }, std::free,
+                           std::malloc,
                            [](void* to, const void* from, std::size_t bytes) -> const char* {
                                std::memmove(to, from, bytes);
                                return nullptr;
@@ -97,7 +98,12 @@ bool Process::start() {
     const char* const failure = backend == nullptr ? "the program was built without nvcc" : backend->start();
     if (failure != nullptr && mode == Mode::mandatory)
         fail(std::string("UDOP_OFFLOAD is mandatory, but there is no GPU to use: ") + failure);
-    if (failure == nullptr) mirrors = new Mirrors(*backend);
+    if (failure == nullptr) {
+        constexpr std::size_t room = 1 << 20;
+        const Address common = address_of(backend->allocate_common(room));
+        results = {common, common == 0 ? 0 : common + room};
+        mirrors = new Mirrors(*backend);
+    }
     has_no_gpu = failure != nullptr;
     return !has_no_gpu;
 }

@@ -32,6 +32,7 @@ struct Process {
     Geometry geometry;
     const Backend* gpu = nullptr;
     std::atomic<Mirrors*> mirrors = nullptr;  ///< Once it has started.
+    Extent results;                           ///< Both sides reach it, which spares a reduction two copies.
     Policy policy;
     bool has_no_gpu = false;
     std::map<std::string_view, Tally> tallies;  ///< By place.

@@ -11,6 +11,11 @@ std::string_view test_name(BinaryOperatorKind test) {
                            : "unequal";
 }
 
+/// For a body that no longer stands in a loop.
+std::string with_continue(const Header& header, const std::string& body) {
+    return continues_out(header.body()) ? "do {\n" + indented(body) + "} while (false);\n" : body;
+}
+
 class KernelWriter {
 public:
     KernelWriter(Desk& desk, const Spreading& spreading)
@@ -137,29 +142,24 @@ private:
                               "}\nudop_lane.meet();\n";
         }
         const std::string lines =
-            write_counter(header, fmt::format("udop_at[{}]", axes_[level])) +
-            (continues_out(header.body()) ? "do {\n" + indented(body) + "} while (false);\n" : body);
+            write_counter(header, fmt::format("udop_at[{}]", axes_[level])) + with_continue(header, body);
         return "{\n" + indented(lines) + "}\n";
     }
 
     std::string write_lane_loop(const Stmt* statement, const std::vector<Reduction>& reductions) {
         const Header header = *header_of(statement);
-        std::string before =
-                        "const offload::Axis udop_axis = " + write_axis(header) + ";\nudop_lane.meet();\n",
-                    after;
+        std::string before, after;
         for (const Reduction& reduction : reductions) {
-            before += fmt::format("udop_lane.begin_reduction<offload::{}>({});\n", reduction.operation,
-                                  desk_.names.of(reduction.variable));
-            after += fmt::format("udop_lane.end_reduction<offload::{}>({});\n", reduction.operation,
-                                 desk_.names.of(reduction.variable));
+            const std::string rest = fmt::format("_reduction<offload::{}>({});\n", reduction.operation,
+                                                 desk_.names.of(reduction.variable));
+            before += "udop_lane.begin" + rest;
+            after += "udop_lane.end" + rest;
         }
-        const std::string body = write_counter(header, "udop_lane.pick(udop_axis, udop_turn)") +
-                                 desk_.statements.write_contents(header.body());
-        return "{\n" +
-               indented(fmt::format("{}for (long udop_turn = udop_lane.index; udop_turn < udop_axis.trips; "
-                                    "udop_turn += udop_lane.count) {{\n{}}}\n{}udop_lane.meet();\n",
-                                    before, indented(body), after)) +
-               "}\n";
+        const std::string body = write_counter(header, "udop_value") +
+                                 with_continue(header, desk_.statements.write_contents(header.body()));
+        return fmt::format(
+            "udop_lane.meet();\n{}udop_lane.share({}, [&](long udop_value) {{\n{}}});\n{}udop_lane.meet();\n",
+            before, write_axis(header), indented(body), after);
     }
 
     std::string write_operand(const Update& update) {

@@ -5,9 +5,9 @@
 namespace udop::translator {
 namespace {
 
-class Reader {
+class UpdateReader {
 public:
-    explicit Reader(const ASTContext& context) : context_(context) {}
+    explicit UpdateReader(const ASTContext& context) : context_(context) {}
 
     [[nodiscard]] std::optional<Update> read(const Stmt* statement) const {
         if (const auto* choice = dyn_cast<IfStmt>(statement)) return read_if(choice);
@@ -130,7 +130,7 @@ Operator operator_for(BinaryOperatorKind kind) {
 }
 
 std::optional<Update> update_of(const Stmt* statement, const ASTContext& context) {
-    return Reader(context).read(statement);
+    return UpdateReader(context).read(statement);
 }
 
 std::optional<Updates> updates_to(const VarDecl* variable, const Stmt* statement, const ASTContext& context) {

@@ -79,9 +79,9 @@ void check_inner_directives(const Stmt* code, const ASTContext& context) {
     });
 }
 
-class Reader {
+class WorkReader {
 public:
-    Reader(const OMPExecutableDirective* directive, const Team& team, const FunctionDecl* function)
+    WorkReader(const OMPExecutableDirective* directive, const Team& team, const FunctionDecl* function)
         : context_(function->getASTContext()), team_(team), escaping_(escaping_in(function->getBody())) {
         work_.directive = directive;
         work_.code = directive->getRawStmt();
@@ -339,7 +339,7 @@ const Reduction* Work::reduction_of(const VarDecl* variable) const {
 }
 
 Work read_work(const OMPExecutableDirective* directive, const Team& team, const FunctionDecl* function) {
-    return Reader(directive, team, function).read();
+    return WorkReader(directive, team, function).read();
 }
 
 }  // namespace udop::translator

@@ -177,11 +177,9 @@ private:
         const QualType type = type_of(variable);
         const std::string name = desk_.results[variable] =
             names_.fresh(names_.of(variable) + (is_read ? "_total" : "_last"));
-        result_objects_.insert(memory_.index_of(variable));
         add_member(types_.declare(context_.getPointerType(type), name),
                    twin_ != nullptr ? fmt::format("take_copy(loop.{}, {}, true)", name, size_of(type))
-                                    : fmt::format("take_address(loop.{}, {}, {})", name,
-                                                  number_of(memory_.index_of(variable)), size_of(type)),
+                                    : fmt::format("take_result(loop.{})", name),
                    {variable, Handover::Kind::address});
     }
 
@@ -217,9 +215,7 @@ private:
         std::vector<std::string> links;
         for (std::size_t number = 0; number < objects_.size(); number++) {
             const Object object = memory_.objects()[objects_[number]];
-            std::string use = object.is_written || result_objects_.contains(objects_[number])
-                                  ? "offload::writes"
-                                  : "offload::reads";
+            std::string use = object.is_written ? "offload::writes" : "offload::reads";
             use += fmt::format("{}{}", object.is_indexed ? " | offload::indexes" : "",
                                object.looks_back ? " | offload::looks_back" : "");
             objects += fmt::format("    {{{}, {}}},  // {}: {}\n", std::max(size_of(object.element), 1L), use,
@@ -244,7 +240,6 @@ private:
     WorkCode code_;
     std::string members_, takes_, digests_;
     std::vector<int> objects_;
-    Objects result_objects_;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@ struct Backend {
     const char* (*start)();                ///< Gives null, or why it cannot.
     void* (*allocate)(std::size_t bytes);  ///< Gives null if there is no room.
     void (*release)(void* memory);
+    void* (*allocate_common)(std::size_t bytes);  ///< On the host, where the device can reach it.
     const char* (*copy)(void* to, const void* from, std::size_t bytes);
 };
 
@@ -53,6 +54,13 @@ public:
         roots_.push_back({static_cast<void*>(&member), object, bytes});
     }
 
+    /// For a variable that one thread sets at the end.
+    template <class T>
+    void take_result(T*& member) {
+        member = static_cast<T*>(*variables_++);
+        results_.push_back({static_cast<void*>(&member), member, sizeof(T)});
+    }
+
     /// Reads on the host what may be newer on the device.
     template <class T>
     [[nodiscard]] T peek(const T& place) const {
@@ -74,6 +82,12 @@ public:
 
 private:
     struct State;
+
+    struct Result {
+        void* pointer;
+        void* variable;
+        std::size_t bytes;
+    };
 
     Call(State& state, void** variables) : state_(state), variables_(variables) {}
     static bool attempt(const Site& site, void** variables, Launcher launcher);
@@ -116,6 +130,7 @@ private:
     State& state_;
     void** variables_;
     std::vector<Root> roots_;
+    std::vector<Result> results_;
 };
 
 #ifdef __CUDACC__
@@ -124,16 +139,20 @@ inline const char* failure_of(cudaError_t status) {
     return status == cudaSuccess ? nullptr : cudaGetErrorString(status);
 }
 
-inline const Backend cuda_backend{[] { return failure_of(cudaFree(nullptr)); },
-                                  [](std::size_t bytes) {
-                                      void* memory = nullptr;
-                                      return failure_of(cudaMalloc(&memory, bytes)) == nullptr ? memory
-                                                                                               : nullptr;
-                                  },
-                                  [](void* memory) { cudaFree(memory); },
-                                  [](void* to, const void* from, std::size_t bytes) {
-                                      return failure_of(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
-                                  }};
+inline const Backend cuda_backend{
+    [] { return failure_of(cudaFree(nullptr)); },
+    [](std::size_t bytes) {
+        void* memory = nullptr;
+        return failure_of(cudaMalloc(&memory, bytes)) == nullptr ? memory : nullptr;
+    },
+    [](void* memory) { cudaFree(memory); },
+    [](std::size_t bytes) {
+        void* memory = nullptr;
+        return failure_of(cudaMallocHost(&memory, bytes)) == nullptr ? memory : nullptr;
+    },
+    [](void* to, const void* from, std::size_t bytes) {
+        return failure_of(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+    }};
 #define UDOP_BACKEND (&udop::offload::cuda_backend)
 #else
 #define UDOP_BACKEND nullptr

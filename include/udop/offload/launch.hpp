@@ -34,6 +34,7 @@ void emulate(const Kernel& kernel, const Nest<Kernel::rank>& nest, Geometry geom
 #ifdef __CUDACC__
 
 constexpr int most_summing_blocks = 8192;
+constexpr int usual_threads = Geometry().threads, most_threads = 1024;
 
 /// Lane 0 gets the sum of the first `count` lanes, which must all call this.
 template <class Sums>
@@ -64,9 +65,11 @@ __device__ void merge_block(Sums& sums) {
     merge_warp(sums, warps);
 }
 
-template <class Kernel>
-__global__ void run_iterations(const __grid_constant__ Kernel kernel, const Nest<Kernel::rank> nest,
-                               typename Kernel::Sums* of_blocks) {
+/// Without bounds nvcc saves registers, and a thread then waits for one load before it issues the next.
+template <class Kernel, int MostThreads>
+__global__ void __launch_bounds__(MostThreads, MostThreads == usual_threads ? 2 : 1)
+    run_iterations(const __grid_constant__ Kernel kernel, const Nest<Kernel::rank> nest,
+                   typename Kernel::Sums* of_blocks) {
     const long size = nest.size(), groups = blockDim.x / Kernel::lanes;
     const Lane lane{static_cast<int>(threadIdx.x % Kernel::lanes), Kernel::lanes};
     typename Kernel::Sums sums;
@@ -95,22 +98,14 @@ __global__ void commit_sums(const __grid_constant__ Kernel kernel, const typenam
     if (threadIdx.x == 0) kernel.commit(sums);
 }
 
-template <class Kernel>
-int most_threads_for() {
-    cudaFuncAttributes attributes{};
-    return cudaFuncGetAttributes(&attributes, run_iterations<Kernel>) == cudaSuccess
-               ? attributes.maxThreadsPerBlock
-               : warp_size;
-}
-
 /// Only queues the work. If it fails, nothing has run.
 template <class Kernel>
 cudaError_t enqueue(const Kernel& kernel, const Nest<Kernel::rank>& nest, Geometry geometry,
                     cudaStream_t stream) {
     using Sums = typename Kernel::Sums;
     constexpr bool has_sums = !std::is_empty_v<Sums>;
-    static const int most_threads = most_threads_for<Kernel>();
     const long groups = std::max(std::min(geometry.threads, most_threads) / Kernel::lanes, 1);
+    const long threads = groups * Kernel::lanes;
     const long blocks =
         std::min<long>(geometry.blocks > 0 ? geometry.blocks : (nest.size() + groups - 1) / groups,
                        has_sums ? most_summing_blocks : std::numeric_limits<int>::max());
@@ -119,7 +114,9 @@ cudaError_t enqueue(const Kernel& kernel, const Nest<Kernel::rank>& nest, Geomet
     if (has_sums && of_blocks == nullptr &&
         cudaMalloc(&of_blocks, most_summing_blocks * sizeof(Sums)) != cudaSuccess)
         return cudaGetLastError();
-    run_iterations<<<blocks, groups * Kernel::lanes, 0, stream>>>(kernel, nest, of_blocks);
+    const auto run = threads <= usual_threads ? run_iterations<Kernel, usual_threads>
+                                              : run_iterations<Kernel, most_threads>;
+    run<<<blocks, threads, 0, stream>>>(kernel, nest, of_blocks);
     if (const cudaError_t status = cudaGetLastError(); status != cudaSuccess) return status;
     if constexpr (has_sums) commit_sums<<<1, 512, 0, stream>>>(kernel, of_blocks, blocks);
     return cudaSuccess;

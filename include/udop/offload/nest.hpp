@@ -86,12 +86,18 @@ struct Lane {
 
     [[nodiscard]] UDOP_ANYWHERE bool leads() const { return index == 0; }
 
-    /// Which trip to make. The host goes backwards, so that a false proof of independence shows without a GPU.
-    [[nodiscard]] UDOP_ANYWHERE static long pick(const Axis& axis, long turn) {
+    /// Runs its share of a loop. The host goes backwards, so that a false proof of independence shows without a GPU.
+    template <class Body>
+    UDOP_ANYWHERE void share(const Axis& axis, Body body) const {
 #ifdef __CUDA_ARCH__
-        return axis.at(turn);
+        // Idle lanes at first have each later turn start at a multiple of the warp's size, as a cache line does.
+        const long idle = axis.step == 1 && axis.trips >= 3 * warp_size ? axis.first & (warp_size - 1) : 0;
+        long trip = index - idle;
+        if (trip >= 0 && trip < axis.trips) body(axis.at(trip));
+#pragma unroll 1  // One trip's loads already fill the registers.
+        for (trip += warp_size; trip < axis.trips; trip += warp_size) body(axis.at(trip));
 #else
-        return axis.at(axis.trips - 1 - turn);
+        for (long trip = axis.trips - 1; trip >= 0; trip--) body(axis.at(trip));
 #endif
     }
 
