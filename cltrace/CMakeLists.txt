@@ -9,7 +9,7 @@ set_target_properties(udop_cltrace_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${P
 
 find_package(CLI11 REQUIRED)
 find_path(UDOP_CLANG_INCLUDES opencl-c-base.h HINTS ${UDOP_CLANG_HEADERS}/../lib/clang PATH_SUFFIXES 16/include 16.0.6/include)
-udop_library(cltrace USES udop_toolchain udop_clang FOLDERS trace kernels analysis report command)
+udop_library(cltrace UNITY USES udop_toolchain udop_clang FOLDERS trace kernels analysis report command)
 set_source_files_properties(kernels/compile.cpp PROPERTIES COMPILE_DEFINITIONS UDOP_CLANG_INCLUDES="${UDOP_CLANG_INCLUDES}")
 # Their time is all inside libraries, whose headers are slow to optimise.
 set_source_files_properties(main.cpp kernels/compile.cpp kernels/lines.cpp kernels/uses.cpp

@@ -1,6 +1,7 @@
-"""udop-cltrace, on the first OpenCL device."""
+"""udop-cltrace, on a GPU if there is one."""
 
 import json
+import os
 import re
 import shutil
 import signal
@@ -148,6 +149,13 @@ def test_the_status_is_the_programs_and_any_device_will_do(tmp_path, cases):
     assert trace(tmp_path, cases, "accelerator", options=["--any-device"], status=7)[0]["launches"] == 1
 
 
+def test_the_program_sees_its_usual_platforms_and_device(tmp_path, cases):
+    env = {"OCL_ICD_FILENAMES": os.environ.get("OCL_ICD_FILENAMES", "libpocl.so.2")}
+    done = execute([CLTRACE, cases, "platforms"], tmp_path, env=env)
+    assert done.stdout == execute([cases, "platforms"], tmp_path, env=env).stdout != ""
+    assert "on a GPU" in done.stdout or "NVIDIA" not in done.stdout
+
+
 def test_a_crash_or_a_cut_leaves_what_was_recorded(tmp_path, cases):
     analysis, done = trace(tmp_path, cases, "crash", status=-signal.SIGKILL)
     assert analysis["launches"] == 1 and "cut off" in done.stderr
@@ -186,6 +194,7 @@ def test_names_stay_text(tmp_path):
 def test_any_kernels_name_gives_a_valid_export(tmp_path):
     shutil.copy(EXAMPLES / "setup.h", tmp_path)
     text = (EXAMPLES / "product.c").read_text().replace("void multiply", "void _2größe")
+    text = text.replace("TYPE_ALL", "TYPE_CPU")  # NVIDIA's compiler refuses the name.
     (tmp_path / "odd.c").write_text(text.replace('"multiply"', '"_2größe"'))
     analysis, _ = trace(tmp_path, build(tmp_path / "odd.c", tmp_path / "odd"))
     assert "_2größe:1" in analysis["critical_path"]["commands"]

@@ -1,6 +1,5 @@
 #include "cltrace/command/recording.hpp"
 
-#include <llvm/Support/Process.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
@@ -10,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "cltrace/command/loader.hpp"
 #include "cltrace/trace/reader.hpp"
 #include "model/library/text.hpp"
 #include "toolchain/scratch_folder.hpp"
@@ -18,19 +18,6 @@
 namespace udop::cltrace {
 namespace {
 namespace fs = std::filesystem;
-
-using llvm::sys::Process;
-
-void lead_with(const char* name, const std::string& entry) {
-    const std::string others = Process::GetEnv(name).value_or("");
-    setenv(name, (others.empty() ? entry : entry + ":" + others).c_str(), 1);
-}
-
-/// The loaders' lists have no quotes: they split at ':' and ';', and expand names after '$'.
-fs::path folder_for_loaders() {
-    const fs::path folder = temporary_folder();
-    return folder.native().find_first_of(":;$") == std::string::npos ? folder : "/tmp";
-}
 
 /// Not one that the user has kept under a name such as trace-before.bin.
 bool is_recording(const fs::path& file) {
@@ -45,38 +32,6 @@ std::vector<fs::path> traces_in(const fs::path& folder) {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder))
         if (is_recording(entry.path())) traces.push_back(entry.path());
     return traces;
-}
-
-/// ocl-icd knows nothing of the list with which Khronos's and NVIDIA's loaders take further drivers.
-void pass_on_drivers(const fs::path& vendors) {
-    const std::string names = Process::GetEnv("OCL_ICD_FILENAMES").value_or("");
-    const std::string chosen = Process::GetEnv("OCL_ICD_VENDORS").value_or("");
-    if (names.empty()) return;
-    std::vector<std::string> drivers;
-    for (const std::string_view name : text::words(names, ":")) drivers.emplace_back(name);
-    std::error_code ignored;
-    for (const fs::directory_entry& entry :
-         fs::directory_iterator(chosen.empty() ? "/etc/OpenCL/vendors" : chosen, ignored))
-        if (entry.path().extension() == ".icd") drivers.emplace_back(text::trim(read_file(entry.path())));
-    fs::create_directory(vendors);
-    for (std::size_t index = 0; index < drivers.size(); index++)
-        write_file(vendors / (std::to_string(index) + ".icd"), drivers[index] + "\n");
-    setenv("OCL_ICD_VENDORS", vendors.c_str(), 1);
-}
-
-/// NVIDIA's loader ignores layers without a word, so the program gets one that does not, however it looks for it.
-void choose_loader(const fs::path& scratch) {
-    for (const char* folder :
-         {"/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib"}) {
-        const fs::path loader = fs::path(folder) / "libOpenCL.so.1";
-        if (!fs::exists(loader) || read_file(loader).find("OPENCL_LAYERS") == std::string::npos) continue;
-        for (const char* name : {"libOpenCL.so", "libOpenCL.so.1"})
-            fs::create_symlink(loader, scratch / name);
-        lead_with("LD_LIBRARY_PATH", scratch);
-        setenv("LD_PRELOAD", (Process::GetEnv("LD_PRELOAD").value_or("") + " " + loader.string()).c_str(), 1);
-        lead_with("ASAN_OPTIONS", "verify_asan_link_order=0");
-        return pass_on_drivers(scratch / "vendors");
-    }
 }
 
 pid_t child;
@@ -105,9 +60,7 @@ Outcome record(const Options& options) {
     if (!fs::exists(layer)) throw Error("the installation lacks " + layer.string());
     for (const fs::path& old : traces_in(options.folder)) fs::remove(old);
     const ScratchFolder scratch(folder_for_loaders());
-    choose_loader(scratch.path());
-    fs::create_symlink(layer, scratch.path() / layer.filename());  // The prefix may have a colon.
-    lead_with("OPENCL_LAYERS", scratch.path() / layer.filename());
+    load_layer_in_children(layer, scratch.path());
     setenv("UDOP_CLTRACE_FOLDER", fs::absolute(options.folder).c_str(), 1);
     if (options.any_device) setenv("UDOP_CLTRACE_ANY_DEVICE", "1", 1);
     if (options.without_lines) setenv("UDOP_CLTRACE_NO_LINES", "1", 1);

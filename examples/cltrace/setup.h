@@ -1,4 +1,4 @@
-/* What the examples share: the first device, and calls that end the program if they fail. */
+/* What the examples share: a device, and calls that end the program if they fail. */
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -17,10 +17,20 @@ static inline void check(cl_int status) {
     exit(1);
 }
 
+static inline int find_device(cl_device_type type) {
+    enum { MOST_PLATFORMS = 16 };
+    cl_platform_id platforms[MOST_PLATFORMS];
+    cl_uint count = 0;
+    check(clGetPlatformIDs(MOST_PLATFORMS, platforms, &count));
+    for (cl_uint index = 0; index < count && index < MOST_PLATFORMS; index++)
+        if (clGetDeviceIDs(platforms[index], type, 1, &device, NULL) == CL_SUCCESS) return 1;
+    return 0;
+}
+
+/* Where any type will do, it takes a GPU if there is one. */
 static inline void start(cl_device_type type, const char* source, const char* options) {
-    cl_platform_id platform = NULL;
-    check(clGetPlatformIDs(1, &platform, NULL));
-    check(clGetDeviceIDs(platform, type, 1, &device, NULL));
+    const int is_found = (type == CL_DEVICE_TYPE_ALL && find_device(CL_DEVICE_TYPE_GPU)) || find_device(type);
+    check(is_found ? CL_SUCCESS : CL_DEVICE_NOT_FOUND);
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     check(clBuildProgram(program, 1, &device, options, NULL, NULL));

@@ -158,6 +158,20 @@ static void threads(void) {
     for (int index = 0; index < 3; index++) pthread_join(team[index], NULL);
 }
 
+static void show_platforms(void) {
+    cl_platform_id platforms[8];
+    cl_uint count = 0;
+    check(clGetPlatformIDs(8, platforms, &count));
+    for (cl_uint index = 0; index < count && index < 8; index++) {
+        char name[256];
+        check(clGetPlatformInfo(platforms[index], CL_PLATFORM_NAME, sizeof name, name, NULL));
+        puts(name);
+    }
+    cl_device_type type = 0;
+    check(clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
+    puts(type & CL_DEVICE_TYPE_GPU ? "on a GPU" : "on another device");
+}
+
 int main(int argc, char** argv) {
     const char* name = argv[argc - 1];
     start(strcmp(name, "accelerator") == 0 ? CL_DEVICE_TYPE_ACCELERATOR : CL_DEVICE_TYPE_ALL, source,
@@ -170,6 +184,7 @@ int main(int argc, char** argv) {
         launch(queue, strstr(name, "chosen") != NULL ? "chosen" : name + 5,
                new_buffer(CL_MEM_WRITE_ONLY, BYTES), NULL, NULL);
     if (strcmp(name, "read_only") == 0) launch(queue, "set", new_buffer(CL_MEM_READ_ONLY, BYTES), NULL, NULL);
+    if (strcmp(name, "platforms") == 0) show_platforms();
     if (strcmp(name, "halves") == 0) halves();
     if (strcmp(name, "everything") == 0) through_everything();
     if (strcmp(name, "copied") == 0) through_a_copy_on_the_host();
