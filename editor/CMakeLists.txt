@@ -1,7 +1,7 @@
 add_subdirectory(document)
 
 set(CMAKE_AUTOMOC ON)
-udop_library(editor OWN_HEADERS USES udop_document Qt6::Widgets Qt6::Svg
+udop_library(editor OWN_HEADERS UNITY USES udop_document Qt6::Widgets Qt6::Svg
              FOLDERS canvas hardware inspector panels run session sources style timeline window)
 qt_add_resources(udop_editor style PREFIX / FILES style/icons.svg style/style.qss style/tick.svg)
 # Without the keywords, `signals` and `emit` stay free as names.

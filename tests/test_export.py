@@ -72,3 +72,14 @@ def test_a_failure_is_explained_and_changes_nothing(tmp_path, text, words, statu
     done = editor(tmp_path, *words)
     assert done.returncode == status and message in done.stderr, done.stderr
     assert (tmp_path / "out.svg").read_text() == "earlier" and (tmp_path / "graph.json").read_text() == text
+
+
+def test_no_text_breaks_the_svg(tmp_path):
+    name = "</text><script>&amp;"
+    graph = {
+        "nodes": {name: node("Take")},
+        "layout": {"notes": [{"text": "]]><!--"}, {"text": "\x01\x1b\uffff"}]},
+    }
+    (tmp_path / "graph.json").write_text(json.dumps(graph))
+    assert editor(tmp_path, "--export", "out.svg", "graph.json").returncode == 0
+    assert texts(tmp_path / "out.svg") >= {name, "]]><!--"}

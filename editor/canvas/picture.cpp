@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <QRegularExpression>
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "editor/style/strings.hpp"
@@ -15,7 +16,7 @@
 namespace udop::editor {
 namespace {
 
-constexpr double margin = 24;
+constexpr double picture_margin = 24;
 
 QString ending_of(const std::filesystem::path& file) { return qt(file.extension()).toLower(); }
 
@@ -35,6 +36,9 @@ void draw_svg(QGraphicsScene& scene, const QRect& area, QBuffer& bytes) {
     svg.setTitle("A UDOP graph");
     svg.setDescription("Drawn by udop-editor");
     draw(scene, area, svg, area.size());
+    // A name may hold characters that XML forbids.
+    static const QRegularExpression forbidden(R"([\x00-\x09\x0B-\x1F\x{FFFE}\x{FFFF}])");
+    bytes.buffer() = QString::fromUtf8(bytes.data()).replace(forbidden, " ").toUtf8();
 }
 
 void draw_png(QGraphicsScene& scene, const QRectF& area, QBuffer& bytes) {
@@ -55,17 +59,15 @@ bool is_picture_name(const std::filesystem::path& file) {
 
 void export_picture(QGraphicsScene& scene, const std::filesystem::path& file) {
     if (!is_picture_name(file)) throw Error(file.string() + " ends in neither .svg nor .png");
-    const QRect area = scene.itemsBoundingRect().adjusted(-margin, -margin, margin, margin).toAlignedRect();
+    const QRect area = scene.itemsBoundingRect()
+                           .adjusted(-picture_margin, -picture_margin, picture_margin, picture_margin)
+                           .toAlignedRect();
     QBuffer bytes;
     bytes.open(QBuffer::WriteOnly);
-    if (ending_of(file) == ".svg") {
+    if (ending_of(file) == ".svg")
         draw_svg(scene, area, bytes);
-        // A name may hold control characters, which XML forbids.
-        std::ranges::replace_if(
-            bytes.buffer(), [](unsigned char byte) { return byte < ' ' && byte != '\n'; }, ' ');
-    } else {
+    else
         draw_png(scene, area, bytes);
-    }
     write_file(file, {bytes.data().constData(), static_cast<std::size_t>(bytes.size())});
 }
 

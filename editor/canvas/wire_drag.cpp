@@ -150,9 +150,10 @@ void land_wires(Session& session, const std::vector<Connection>& wires,
     auto* menu = new QMenu(&parent);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     if (is_own_input)
-        menu->addAction(icon("loop"),
-                        qt("Loop: repeat on each token, and carry " + wire.from.port + " to " + wire.to.port),
-                        make_carry);
+        menu->addAction(
+            icon("loop"),
+            as_caption(qt("Loop: repeat on each token, and carry " + wire.from.port + " to " + wire.to.port)),
+            make_carry);
     menu->addAction(icon("undo"), "Feed back with a delay of one token, starting from 0",
                     [&session, wires, lifted] { make_wires(session, wires, lifted, true); });
     menu->addAction("Connect without a delay; another wire of the cycle will get one",

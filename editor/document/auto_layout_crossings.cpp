@@ -8,7 +8,7 @@
 namespace udop::editor::layered {
 namespace {
 
-constexpr double budget = 1.5e6;  // Steps, and pairs of steps, visited.
+constexpr double untangling_budget = 1.5e6;  // Steps, and pairs of steps, visited.
 constexpr int attempts = 12;
 constexpr int sweeps_per_attempt = 8;
 
@@ -16,7 +16,7 @@ constexpr int sweeps_per_attempt = 8;
 /// orders while work is left, and keeps the best.
 class Untangler {
 public:
-    Untangler(Grid& grid, double share) : grid_(grid), work_left_(budget * share) {
+    Untangler(Grid& grid, double share) : grid_(grid), work_left_(untangling_budget * share) {
         const auto fraction = [&](int cell, double y) {
             return std::clamp(y / std::max(grid.cells[cell].height, 1.0), 0.0, 1.0) * 0.9;
         };

@@ -10,7 +10,7 @@
 namespace udop::editor::layered {
 namespace {
 
-constexpr double budget = 6e6;  // Wires and passages visited.
+constexpr double dodging_budget = 6e6;  // Wires and passages visited.
 constexpr double least_trials = 300;
 constexpr double clearance = 12;
 constexpr std::array<double, 9> distances = {8, 16, 28, 44, 64, 90, 130, 180, 260};
@@ -258,7 +258,7 @@ private:
 
 int dodge_wires(const Grid& grid, const std::vector<LayoutBox>& boxes, const std::vector<LayoutArc>& arcs,
                 std::vector<Spot>& spots, double share) {
-    return Dodger(grid, boxes, arcs, spots).run(budget * share);
+    return Dodger(grid, boxes, arcs, spots).run(dodging_budget * share);
 }
 
 }  // namespace udop::editor::layered

@@ -37,9 +37,8 @@ PortForm without_defaults(PortForm form, const Udop& udop, const Json& node) {
 }
 
 Udop with_default_formula(Udop udop) try {
-    const auto formula =
-        std::ranges::find(udop.parameters, ParameterDeclaration::Use::formula, &ParameterDeclaration::use);
-    if (formula != udop.parameters.end() && formula->default_value && udop.pack)
+    const ParameterDeclaration* formula = udop.formula_parameter();
+    if (formula != nullptr && formula->default_value && udop.pack)
         give_formula(udop, Expression::parse(to_string(*formula->default_value)));
     return udop;
 } catch (const Error&) {

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
 #include "editor/document/encoding.hpp"
 #include "editor/document/json_rewrite.hpp"
+#include "editor/document/saving.hpp"
 #include "model/graph/document.hpp"
+#include "model/source_file.hpp"
 #include "model/unicode.hpp"
 
 namespace udop::editor {
@@ -30,7 +31,7 @@ Json parse_graph_text(const fs::path& path, const std::string& text) {
 }
 
 std::optional<std::string> bytes_on_disk(const fs::path& path) try {
-    return read_file(path);
+    return read_source_bytes(path);
 } catch (const Error&) {
     return std::nullopt;
 }
@@ -53,7 +54,7 @@ Document Document::create(const Path& file) {
 const Json& Document::graph(const Path& file) {
     if (const auto found = files_.find(file); found != files_.end() && !found->second.text.empty())
         return found->second.graph;
-    const std::string bytes = read_file(file);
+    const std::string bytes = read_source_bytes(file);
     const std::string text = to_plain_utf8(bytes);
     Json graph = parse_graph_text(file, text);
     // The steps that can be redone would make this file anew.
@@ -132,21 +133,19 @@ void Document::redo() {
         replace(splice.file, splice.offset, splice.removed, splice.inserted);
 }
 
-void Document::write(const Path& path, File& file) {
-    if (file.text.empty() || (file.text == file.saved_text && file.disk_bytes)) return;
-    const std::string bytes = encode_like(file.first_bytes, file.text);
-    std::error_code reported_by_the_write;
-    fs::create_directories(path.parent_path(), reported_by_the_write);
-    write_file(path, bytes);
-    file.saved_text = file.text;
-    file.disk_bytes = bytes;
-}
-
 void Document::save() {
+    std::vector<FileToSave> due;
+    for (const auto& [path, file] : files_)
+        if (!file.text.empty() && (file.text != file.saved_text || !file.disk_bytes))
+            due.push_back({path, encode_like(file.first_bytes, file.text)});
     // The root comes last, so that it never names a subgraph that is not there.
-    for (auto& [path, file] : files_)
-        if (path != root_) write(path, file);
-    write(root_, files_.at(root_));
+    std::ranges::stable_partition(due, [&](const FileToSave& file) { return file.path != root_; });
+    save_together(due);
+    for (auto& [path, bytes] : due) {
+        File& file = files_.at(path);
+        file.saved_text = file.text;
+        file.disk_bytes = std::move(bytes);
+    }
 }
 
 std::vector<fs::path> Document::changed_on_disk() const {
@@ -157,7 +156,7 @@ std::vector<fs::path> Document::changed_on_disk() const {
 }
 
 void Document::reload(const Path& file) {
-    const std::string bytes = read_file(file);
+    const std::string bytes = read_source_bytes(file);
     const std::string text = to_plain_utf8(bytes);
     parse_graph_text(file, text);
     commit_texts({"Reload " + file.filename().string()}, {{file, text}});

@@ -82,7 +82,6 @@ private:
     explicit Document(Path root) : root_(std::move(root)) {}
 
     void replace(const Path& file, std::size_t offset, const std::string& old, const std::string& fresh);
-    void write(const Path& path, File& file);
 
     Path root_;
     std::map<Path, File> files_;

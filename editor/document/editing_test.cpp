@@ -6,6 +6,7 @@
 #include "editor/document/fragment.hpp"
 #include "editor/document/json_access.hpp"
 #include "editor/document/matching.hpp"
+#include "editor/document/paths.hpp"
 #include "model/model_testing.hpp"
 
 namespace udop::editor {
@@ -227,13 +228,23 @@ TEST_F(Editing, SavingElsewhereReplacesNoOtherFile) {
     EXPECT_EQ(document.root(), folder / "app/graph.json");
 }
 
-TEST_F(Editing, AWindowsFileStaysOne) {
-    const auto file =
-        folder.write("dos.json", "\xEF\xBB\xBF{\r\n\"nodes\": {},\r\n\"params\": {\"n\": 1}\r\n}\r\n");
-    document = Document::open(file);
-    edit([](Json& graph) { assign(graph, KeyPath{"params", "n"}, 2); });
-    document.save();
-    EXPECT_EQ(read_file(file), "\xEF\xBB\xBF{\r\n\"nodes\": {},\r\n\"params\": {\"n\": 2}\r\n}\r\n");
+TEST_F(Editing, AFolderWhoseNameLooksLikeAParameterIsStillFound) {
+    const auto odd = folder / "é ${n} $HOME [1]";
+    std::filesystem::rename(folder / "app", odd);
+    document = Document::open(odd / "graph.json");
+    edit([](Json& graph) { assign(graph, KeyPath{"params", "data"}, "runs/${n}/in.dat"); });
+    for (const char* copy : {"copy/mine.json", "copy/again/mine.json"}) {
+        document.save_as(folder / copy, survey_of(document).library);
+        EXPECT_THAT(problems(document), IsEmpty());
+    }
+    EXPECT_EQ(get_at(document.root_graph(), {"params", "data"}),
+              Json("../../é $${n} $HOME [1]/runs/${n}/in.dat"));
+}
+
+TEST_F(Editing, OnlyWhatIsWrittenCountsAsAResult) {
+    EXPECT_TRUE(has_results_in(folder / "app", survey_of(document)));
+    edit([](Json& graph) { assign(graph, KeyPath{"nodes", "write", "params", "path"}, "../out.npy"); });
+    EXPECT_FALSE(has_results_in(folder / "app", survey_of(document)));
 }
 
 TEST_F(Editing, WhatIsNoGraphIsNotOpened) {

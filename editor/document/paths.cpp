@@ -17,7 +17,26 @@ bool is_read(const Json& node, const std::string& parameter, const Library& libr
     const Udop& udop = component->second->udop;
     const auto found = std::ranges::find(udop.parameters, parameter, &ParameterDeclaration::name);
     return found != udop.parameters.end() && found->type.kind == ParameterType::Kind::path &&
-           !udop.outputs.empty() && !udop.effects;
+           !writes_files(udop);
+}
+
+std::string replaced(std::string text, std::string_view old, std::string_view fresh) {
+    for (std::size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + fresh.size()))
+        text.replace(at, old.size(), fresh);
+    return text;
+}
+
+/// Cuts "data/run${n}/u.npy" before the first name that a parameter has a part in.
+std::pair<std::string, std::string> fixed_and_rest(const std::string& text) {
+    std::size_t use = text.find("${");
+    while (use != std::string::npos && use > 0 && text[use - 1] == '$') use = text.find("${", use + 2);
+    const std::size_t cut = use == std::string::npos ? text.size() : text.rfind('/', use) + 1;
+    return {text.substr(0, cut), text.substr(cut)};
+}
+
+std::string path_text_with(const fs::path& fixed, const std::string& rest, const fs::path& folder) {
+    const fs::path start = path_text(fixed, folder);
+    return rest.empty() ? start : start / rest;
 }
 
 std::set<Json*> paths_in(Json& graph, const Library& library) {
@@ -46,7 +65,26 @@ std::string path_text(const fs::path& path, const fs::path& folder) {
     const fs::path base = file_identity(folder);
     const auto shared = std::ranges::mismatch(target, base);
     const bool is_far = std::distance(target.begin(), shared.in1) <= 1;
-    return is_far ? target : target.lexically_relative(base);
+    return replaced(is_far ? target : target.lexically_relative(base), "${", "$${");
+}
+
+fs::path named_path(const std::string& text, const fs::path& folder) {
+    return file_identity(folder / replaced(text, "$${", "${"));
+}
+
+bool writes_files(const Udop& udop) { return udop.outputs.empty() || udop.effects; }
+
+bool has_results_in(const fs::path& folder, const Survey& survey) {
+    for (const auto& [name, node] : survey.nodes) {
+        if (!node.component || !writes_files(node.component->udop)) continue;
+        for (const ParameterDeclaration& parameter : node.component->udop.parameters) {
+            const auto value = survey.values.find(name + '.' + parameter.name);
+            if (parameter.type.kind != ParameterType::Kind::path || value == survey.values.end()) continue;
+            const std::string path = to_string(value->second);
+            if (!path.empty() && lies_in(file_identity(folder / path), folder)) return true;
+        }
+    }
+    return false;
 }
 
 bool lies_in(const fs::path& path, const fs::path& folder) {
@@ -59,15 +97,18 @@ void rebase_paths(Json& graph, const fs::path& from, const fs::path& to, const L
     for (Json* path : paths_in(graph, library)) {
         const std::string text = path->string();
         if (text.empty() || text.starts_with("${")) continue;
-        fs::path target = file_identity(from / text);
+        const auto [fixed, rest] = fixed_and_rest(text);
+        fs::path target = named_path(fixed, from);
         if (const auto moved = moves.find(target); moved != moves.end()) target = moved->second;
-        if (file_identity(to / text) != target) *path = path_text(target, to);
+        if (named_path(fixed, to) != target) *path = path_text_with(target, rest, to);
     }
 }
 
 void relativise_paths(Json& graph, const fs::path& folder, const Library& library) {
-    for (Json* path : paths_in(graph, library))
-        if (path->string().starts_with('/')) *path = path_text(path->string(), folder);
+    for (Json* path : paths_in(graph, library)) {
+        const auto [fixed, rest] = fixed_and_rest(path->string());
+        if (fixed.starts_with('/')) *path = path_text_with(named_path(fixed, folder), rest, folder);
+    }
 }
 
 }  // namespace udop::editor

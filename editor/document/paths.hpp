@@ -5,12 +5,21 @@
 #include <string>
 
 #include "base/json.hpp"
+#include "model/graph/survey.hpp"
 #include "model/library/library.hpp"
 
 namespace udop::editor {
 
-/// How a file in `folder` names `path`: relatively, unless they share only the root.
+/// How a file in `folder` names `path`: relatively, unless they share only the root, and with `$${` for `${`.
 std::string path_text(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+/// The way back, to an identity.
+std::filesystem::path named_path(const std::string& text, const std::filesystem::path& folder);
+
+/// Whether its `path` parameters are taken for results, and not for inputs.
+bool writes_files(const Udop& udop);
+/// Whether a run would write a result in or below `folder`, which is the graph's own.
+bool has_results_in(const std::filesystem::path& folder, const Survey& survey);
 
 /// Whether `path` is `folder`, or lies below it. Both are identities.
 bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);

@@ -34,7 +34,7 @@ private:
         bool has_copied_subgraph = false;
         for (const Json::Member& node : members(get(document_.graph(file), "nodes"))) {
             if (!is_text(get(node.value, "graph"))) continue;
-            const fs::path inner = file_identity(file.parent_path() / text_of(get(node.value, "graph")));
+            const fs::path inner = named_path(text_of(get(node.value, "graph")), file.parent_path());
             try {
                 visit(inner);
             } catch (const Error&) {

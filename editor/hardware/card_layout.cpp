@@ -7,7 +7,7 @@
 namespace udop::editor {
 namespace {
 
-constexpr int margin = 8;
+constexpr int card_margin = 8;
 constexpr int widest_title = 260;
 
 struct Scale {
@@ -66,19 +66,19 @@ CardLayout flow(const Cluster& cluster, const std::vector<HostCard>& cards, cons
                 int most_height, const QFontMetrics& font) {
     CardLayout layout;
     const int spacing = scale.padding + 1;
-    QPoint corner(margin, margin);
+    QPoint corner(card_margin, card_margin);
     int bottom = 0;
     for (const HostCard& card : cards) {
-        CardPlace place = place_card(cluster.groups[card.group], card, scale, width - 2 * margin, font);
-        if (corner.x() > margin && corner.x() + place.frame.width() > width - margin)
-            corner = {margin, bottom + spacing};
+        CardPlace place = place_card(cluster.groups[card.group], card, scale, width - 2 * card_margin, font);
+        if (corner.x() > card_margin && corner.x() + place.frame.width() > width - card_margin)
+            corner = {card_margin, bottom + spacing};
         place.frame.translate(corner);
         place.title.translate(corner);
         place.origin += corner;
         corner.rx() += place.frame.width() + spacing;
         bottom = std::max(bottom, place.frame.bottom() + 1);
         layout.places.push_back(place);
-        layout.height = bottom + margin;
+        layout.height = bottom + card_margin;
         if (layout.height > most_height) break;
     }
     return layout;

@@ -8,14 +8,15 @@
 #include <QStackedWidget>
 #include <algorithm>
 
-#include "base/files.hpp"
 #include "editor/document/encoding.hpp"
+#include "editor/document/saving.hpp"
 #include "editor/hardware/cluster_form.hpp"
 #include "editor/hardware/host_cards.hpp"
 #include "editor/sources/source_viewer.hpp"
 #include "editor/style/strings.hpp"
 #include "editor/style/theme.hpp"
 #include "editor/style/widgets.hpp"
+#include "model/source_file.hpp"
 #include "model/unicode.hpp"
 
 namespace udop::editor {
@@ -29,13 +30,15 @@ std::optional<std::string> bytes_of(const fs::path& file) {
     std::error_code error;
     if (fs::status(file, error).type() == fs::file_type::not_found) return std::nullopt;
     if (!error && !fs::is_regular_file(file, error)) throw Error(file.string() + " is not a file");
-    return read_file(file);
+    return read_source_bytes(file);
 }
 
 QString problem_text(const ClusterProblem& problem) {
     QString text;
     if (problem.field.group) text = QString("Group %1").arg(*problem.field.group + 1);
-    if (problem.field.gpu) text += QString(", GPU %1").arg(*problem.field.gpu + 1);
+    if (const std::optional<DeviceRef>& device = problem.field.device)
+        text +=
+            QString(device->list == Devices::gpus ? ", GPU %1" : ", OpenCL device %1").arg(device->index + 1);
     if (!text.isEmpty()) text += ": ";
     text += qt(problem.diagnostic.message);
     return problem.diagnostic.hint.empty() ? text : text + "\nHint: " + qt(problem.diagnostic.hint);
@@ -46,7 +49,7 @@ QString problem_text(const ClusterProblem& problem) {
 ClusterDialog::ClusterDialog(fs::path file, fs::path folder, QWidget* parent)
     : QDialog(parent), file_(std::move(file)), folder_(std::move(folder)), pages_(new QStackedWidget) {
     setObjectName("cluster_dialog");
-    setWindowTitle("Hardware: " + (file_.empty() ? "a new cluster" : qt(file_.filename())));
+    setWindowTitle("Hardware: " + (file_.empty() ? "a new cluster" : as_title(qt(file_.filename()))));
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins(16, 8, 16, 14);
     layout->setSpacing(12);
@@ -211,6 +214,7 @@ void ClusterDialog::choose_file() {
     auto* const chooser = new QFileDialog(this, "Save the cluster", qt(suggestion), "Clusters (*.json)");
     chooser->setAttribute(Qt::WA_DeleteOnClose);
     chooser->setAcceptMode(QFileDialog::AcceptSave);
+    chooser->setDefaultSuffix("json");
     connect(chooser, &QFileDialog::fileSelected, this, [this](const QString& name) { save(to_path(name)); });
     chooser->open();
 }
@@ -225,7 +229,7 @@ void ClusterDialog::save(const fs::path& file) {
                 "Another program has changed this file since it was read, so it was not saved. "
                 "Save under another name, or cancel and open it again.");
         const std::string bytes = encode_like(bytes_.value_or(""), draft_.text());
-        if (bytes != on_disk) write_file(file, bytes);
+        if (bytes != on_disk) save_together({{file, bytes}});
     } catch (const Error& error) {
         return complain(error.what());
     }

@@ -5,6 +5,7 @@
 #include <set>
 #include <sstream>
 
+#include <array>
 #include "editor/document/json_access.hpp"
 #include "editor/document/json_rewrite.hpp"
 #include "model/cluster_reader.hpp"
@@ -35,6 +36,7 @@ std::pair<std::string, std::string> section_and_key(const ClusterField& field) {
     return {field.key.substr(0, dot), field.key.substr(dot + 1)};
 }
 
+const char* key_of(Devices list) { return list == Devices::gpus ? "gpus" : "opencl"; }
 bool is_section(std::string_view key) { return text::is_any_of(key, {"network", "slurm"}); }
 bool holds_lines(std::string_view key) { return text::is_any_of(key, {"setup", "options"}); }
 
@@ -100,13 +102,17 @@ void locate(const Json& value, ClusterProblem& problem) {
             if (!holds(member.value.span(), offset)) continue;
             const bool is_in_section = !field.group && is_section(field.key);
             field.key = is_in_section ? field.key + '.' + member.key : member.key;
-            if (text::is_any_of(field.key, {"hosts", "gpus"}) || (!field.group && is_section(field.key)))
+            if (text::is_any_of(field.key, {"hosts", "gpus", "opencl"}) ||
+                (!field.group && is_section(field.key)))
                 locate(member.value, problem);
         }
     if (value.kind() == Kind::array)
         for (int index = 0; index < std::ssize(value.array()); index++) {
             if (!holds(value.array()[index].span(), offset)) continue;
-            (field.group ? field.gpu : field.group) = index;
+            if (field.group)
+                field.device = {field.key == "gpus" ? Devices::gpus : Devices::opencl, index};
+            else
+                field.group = index;
             field.key.clear();
             locate(value.array()[index], problem);
         }
@@ -117,8 +123,9 @@ void check_outline(const JsonReader& json) {
     if (const Json* hosts = json.required(json.root(), "a cluster", "hosts", Kind::array))
         for (const Json& group : hosts->array()) {
             json.expect(group, Kind::object, "a host");
-            if (const Json* gpus = json.optional(group, "gpus", Kind::array))
-                for (const Json& gpu : gpus->array()) json.expect(gpu, Kind::object, "a GPU");
+            for (const Devices list : {Devices::gpus, Devices::opencl})
+                if (const Json* devices = json.optional(group, key_of(list), Kind::array))
+                    for (const Json& device : devices->array()) json.expect(device, Kind::object, "a device");
         }
     for (const char* section : {"network", "slurm"})
         std::ignore = json.optional(json.root(), section, Kind::object);
@@ -137,6 +144,11 @@ std::set<std::size_t> unknown_keys(const std::vector<ClusterProblem>& problems) 
 
 }  // namespace
 
+std::span<const char* const> keys_of(Devices list) {
+    static constexpr std::array keys{"model", "memory", "type"};
+    return std::span(keys).first(list == Devices::gpus ? 2 : 3);
+}
+
 ClusterDraft::ClusterDraft() : ClusterDraft(source_of(new_file)) {}
 
 ClusterDraft::ClusterDraft(SourcePtr file) : file_(std::move(file)) {
@@ -149,15 +161,15 @@ ClusterDraft::ClusterDraft(SourcePtr file) : file_(std::move(file)) {
 
 int ClusterDraft::group_count() const { return static_cast<int>(edited_.at("hosts").array().size()); }
 
-int ClusterDraft::gpu_count(int group) const {
-    return static_cast<int>(elements(get(edited_.at("hosts").array().at(group), "gpus")).size());
+int ClusterDraft::device_count(int group, Devices list) const {
+    return static_cast<int>(elements(get(edited_.at("hosts").array().at(group), key_of(list))).size());
 }
 
 std::string ClusterDraft::value(const ClusterField& field) const {
     const auto [section, key] = section_and_key(field);
     const Json* object = section.empty() ? &edited_ : &get(edited_, section);
     if (field.group) object = &edited_.at("hosts").array().at(*field.group);
-    if (field.gpu) object = &object->at("gpus").array().at(*field.gpu);
+    if (field.device) object = &object->at(key_of(field.device->list)).array().at(field.device->index);
     return field_text(key, get(*object, key));
 }
 
@@ -172,7 +184,7 @@ void ClusterDraft::set(const ClusterField& field, const std::string& text) {
     const auto [section, key] = section_and_key(field);
     Json* object = section.empty() ? &edited_ : &object_in(edited_, section);
     if (field.group) object = &group_json(*field.group);
-    if (field.gpu) object = &list_in(*object, "gpus").at(*field.gpu);
+    if (field.device) object = &list_in(*object, key_of(field.device->list)).at(field.device->index);
     object->set(key, field_value(key, text::trim(text)));
     // Slurm wants no names, and this one says no more than none.
     if (key == "launcher" && text == "slurm")
@@ -194,29 +206,30 @@ void ClusterDraft::remove_group(int group) {
     groups.erase(groups.begin() + group);
 }
 
-void ClusterDraft::add_gpu(int group) {
-    Json::Array& gpus = list_in(group_json(group), "gpus");
-    gpus.push_back(gpus.empty() ? Json(Json::Object()) : gpus.back());
-    gpus.back().set_span({});
+void ClusterDraft::add_device(int group, Devices list) {
+    Json::Array& devices = list_in(group_json(group), key_of(list));
+    devices.push_back(devices.empty() ? Json(Json::Object()) : devices.back());
 }
 
-void ClusterDraft::remove_gpu(int group, int gpu) {
-    Json::Array& gpus = list_in(group_json(group), "gpus");
-    gpus.erase(gpus.begin() + gpu);
-    if (gpus.empty()) erase(group_json(group), "gpus");
+void ClusterDraft::remove_device(int group, const DeviceRef& device) {
+    Json::Array& devices = list_in(group_json(group), key_of(device.list));
+    devices.erase(devices.begin() + device.index);
+    if (devices.empty()) erase(group_json(group), key_of(device.list));
+}
+
+void ClusterDraft::copy_devices(int group, Devices list, const ClusterDraft& other) {
+    const int count = other.device_count(0, list);
+    while (device_count(group, list) > count) remove_device(group, {list, count});
+    for (DeviceRef device{list}; device.index < count; device.index++) {
+        if (device.index == device_count(group, list)) add_device(group, list);
+        for (const char* key : keys_of(list)) set({key, group, device}, other.value({key, 0, device}));
+    }
 }
 
 void ClusterDraft::copy_hardware(int group, const ClusterDraft& other) {
     for (const char* key : {"cores", "memory", "cpu"}) set({key, group}, other.value({key, 0}));
     erase(group_json(group), "features");  // Without them, a host has this machine's.
-    erase(group_json(group), "opencl");
-    if (const Json* devices = other.edited_.at("hosts").array().front().find("opencl"))
-        group_json(group).set("opencl", Json::parse(devices->dump()));
-    while (gpu_count(group) > other.gpu_count(0)) remove_gpu(group, gpu_count(group) - 1);
-    for (int gpu = 0; gpu < other.gpu_count(0); gpu++) {
-        if (gpu == gpu_count(group)) add_gpu(group);
-        for (const char* key : {"model", "memory"}) set({key, group, gpu}, other.value({key, 0, gpu}));
-    }
+    for (const Devices list : {Devices::gpus, Devices::opencl}) copy_devices(group, list, other);
 }
 
 void ClusterDraft::remove_unknown_keys() {

@@ -4,16 +4,28 @@
 #include <string>
 #include <vector>
 
+#include <span>
 #include "base/json.hpp"
 #include "model/cluster.hpp"
 
 namespace udop::editor {
 
+/// The lists that a group of hosts has.
+enum class Devices { gpus, opencl };
+/// The keys of a device, in the order of the form's columns.
+std::span<const char* const> keys_of(Devices list);
+
+struct DeviceRef {
+    Devices list = Devices::gpus;
+    int index = 0;
+    bool operator==(const DeviceRef&) const = default;
+};
+
 /// One value of a cluster file. Without a group, the key is a path from the top: "network.latency".
 struct ClusterField {
     std::string key;
     std::optional<int> group;
-    std::optional<int> gpu;
+    std::optional<DeviceRef> device;
 
     bool operator==(const ClusterField&) const = default;
 };
@@ -39,7 +51,7 @@ public:
     explicit ClusterDraft(SourcePtr file);
 
     [[nodiscard]] int group_count() const;
-    [[nodiscard]] int gpu_count(int group) const;
+    [[nodiscard]] int device_count(int group, Devices list) const;
     [[nodiscard]] std::string value(const ClusterField& field) const;
     [[nodiscard]] bool has_slurm_settings() const;
 
@@ -47,9 +59,9 @@ public:
     void add_group();
     void remove_group(int group);
     /// It starts as a copy of the group's last.
-    void add_gpu(int group);
-    void remove_gpu(int group, int gpu);
-    /// Gives the group the processor, memory and GPUs of the other's first.
+    void add_device(int group, Devices list);
+    void remove_device(int group, const DeviceRef& device);
+    /// Gives the group the processor, memory and devices of the other's first.
     void copy_hardware(int group, const ClusterDraft& other);
     void remove_unknown_keys();
 
@@ -59,6 +71,7 @@ public:
 
 private:
     Json& group_json(int group);
+    void copy_devices(int group, Devices list, const ClusterDraft& other);
 
     SourcePtr file_;
     Json parsed_;

@@ -19,7 +19,6 @@
 namespace udop::editor {
 namespace {
 
-constexpr std::array gpu_keys{"model", "memory"};
 constexpr int slurm_page = 2;
 
 QPushButton* make_button(const char* name, const QString& drawing, const QString& text) {
@@ -27,6 +26,17 @@ QPushButton* make_button(const char* name, const QString& drawing, const QString
     button->setObjectName(name);
     button->setAutoDefault(false);
     return button;
+}
+
+FormTable* make_device_table(Devices list) {
+    const bool is_opencl = list == Devices::opencl;
+    std::vector<FormColumn> columns{
+        {.title = "Model", .placeholder = is_opencl ? "any" : "as in A100", .stretch = 3},
+        {.title = "Memory", .placeholder = "no limit"}};
+    if (is_opencl) columns.push_back({.title = "Type", .choices = {"gpu", "accelerator", "cpu"}});
+    auto* const table = new FormTable(std::move(columns), is_opencl ? "Add device" : "Add GPU");
+    table->setObjectName(is_opencl ? "opencl" : "gpus");
+    return table;
 }
 
 bool is_text_field(const QWidget* widget) {
@@ -131,33 +141,32 @@ QWidget* ClusterForm::make_group_page() {
                                   "Node features that pick these hosts, for sbatch --constraint"});
     form.addRow(make_label("Each of its hosts", "heading"));
     detect_ = make_button("detect", "hardware", "Detect this machine");
-    detect_->setToolTip("Give this group's hosts the cores, memory and GPUs of this machine");
+    detect_->setToolTip("Give this group's hosts the cores, memory and devices of this machine");
     detect_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     connect(detect_, &QPushButton::clicked, this, &ClusterForm::detect);
     form.addRow("", detect_);
     group_fields_.add_line(form, {"cores", "Cores", "required", "The physical cores that a run may use"});
     group_fields_.add_line(form, {"memory", "Memory", "no limit, or as in 24GiB", "As in 24GiB or 512 MB"});
-    add_gpu_table();
+    add_device_table(Devices::gpus, "GPUs");
+    add_device_table(Devices::opencl, "OpenCL");
     return form.parentWidget();
 }
 
-void ClusterForm::add_gpu_table() {
-    gpus_ = new FormTable({{.title = "Model", .placeholder = "as in A100", .stretch = 3},
-                           {.title = "Memory", .placeholder = "no limit"}},
-                          "Add GPU");
-    gpus_->setObjectName("gpus");
-    group_form_->addRow("GPUs", gpus_);
-    connect(gpus_, &FormTable::row_wanted, this, [this] {
-        draft_.add_gpu(group());
-        show_gpus();
+void ClusterForm::add_device_table(Devices list, const QString& title) {
+    FormTable* const table = devices_[list] = make_device_table(list);
+    group_form_->addRow(title, table);
+    connect(table, &FormTable::row_wanted, this, [this, list] {
+        draft_.add_device(group(), list);
+        show_devices(list);
         Q_EMIT edited();
     });
-    connect(gpus_, &FormTable::row_removed, this, [this](int gpu) {
-        draft_.remove_gpu(group(), gpu);
+    connect(table, &FormTable::row_removed, this, [this, list](int row) {
+        draft_.remove_device(group(), {list, row});
         Q_EMIT edited();
     });
-    connect(gpus_, &FormTable::edited, this, [this](int gpu, int column) {
-        draft_.set({gpu_keys.at(column), group(), gpu}, gpus_->texts(gpu)[column].toStdString());
+    connect(table, &FormTable::edited, this, [this, list, table](int row, int column) {
+        draft_.set({keys_of(list)[column], group(), DeviceRef{list, row}},
+                   table->texts(row)[column].toStdString());
         Q_EMIT edited();
     });
 }
@@ -184,7 +193,13 @@ bool ClusterForm::is_under_slurm() const { return draft_.value({"launcher"}) == 
 
 QWidget* ClusterForm::widget_of(const ClusterField& field) const {
     if (field.group && field.group != group()) return nullptr;
-    if (field.gpu) return field.key.empty() ? nullptr : gpus_->cell(*field.gpu, field.key == "model" ? 0 : 1);
+    if (field.device) {
+        const auto keys = keys_of(field.device->list);
+        const auto key = std::ranges::find(keys, field.key);
+        if (key == keys.end()) return nullptr;
+        return devices_.at(field.device->list)
+            ->cell(field.device->index, static_cast<int>(key - keys.begin()));
+    }
     return (field.group ? group_fields_ : shared_fields_).widget(field.key);
 }
 
@@ -224,14 +239,18 @@ void ClusterForm::show_fields() {
     }
     group_fields_.widget("count")->setProperty("placeholderText",
                                                is_under_slurm() ? "1" : "as many as there are names");
-    show_gpus();
+    for (const auto& [list, table] : devices_) show_devices(list);
 }
 
-void ClusterForm::show_gpus() {
-    gpus_->clear();
-    for (int gpu = 0; group() >= 0 && gpu < draft_.gpu_count(group()); gpu++)
-        gpus_->add_row(
-            {qt(draft_.value({"model", group(), gpu})), qt(draft_.value({"memory", group(), gpu}))});
+void ClusterForm::show_devices(Devices list) {
+    FormTable& table = *devices_.at(list);
+    table.clear();
+    for (int index = 0; group() >= 0 && index < draft_.device_count(group(), list); index++) {
+        QStringList texts;
+        for (const char* key : keys_of(list))
+            texts << qt(draft_.value({key, group(), DeviceRef{list, index}}));
+        table.add_row(texts);
+    }
 }
 
 void ClusterForm::mark(const std::vector<ClusterProblem>& problems) {

@@ -3,6 +3,7 @@
 #include <QWidget>
 #include <string>
 
+#include <map>
 #include "editor/hardware/cluster_fields.hpp"
 
 class QFormLayout;
@@ -35,7 +36,7 @@ private:
     QWidget* make_hosts_page();
     QLayout* make_group_list();
     QWidget* make_group_page();
-    void add_gpu_table();
+    void add_device_table(Devices list, const QString& title);
     void detect();
 
     [[nodiscard]] int group() const;
@@ -44,7 +45,7 @@ private:
     [[nodiscard]] QString group_title(int group) const;
     void show_groups(int current);
     void show_fields();
-    void show_gpus();
+    void show_devices(Devices list);
 
     ClusterDraft& draft_;
     QListWidget* groups_ = nullptr;
@@ -52,7 +53,7 @@ private:
     QPushButton* detect_ = nullptr;
     QTabWidget* pages_ = nullptr;
     QFormLayout* group_form_ = nullptr;
-    FormTable* gpus_ = nullptr;
+    std::map<Devices, FormTable*> devices_;
     ClusterFields group_fields_;
     ClusterFields shared_fields_;
 };

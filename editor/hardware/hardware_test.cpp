@@ -113,6 +113,21 @@ TEST_F(ClusterDialogTest, BuildsANewCluster) {
         "network": {"latency": "2us"}})"));
 }
 
+TEST_F(ClusterDialogTest, EditsOpenClDevices) {
+    const auto text = [](const std::string& devices) {
+        return "{\n\t\"$schema\": \"s.json\",\n\t\"hosts\": [{\"cores\": 2, \"opencl\": [" + devices +
+               ",]}],\n}";
+    };
+    open(text(R"({"type": "fpga"})"));
+    EXPECT_THAT(first_problem(), HasSubstr("Group 1, OpenCL device 1: 'fpga' is no type"));
+    auto* const devices = dialog->findChild<FormTable*>("opencl");
+    qobject_cast<QComboBox*>(devices->cell(0, 2))->setCurrentText("cpu");
+    devices->findChild<QPushButton*>()->click();
+    type(devices->cell(1, 1), "2GB");
+    click("save");
+    EXPECT_EQ(read_file(file), text(R"({"type": "cpu"}, {"type": "cpu", "memory": "2GB"})"));
+}
+
 TEST_F(ClusterDialogTest, DescribesASlurmCluster) {
     open(R"({"hosts": [{"names": "localhost", "cores": 2}]})");
     const auto* const names = dialog->findChild<QLineEdit*>("names");

@@ -13,7 +13,7 @@ void MachineDetector::start() {
             std::make_shared<SourceFile>(SourceFile{"udopc probe", answer.output.toStdString()});
         Diagnostics diagnostics;
         if (const std::optional<Cluster> cluster = read_cluster(source, diagnostics))
-            Q_EMIT detected(*cluster, source->text);
+            Q_EMIT detected(*cluster);
         else
             Q_EMIT failed(qt(render(diagnostics)));
     });

@@ -18,7 +18,7 @@ public:
     void start();
 
 Q_SIGNALS:
-    void detected(const Cluster& cluster, const std::string& json_text);
+    void detected(const Cluster& cluster);
     void failed(const QString& reason);
 };
 

@@ -3,10 +3,10 @@
 #include <QAction>
 #include <QFileDialog>
 #include <QPlainTextEdit>
-#include <QPushButton>
 #include <QToolButton>
 #include <QWheelEvent>
 
+#include <limits>
 #include "editor/document/paths.hpp"
 #include "editor/style/strings.hpp"
 #include "editor/style/widgets.hpp"
@@ -104,14 +104,9 @@ void Form::add_remark(const std::function<QString()>& text, const char* role) {
     });
 }
 
-void Form::add_button(const QString& text, const std::function<void()>& action) {
-    auto* button = new QPushButton(text);
-    connect(button, &QPushButton::clicked, this, action);
-    add_row(button);
-}
-
 QLineEdit* Form::line(const Binding& binding, const QString& placeholder, Json (*read)(std::string_view)) {
     auto* field = new Line;
+    field->setMaxLength(std::numeric_limits<int>::max());  // Or an edit would cut a long text short.
     field->setObjectName(binding.name);
     field->setPlaceholderText(placeholder);
     connect(field, &QLineEdit::editingFinished, this, [this, field, binding, read] {
@@ -137,9 +132,11 @@ QString Form::value_of(const Json& written, const std::string& setting) const tr
     };
     if (!is_text(written)) return {};
     const std::optional<Value> known = lookup(setting);
-    const std::string value =
-        to_string(known ? *known : Expression::parse(written.string()).evaluate(lookup));
-    return value == written.string() ? QString() : "= " + qt(value);
+    const Value value = known ? *known : Expression::parse(written.string()).evaluate(lookup);
+    if (to_string(value) == written.string()) return {};
+    // With all its digits, a real's exponent would be cut off.
+    const double* real = std::get_if<double>(&value);
+    return "= " + (real != nullptr ? QString::number(*real) : qt(to_string(value)));
 } catch (const Error&) {
     return {};  // The compiler's own message is on view.
 }
@@ -194,7 +191,7 @@ QWidget* Form::path(const Binding& binding, bool is_written) {
     // The dialog runs its own event loop, which this form may not outlive.
     connect(
         browse, &QAction::triggered, &session_, [&session = session_, window = this, binding, is_written] {
-            const QString start = qt(session.folder() / text_of(binding.get()));
+            const QString start = qt(named_path(text_of(binding.get()), session.folder()));
             const QString file = is_written
                                      ? QFileDialog::getSaveFileName(window->window(), "File to write", start)
                                      : QFileDialog::getOpenFileName(window->window(), "File to read", start);

@@ -32,7 +32,6 @@ public:
     void add_row(QWidget* widget) { rows_->addRow(widget); }
     /// A paragraph that hides while its text is empty.
     void add_remark(const std::function<QString()>& text, const char* role = "faint");
-    void add_button(const QString& text, const std::function<void()>& action);
 
     /// A number or an expression. Below an expression stands its value: that of `setting`, if there is one.
     QWidget* number(const Binding& binding, const QString& placeholder = {}, const std::string& setting = {});

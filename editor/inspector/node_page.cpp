@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "editor/document/matching.hpp"
+#include "editor/document/paths.hpp"
 #include "editor/inspector/pages.hpp"
 #include "editor/style/strings.hpp"
 #include "editor/style/widgets.hpp"
@@ -98,8 +99,7 @@ private:
             return form_.choice(binding, {{"drop", Json()}, {"keep", "keep"}, {"pad", "pad"}});
         if (udop.builtin == Builtin::window && parameter.name == "hop")
             return form_.number(binding, "as size");
-        if (kind == ParameterType::Kind::path)
-            return form_.path(binding, udop.outputs.empty() || udop.effects);
+        if (kind == ParameterType::Kind::path) return form_.path(binding, writes_files(udop));
         if (kind == ParameterType::Kind::string) return form_.text(binding, fallback);
         if (kind == ParameterType::Kind::boolean && parameter.default_value && !is_text(binding.get()))
             return form_.flag(binding, as_bool(*parameter.default_value));

@@ -27,17 +27,20 @@ void add_graph_parameters(Form& form) {
     for (const Json::Member& parameter : members(get(session.graph(), "params"))) {
         const std::string name = parameter.key;
         Binding value = form.bind({"params", name});
-        // Here null is a value: the parameter must be given one from outside.
-        value.set = [&session, name](const Json& written) {
-            session.edit_values("Set " + name,
-                                [&](Json& graph) { object_in(graph, "params").set(name, written); });
+        // Here null is a value: the node that uses a subgraph must give one. At the top, a text may be empty.
+        const Json blank = session.scope().prefix.empty() && is_text(parameter.value) ? Json("") : Json();
+        value.set = [&session, name, blank](const Json& written) {
+            session.edit_values("Set " + name, [&](Json& graph) {
+                object_in(graph, "params").set(name, is_null(written) ? blank : written);
+            });
         };
-        form.add_row(qt(name), form.removable(form.number(value, "given from outside", name), qt(name),
-                                              [&session, name] {
-                                                  session.edit_values("Remove " + name, [&](Json& graph) {
-                                                      erase(object_in(graph, "params"), name);
-                                                  });
-                                              }));
+        form.add_row(qt(name),
+                     form.removable(form.number(value, is_null(blank) ? "given from outside" : "empty", name),
+                                    qt(name), [&session, name] {
+                                        session.edit_values("Remove " + name, [&](Json& graph) {
+                                            erase(object_in(graph, "params"), name);
+                                        });
+                                    }));
     }
     const auto add = [&session](const Json& entry) {
         const QString text = qt(text_of(entry));

@@ -12,7 +12,7 @@
 namespace udop::editor {
 namespace {
 
-constexpr int most_lines = 10'000;
+constexpr int most_log_lines = 10'000;
 constexpr int said_by_tools = QTextFormat::UserProperty;
 
 std::optional<Mention> mention_in(const QString& text, const Runner& runner) {
@@ -56,7 +56,7 @@ LogPanel::LogPanel(Runner& runner, QWidget* parent) : QPlainTextEdit(parent), ru
     setReadOnly(true);
     setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     setFont(code_font());
-    setMaximumBlockCount(most_lines);
+    setMaximumBlockCount(most_log_lines);
     setPlaceholderText("Messages from compiling, and what the kernels print, appear here.");
     viewport()->setMouseTracking(true);
     colours_ = new Colours(document(), runner);

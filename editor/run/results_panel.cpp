@@ -123,15 +123,6 @@ QWidget* ResultsPanel::make_content() {
     return splitter;
 }
 
-void ResultsPanel::clear() {
-    chart_->show_runs({});
-    const QSignalBlocker quiet(list_);
-    list_->clear();
-    runs_.clear();
-    count_ = 0;
-    setCurrentIndex(0);
-}
-
 void ResultsPanel::add_run(const RunRecord& record) {
     chart_->show_runs({});
     runs_.push_front({QString("Run %1").arg(++count_), record});

@@ -20,9 +20,6 @@ class ResultsPanel : public QStackedWidget {
 public:
     explicit ResultsPanel(Runner& runner, QWidget* parent = nullptr);
 
-    /// Forgets every run, as when another graph is opened.
-    void clear();
-
 Q_SIGNALS:
     /// The user chose it. A new run is shown without this signal.
     void run_chosen(const udop::editor::RunRecord& record);

@@ -71,8 +71,6 @@ TEST(Results, ComparesWithTheRunBeforeAndKeepsTen) {
     click_row(runs, 1);
     EXPECT_EQ(node, "sweep");
     EXPECT_EQ(seconds, 3);
-    panel.clear();
-    EXPECT_FALSE(runs.isVisible());
 }
 
 class Probing : public testing::Test {

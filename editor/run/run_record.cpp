@@ -11,9 +11,7 @@ namespace udop::editor {
 namespace {
 
 StageRecord planned_stage(const Json& json) {
-    StageRecord stage{.kernel = json.at("kernel").string(),
-                      .target = json.at("target").string(),
-                      .planned_seconds = json.at("seconds").real()};
+    StageRecord stage{.kernel = json.at("kernel").string(), .target = json.at("target").string()};
     if (const Json* partner = json.find("cpu_kernel")) stage.kernel += '+' + partner->string();  // A hybrid.
     for (const Json& worker : json.at("workers").array()) {
         Seat& seat = stage.workers.emplace_back();

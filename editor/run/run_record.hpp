@@ -19,7 +19,6 @@ struct StageRecord {
     std::string kernel;
     std::string target;
     std::vector<Seat> workers;
-    double planned_seconds = 0;
 
     bool ran = false;
     long firings = 0;

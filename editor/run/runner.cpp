@@ -80,12 +80,6 @@ Runner::~Runner() {
 fs::path Runner::output_folder() const { return workspace_ ? workspace_->output_folder() : fs::path(); }
 
 void Runner::start(Job job) {
-    if (busy()) {
-        stop();
-        if (phase_ == Phase::running) end_process();
-        next_job_ = std::move(job);
-        return;
-    }
     try {
         begin(std::move(job), Phase::compiling);
         compile();
@@ -114,7 +108,6 @@ void Runner::begin(Job job, Phase phase) {
 }
 
 void Runner::stop() {
-    next_job_.reset();
     if (!busy()) return;
     if (phase_ == Phase::following) return cancel();
     const bool is_first = !std::exchange(outcome_.stopped, true);
@@ -235,9 +228,7 @@ void Runner::finish(bool succeeded) {
         outcome.trace = workspace_->trace_file();
 
     phase_ = Phase::idle;
-    std::optional<Job> next = std::exchange(next_job_, std::nullopt);
     Q_EMIT finished(outcome);
-    if (next) start(std::move(*next));
 }
 
 }  // namespace udop::editor

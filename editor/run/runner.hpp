@@ -30,7 +30,7 @@ public:
     /// Waits until its processes have ended, and emits nothing. A Slurm job goes on.
     ~Runner() override;
 
-    /// A job under way is ended first. Each `started` is followed by one `finished`, from the event loop.
+    /// Not while it is busy. Each `started` is followed by one `finished`, from the event loop.
     void start(Job job);
     /// A run here finishes the tokens in flight, until the second call. Anything else ends at once.
     void stop();
@@ -87,7 +87,6 @@ private:
     std::filesystem::path compiler_;
     Phase phase_ = Phase::idle;
     Job job_;
-    std::optional<Job> next_job_;
     Outcome outcome_;
     std::unique_ptr<Workspace> workspace_;
     std::filesystem::path working_folder_;

@@ -54,7 +54,6 @@ void Runner::follow() {
             [this](const QString& message) { Q_EMIT printed(Voice::tools, {"warning: " + message}); });
     connect(slurm_.get(), &SlurmJob::cancel_failed, this, [this] {
         outcome_.stopped = false;
-        next_job_.reset();
         keep_ticket();
         Q_EMIT progressed("Job " + slurm_job() + " could not be cancelled");
     });

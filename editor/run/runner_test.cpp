@@ -101,8 +101,7 @@ TEST_F(Running, RunsAndProbesAGraphThatHasNoFile) {
     EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1);
 }
 
-TEST_F(Running, AFailureNamesItsNodeAndANewJobReplacesTheOld) {
-    runner->start(job("babble"));
+TEST_F(Running, AFailureNamesItsNode) {
     runner->start(job("fail"));
     const Outcome outcome = await_outcome();
     EXPECT_FALSE(outcome.succeeded || outcome.stopped);

@@ -19,7 +19,7 @@ namespace {
 
 constexpr long most_table_lines = 1'000'000;
 constexpr long most_samples = 1 << 20;
-constexpr int margin = 8;
+constexpr int view_margin = 8;
 
 /// A line is shown as a column.
 class Numbers : public QAbstractTableModel {
@@ -96,7 +96,7 @@ protected:
 
     /// The height between the top margin and the labels of the columns.
     [[nodiscard]] int plot_height() const {
-        return std::max(height() - fontMetrics().height() - 2 * margin, 1);
+        return std::max(height() - fontMetrics().height() - 2 * view_margin, 1);
     }
     [[nodiscard]] std::vector<double> ticks() const { return scale_.ticks(plot_height() / 22); }
     [[nodiscard]] int tick_width() const {
@@ -116,7 +116,8 @@ protected:
 
     template <class Position>
     void label_columns(QPainter& painter, const QRectF& area, Position x_of) const {
-        const int apart = fontMetrics().horizontalAdvance(QString::number(slice_.columns())) + 3 * margin;
+        const int apart =
+            fontMetrics().horizontalAdvance(QString::number(slice_.columns())) + 3 * view_margin;
         for (const long column : round_indices(slice_.columns(), area.width(), apart))
             write(painter, {x_of(column), area.bottom() + 4}, Qt::AlignHCenter | Qt::AlignTop,
                   QString::number(column));
@@ -175,13 +176,14 @@ protected:
         QPainter painter(this);
         painter.fillRect(rect(), theme().surface);
         const QRectF box = area();
-        const QTransform to_pixels(box.width(), 0, 0, margin - box.height(), box.left(),
-                                   box.bottom() - margin / 2.0);
+        const QTransform to_pixels(box.width(), 0, 0, view_margin - box.height(), box.left(),
+                                   box.bottom() - view_margin / 2.0);
         for (const double tick : ticks()) {
             const double y = to_pixels.map(QPointF(0, scale().position(tick))).y();
             painter.setPen(blend(theme().surface, theme().border, 0.5));
             painter.drawLine(QPointF(box.left(), y), QPointF(box.right(), y));
-            write(painter, {box.left() - margin, y}, Qt::AlignRight | Qt::AlignVCenter, scale().label(tick));
+            write(painter, {box.left() - view_margin, y}, Qt::AlignRight | Qt::AlignVCenter,
+                  scale().label(tick));
         }
         label_columns(painter, box,
                       [&](long column) { return box.left() + share_of_width(column) * box.width(); });
@@ -214,8 +216,8 @@ private:
                    : 0.5;
     }
     [[nodiscard]] QRectF area() const {
-        const int left = tick_width() + 2 * margin;
-        return QRect(left, margin, std::max(width() - left - 3 * margin, 1), plot_height());
+        const int left = tick_width() + 2 * view_margin;
+        return QRect(left, view_margin, std::max(width() - left - 3 * view_margin, 1), plot_height());
     }
 
     std::vector<QPolygonF> lines_;  // In the unit square. A value that cannot be shown leaves a break.
@@ -268,7 +270,7 @@ protected:
         }
         if (scale().empty()) return;
 
-        const QRect bar(qRound(box.right()) + 2 * margin, margin, bar_width, plot_height());
+        const QRect bar(qRound(box.right()) + 2 * view_margin, view_margin, bar_width, plot_height());
         for (int y = 0; y < bar.height(); y++)
             painter.fillRect(bar.x(), bar.bottom() - y, bar_width, 1, heat(1.0 * y / bar.height()));
         for (const double tick : ticks()) {
@@ -286,13 +288,14 @@ private:
 
     /// Cells are square, unless that would leave a sliver.
     [[nodiscard]] QRectF area() const {
-        const int left = fontMetrics().horizontalAdvance(QString::number(slice().rows())) + 2 * margin;
-        const QSizeF room(std::max(width() - left - bar_width - tick_width() - 4 * margin, 1), plot_height());
+        const int left = fontMetrics().horizontalAdvance(QString::number(slice().rows())) + 2 * view_margin;
+        const QSizeF room(std::max(width() - left - bar_width - tick_width() - 4 * view_margin, 1),
+                          plot_height());
         const QSizeF fitted = QSizeF(columns(), rows()).scaled(room, Qt::KeepAspectRatio);
         const QSize size = fitted.expandedTo({100, 100}).boundedTo(room).toSize();
-        return QRect(
-            {left + qRound(room.width() - size.width()) / 2, margin + (plot_height() - size.height()) / 2},
-            size);
+        return QRect({left + qRound(room.width() - size.width()) / 2,
+                      view_margin + (plot_height() - size.height()) / 2},
+                     size);
     }
 
     QImage image_;
@@ -310,9 +313,9 @@ QWidget* make_number_table(const Slice& slice, QLabel& caption) {
         const QString text = slice.text(index / slice.columns(), index % slice.columns());
         widest = std::max(widest, table->fontMetrics().horizontalAdvance(text + "00"));
     }
-    table->horizontalHeader()->setDefaultSectionSize(widest + 2 * margin);
+    table->horizontalHeader()->setDefaultSectionSize(widest + 2 * view_margin);
     table->horizontalHeader()->setHidden(slice.is_line());
-    table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + margin);
+    table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + view_margin);
     table->setModel(new Numbers(slice, table));
     const bool is_cut = std::max(slice.rows(), slice.columns()) > most_table_lines;
     caption.setText(is_cut ? QString("Only the first %L1 along each axis").arg(most_table_lines) : "");

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "editor/document/json_access.hpp"
 #include "editor/scenarios/scenario.hpp"
+#include "editor/session/prefix.hpp"
 #include "editor/style/strings.hpp"
 
 namespace udop::editor {
@@ -112,6 +113,43 @@ TEST_F(Files, ABrokenFileGivesAMessageAndStaysAsItIs) {
         EXPECT_FALSE(Robot::ask([&] { return window().has_graph(); }));
         EXPECT_EQ(read_file(path("graph.json")), "{\"nodes\": {\n\"a\": }");
     });
+}
+
+TEST_F(Files, ASaveThatFailsIsOfferedAnotherPlace) {
+    write("gone/graph.json", odd_graph);
+    play(
+        [&](Robot& robot) {
+            fill(robot, "params.n", "5");
+            std::filesystem::remove_all(path("gone"));
+            write("gone", "A file is in the folder's place.");
+            robot.press("Control_L+s");
+            const QPoint elsewhere = button("Save Elsewhere…");
+            shoot("failed-save");
+            robot.click(elsewhere);
+            widget("fileNameEdit");
+            robot.press("Control_L+a");
+            robot.type(qt(path("rescued.json")) + '\n');
+            Robot::wait_for("the copy", [&] { return exists(path("rescued.json")); });
+            EXPECT_THAT(read_file(path("rescued.json")), HasSubstr(R"("n":   5)"));
+        },
+        "gone/graph.json");
+}
+
+TEST_F(Files, AnExampleWithResultsRunsAsACopy) {
+    play(
+        [&](Robot& robot) {
+            robot.click(button("Run"));
+            const QPoint copy = button("Save a Copy and Run…");
+            shoot("example");
+            robot.click(copy);
+            widget("fileNameEdit");
+            robot.press("Control_L+a");
+            robot.type(qt(path("mine.json")) + '\n');
+            Robot::wait_for("the copy's run",
+                            [&] { return core().runner.job().graph == file_identity(path("mine.json")); });
+            EXPECT_THAT(problems(), testing::IsEmpty());
+        },
+        shared_folder() / "examples/cavity/graph.json");
 }
 
 TEST_F(Files, UnsavedWorkSurvivesACrash) {

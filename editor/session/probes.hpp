@@ -19,7 +19,6 @@ public:
     /// Gives whether the wire is probed now.
     bool toggle(const Connection& wire);
     void add(const std::vector<std::string>& outputs) { outputs_.insert(outputs.begin(), outputs.end()); }
-    void clear() { outputs_.clear(); }
 
     /// Leaves out those that the graph has no more.
     [[nodiscard]] std::vector<std::string> outputs() const;

@@ -40,16 +40,16 @@ RecoveryCopy::RecoveryCopy(Session& session, QObject* parent)
 
 RecoveryCopy::~RecoveryCopy() { QFile::remove(path_); }
 
-void RecoveryCopy::write() {
+bool RecoveryCopy::write() {
     UnsavedFiles texts = session_.document().modified_texts();
-    if (texts == written_) return;
-    written_ = std::move(texts);
-    if (written_.empty()) {
+    if (texts == written_) return true;
+    if (texts.empty()) {
+        written_.clear();
         QFile::remove(path_);
-        return;
+        return true;
     }
     Json files = Json::Object();
-    for (const auto& [file, text] : written_)
+    for (const auto& [file, text] : texts)
         files.set(file.string(),
                   Json::Object{{"text", text}, {"on_disk", session_.document().text_last_on_disk(file)}});
     const Json copy = Json::Object{{"version", 1},
@@ -62,7 +62,10 @@ void RecoveryCopy::write() {
         write_file(to_path(path_), copy.dump());
     } catch (const Error& error) {
         Q_EMIT session_.refused(QString("unsaved work would not survive a crash: ") + error.what());
+        return false;
     }
+    written_ = std::move(texts);
+    return true;
 }
 
 Orphan::Orphan(QString path) : path_(std::move(path)), lock_(path_ + ".lock") {

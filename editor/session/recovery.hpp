@@ -16,7 +16,8 @@ public:
     explicit RecoveryCopy(Session& session, QObject* parent = nullptr);
     ~RecoveryCopy() override;
 
-    void write();
+    /// Gives whether the copy is up to date.
+    bool write();
 
 private:
     Session& session_;

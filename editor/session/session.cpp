@@ -130,7 +130,7 @@ void Session::save_as(const Path& file) {
 
 fs::path Session::cluster_file() const {
     const std::string text = text_of(get_at(document_.root_graph(), {"layout", "cluster"}));
-    return text.empty() ? Path() : file_identity(document_.root().parent_path() / text);
+    return text.empty() ? Path() : named_path(text, document_.root().parent_path());
 }
 
 void Session::use_cluster_file(const Path& file) {

@@ -143,7 +143,7 @@ private:
     void refresh() {
         watch();
         if (!folder_.empty()) list_files();
-        setWindowTitle(folder_.empty() ? qt(file_.filename()) : "Generated code");
+        setWindowTitle(folder_.empty() ? as_title(qt(file_.filename())) : "Generated code");
         path_->setText(qt(file_.empty() ? folder_ : file_));
         QString notice = file_.empty() ? "Nothing has been generated here yet. Compile the graph first." : "";
         try {

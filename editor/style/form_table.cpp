@@ -94,7 +94,7 @@ QWidget* FormTable::make_cell(QWidget* line, int column, const QString& text) {
     list->setEditable(form.editable);
     list->setInsertPolicy(QComboBox::NoInsert);
     list->setCurrentIndex(std::max(list->findText(text), 0));
-    list->setCurrentText(text);
+    if (!text.isEmpty()) list->setCurrentText(text);
     connect(list, &QComboBox::currentTextChanged, this, report);
     return list;
 }

@@ -4,6 +4,10 @@
 
 namespace udop::editor {
 
+QString as_caption(QString text) { return text.replace('&', "&&").replace('\t', ' '); }
+
+QString as_title(QString text) { return text.replace("[*]", "[*][*]"); }
+
 QString duration_text(double seconds) {
     const auto in = [](double value, const char* unit) {
         const int decimals = value < 9.995 ? 2 : value < 99.95 ? 1 : 0;

@@ -16,6 +16,11 @@ inline std::filesystem::path to_path(const QString& text) { return text.toStdStr
 /// For labels and tool tips, which would take a user's `<b>` for markup.
 inline QString escaped(std::string_view text) { return qt(text).toHtmlEscaped().replace('\n', "<br>"); }
 
+/// For menus and buttons, which would take `&` for a mnemonic and what follows a tab for a shortcut.
+QString as_caption(QString text);
+/// For a window, which would take `[*]` for the place of its mark of unsaved changes.
+QString as_title(QString text);
+
 /// "1.25 s", "340 ms", "12 µs".
 QString duration_text(double seconds);
 /// "1 worker", "2 workers".

@@ -12,7 +12,10 @@ TEST(Strings, DurationsHaveThreeDigits) {
     EXPECT_EQ(duration_text(2e-6).toStdString(), "2.00 µs");
 }
 
-TEST(Strings, MarkupStaysText) { EXPECT_EQ(escaped("<b>\n").toStdString(), "&lt;b&gt;<br>"); }
+TEST(Strings, MarkupStaysText) {
+    EXPECT_EQ(escaped("<b>\n").toStdString(), "&lt;b&gt;<br>");
+    EXPECT_EQ(as_caption("R&D\tF1").toStdString(), "R&&D F1");
+}
 
 }  // namespace
 }  // namespace udop::editor

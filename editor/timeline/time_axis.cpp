@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "editor/run/value_scale.hpp"
 
 namespace udop::editor {
 namespace {
@@ -26,9 +27,7 @@ void TimeWindow::zoom(double factor, double share) {
 }
 
 std::vector<Tick> ticks_of(const TimeWindow& window, double most) {
-    const double least = window.length() / std::max(most, 1.0);
-    const double power = std::pow(10, std::floor(std::log10(least)));
-    const double step = power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+    const double step = round_step(window.length() / std::max(most, 1.0));
     std::vector<Tick> ticks;
     for (long count = std::lround(std::ceil(window.from() / step));; count++) {
         const double time = static_cast<double>(count) * step;

@@ -10,11 +10,11 @@
 namespace udop::editor {
 namespace {
 
-constexpr int margin = 10;
+constexpr int timeline_margin = 10;
 constexpr int indent = 20;
 constexpr int widest_names = 220;
 constexpr int least_parted_width = 4;
-constexpr int least_named_width = 24;
+constexpr int least_named_span = 24;
 constexpr int least_elided_width = 80;
 constexpr double reach_of_pointer = 3;
 // A lone short span must still be seen.
@@ -30,14 +30,15 @@ void write(QPainter& painter, const QRect& rect, const QString& text, const QCol
                      painter.fontMetrics().elidedText(text, Qt::ElideRight, rect.width()));
 }
 
-}  // namespace
-
+/// Pale and hatched.
 void paint_wait(QPainter& painter, const QRect& rect, const QColor& colour) {
     const int inset = rect.height() / 5;
     const QRect band = rect.adjusted(0, inset, 0, -inset);
     painter.fillRect(band, blend(colour, theme().canvas, 0.6));
     if (band.width() >= least_parted_width) painter.fillRect(band, QBrush(colour, Qt::BDiagPattern));
 }
+
+}  // namespace
 
 TimelinePicture::TimelinePicture(std::shared_ptr<const Trace> trace, const QFont& font, bool with_waits)
     : trace_(std::move(trace)),
@@ -56,12 +57,12 @@ TimelinePicture::TimelinePicture(std::shared_ptr<const Trace> trace, const QFont
             if (with_waits || !track.only_waits) add_row(host, &track, track.lanes.size());
         }
     }
-    names_width_ = std::min(indent + names_width_ + margin + 2, widest_names);
+    names_width_ = std::min(indent + names_width_ + timeline_margin + 2, widest_names);
 }
 
 QRect TimelinePicture::plot(const QSize& size) const {
     const int top = lane_height_ + 2;
-    return {names_width_, top, std::max(size.width() - names_width_ - margin, 1),
+    return {names_width_, top, std::max(size.width() - names_width_ - timeline_margin, 1),
             std::max(size.height() - top, 1)};
 }
 
@@ -101,8 +102,8 @@ void TimelinePicture::paint(QPainter& painter, const TimelineSight& sight) const
     // The first host's heading stays on view, in the corner.
     painter.setClipping(false);
     if (first != rows_.end() && first->track != nullptr)
-        write(painter, {margin, 0, names_width_ - margin - 2, area.top()}, qt(first->host->name),
-              theme().text);
+        write(painter, {timeline_margin, 0, names_width_ - timeline_margin - 2, area.top()},
+              qt(first->host->name), theme().text);
 }
 
 void TimelinePicture::paint_axis(QPainter& painter, const TimelineSight& sight) const {
@@ -127,13 +128,14 @@ void TimelinePicture::paint_heading(QPainter& painter, const TracedHost& host, i
     QFont bold = font_;
     bold.setBold(true);
     painter.setFont(bold);
-    write(painter, {margin, top, width - margin, lane_height_}, qt(host.name), theme().text);
+    write(painter, {timeline_margin, top, width - timeline_margin, lane_height_}, qt(host.name),
+          theme().text);
     painter.setFont(font_);
 }
 
 void TimelinePicture::paint_track(QPainter& painter, const Track& track, int top,
                                   const TimelineSight& sight) const {
-    write(painter, {indent, top, names_width_ - indent - margin, lane_height_}, qt(track.name),
+    write(painter, {indent, top, names_width_ - indent - timeline_margin, lane_height_}, qt(track.name),
           track.only_waits ? theme().faint_text : theme().text);
     const QRect area = plot(sight.size);
     QRect line(area.left(), top + 1, area.width(), lane_height_ - 2);
@@ -155,7 +157,7 @@ void TimelinePicture::paint_bar(QPainter& painter, const Bar& bar, const QRect& 
     const QColor colour = blend(theme().canvas, series_colour(bar.span->node), strength);
     if (bar.span->activity == Activity::wait) return paint_wait(painter, rect, colour);
     painter.fillRect(rect, colour);
-    if (rect.width() < least_named_width) return;
+    if (rect.width() < least_named_span) return;
     const QRect room = rect.adjusted(4, 0, -2, 0);
     const QString name = prefix_of(bar.span->activity) + qt(trace_->nodes[bar.span->node].name);
     if (room.width() >= least_elided_width || painter.fontMetrics().horizontalAdvance(name) < room.width())

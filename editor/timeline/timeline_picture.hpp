@@ -62,7 +62,4 @@ private:
     std::vector<Row> rows_;
 };
 
-/// How a wait looks: pale and hatched.
-void paint_wait(QPainter& painter, const QRect& rect, const QColor& colour);
-
 }  // namespace udop::editor

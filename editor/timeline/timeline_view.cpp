@@ -13,7 +13,7 @@
 namespace udop::editor {
 namespace {
 
-constexpr double zoom_step = 1.5;
+constexpr double time_zoom_step = 1.5;
 constexpr double pan_step = 0.1;
 constexpr double wheel_notch = 120;
 constexpr int scroll_steps = 1'000'000'000;
@@ -127,7 +127,7 @@ void TimelineView::wheelEvent(QWheelEvent* event) {
         const int pixels = qRound(notches.y() * QApplication::wheelScrollLines() * picture_.lane_height());
         verticalScrollBar()->setValue(sight_.scrolled - pixels);
     } else {
-        sight_.window.zoom(std::pow(zoom_step, notches.y()), std::min(share, 1.0));
+        sight_.window.zoom(std::pow(time_zoom_step, notches.y()), std::min(share, 1.0));
     }
     refresh();
 }
@@ -136,10 +136,10 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
     switch (event->key()) {
         case Qt::Key_Plus:
         case Qt::Key_Equal:
-            sight_.window.zoom(zoom_step, 0.5);
+            sight_.window.zoom(time_zoom_step, 0.5);
             break;
         case Qt::Key_Minus:
-            sight_.window.zoom(1 / zoom_step, 0.5);
+            sight_.window.zoom(1 / time_zoom_step, 0.5);
             break;
         case Qt::Key_Left:
             sight_.window.pan(-pan_step);

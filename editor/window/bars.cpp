@@ -57,7 +57,7 @@ Breadcrumbs::Breadcrumbs(Session& session, QWidget* parent) : QWidget(parent), s
 
 void Breadcrumbs::add_crumb(const QString& text, const std::string& prefix) {
     auto* crumb = new QToolButton;
-    crumb->setText(QString(text).replace('&', "&&"));
+    crumb->setText(as_caption(text));
     crumb->setFocusPolicy(Qt::StrongFocus);  // So that a field that is being typed in stores its text.
     crumb->setCheckable(prefix == session_.scope().prefix);
     crumb->setChecked(true);

@@ -22,10 +22,20 @@ namespace fs = std::filesystem;
 constexpr int most_recent = 10;
 constexpr const char* graph_filter = "Graphs (*.json);;All files (*)";
 
-bool is_example(const fs::path& file) { return lies_in(file, file_identity(shared_folder())); }
+bool is_read_only(const fs::path& folder) {
+    const QFileInfo info(qt(folder));
+    return is_installed(folder) || (info.exists() && !info.isWritable());
+}
+
+/// Each example is a graph.json, so a copy is named after its folder.
+fs::path copy_in_home(const fs::path& graph) {
+    const fs::path name =
+        graph.filename() == "graph.json" ? graph.parent_path().filename().concat(".json") : graph.filename();
+    return to_path(QDir::homePath()) / name;
+}
 
 void remember(const fs::path& file) {
-    if (is_example(file)) return;
+    if (is_installed(file)) return;
     QStringList files = recent_files();
     files.removeAll(qt(file));
     files.prepend(qt(file));
@@ -94,7 +104,7 @@ void FileActions::add_menu() {
 void FileActions::list_recent(QMenu& menu) {
     menu.clear();
     for (const QString& file : recent_files())
-        menu.addAction(QString(file).replace('&', "&&"), this, [this, file] { open(to_path(file)); });
+        menu.addAction(as_caption(file), this, [this, file] { open(to_path(file)); });
     if (menu.isEmpty()) menu.addAction("None yet")->setEnabled(false);
 }
 
@@ -140,7 +150,7 @@ void FileActions::open(const Path& file) {
 
 void FileActions::choose_and_open() {
     const QString folder =
-        session_.is_titled() && !is_example(session_.folder()) ? qt(session_.folder()) : QString();
+        session_.is_titled() && !is_installed(session_.folder()) ? qt(session_.folder()) : QString();
     const QString file = QFileDialog::getOpenFileName(&window_, "Open a Graph", folder, graph_filter);
     if (!file.isEmpty()) open(to_path(file));
 }
@@ -161,11 +171,23 @@ bool FileActions::may_overwrite_disk() {
 bool FileActions::save() {
     const UnsavedFiles modified = session_.document().modified_texts();
     const bool touches_example =
-        std::ranges::any_of(modified, [](const auto& file) { return is_example(file.first); });
-    if (!session_.is_titled() || is_example(session_.document().root()) || touches_example) return save_as();
+        std::ranges::any_of(modified, [](const auto& file) { return is_installed(file.first); });
+    if (!session_.is_titled() || is_installed(session_.document().root()) || touches_example)
+        return save_as();
     if (!may_overwrite_disk()) return false;
-    if (!attempt("The graph cannot be saved.", [this] { session_.change_document(&Document::save); }))
-        return false;
+    return save_by([this] { session_.change_document(&Document::save); });
+}
+
+bool FileActions::save_by(const std::function<void()>& write) {
+    try {
+        write();
+    } catch (const std::runtime_error& error) {
+        Question box(window_, QMessageBox::Warning, "The graph cannot be saved.",
+                     QString(error.what()) + "\nYour changes are still in the editor.", QMessageBox::Cancel);
+        const QPushButton* elsewhere = box.addButton("Save Elsewhere…", QMessageBox::AcceptRole);
+        box.exec();
+        return box.clickedButton() == elsewhere && save_as();
+    }
     window_.banners().withdraw("conflict");
     window_.say("Saved " + qt(session_.document().root()));
     return true;
@@ -173,21 +195,33 @@ bool FileActions::save() {
 
 bool FileActions::save_as() {
     const Path root = session_.document().root();
-    const Path suggestion = is_example(root)       ? to_path(QDir::homePath()) / root.filename()
-                            : session_.is_titled() ? root
-                                                   : root.parent_path() / "graph.json";
+    const Path suggestion = is_read_only(root.parent_path()) ? copy_in_home(root)
+                            : session_.is_titled()           ? root
+                                                             : root.parent_path() / "graph.json";
     const QString file = choose_file_to_write(window_, "Save the Graph", suggestion, graph_filter);
-    if (file.isEmpty() || !attempt("The graph cannot be saved.", [&] { session_.save_as(to_path(file)); }))
-        return false;
-    remember(session_.document().root());
-    window_.core().runner.rename_graph(session_.document().root());
-    window_.banners().withdraw("conflict");
-    window_.say("Saved " + file);
-    return true;
+    return !file.isEmpty() && save_by([&] {
+        session_.save_as(to_path(file));
+        remember(session_.document().root());
+        window_.core().runner.rename_graph(session_.document().root());
+    });
+}
+
+bool FileActions::may_write_results() {
+    const Path folder = session_.document().root().parent_path();
+    if (!is_read_only(folder) || !has_results_in(folder, session_.survey())) return true;
+    Question box(window_, QMessageBox::Question, "This graph writes results into its own folder.",
+                 qt(folder) + (is_installed(folder) ? " is part of UDOP." : " is read-only.") +
+                     " Save a copy in a folder of yours, and the results go there.",
+                 QMessageBox::Cancel);
+    QPushButton* copy = box.addButton("Save a Copy and Run…", QMessageBox::AcceptRole);
+    const QPushButton* anyway = box.addButton("Run Here", QMessageBox::DestructiveRole);
+    box.setDefaultButton(copy);
+    box.exec();
+    return box.clickedButton() == anyway || (box.clickedButton() == copy && save_as());
 }
 
 void FileActions::export_to_picture() {
-    const Path folder = is_example(session_.folder()) ? to_path(QDir::homePath()) : session_.folder();
+    const Path folder = own_folder(session_.folder());
     const QString file = choose_file_to_write(
         window_, "Export a Picture", (folder / session_.scope().file.filename()).replace_extension("svg"),
         "Pictures (*.svg *.png)");
@@ -266,9 +300,8 @@ void FileActions::offer_recovery() {
                     session_.document().root() == orphan->root() && !session_.document().is_modified();
                 MainWindow& target = is_same_file ? window_ : free_window();
                 orphan->restore(target.core().session);
-                target.files().recovery_.write();
+                if (target.files().recovery_.write()) orphan->discard();
                 target.files().watcher_.look();
-                orphan->discard();
             });
         };
         window_.banners().post(

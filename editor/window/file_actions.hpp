@@ -23,6 +23,8 @@ public:
     void open(const Path& file);
     void offer_recovery();
     bool may_close();
+    /// Before a run. If its results would land in a folder that is not the user's, it offers to save a copy.
+    bool may_write_results();
 
 private:
     void add_menu();
@@ -31,6 +33,7 @@ private:
     void choose_and_open();
     bool save();
     bool save_as();
+    bool save_by(const std::function<void()>& write);
     bool may_overwrite_disk();
     bool may_drop_edits(const QString& name);
     bool may_part_with_job();

@@ -107,7 +107,7 @@ void MainWindow::enable_actions() {
     for (const auto& [entry, form] : actions_)
         entry->setEnabled(form.is_possible ? form.is_possible() : has_graph());
     const auto name_step = [this](const char* name, const QString& verb, const Document::Step* step) {
-        action(name)->setText(step != nullptr ? verb + ": " + qt(step->label).replace('&', "&&") : verb);
+        action(name)->setText(step != nullptr ? verb + ": " + as_caption(qt(step->label)) : verb);
     };
     name_step("undo", "&Undo", core_.session.document().undoable());
     name_step("redo", "&Redo", core_.session.document().redoable());
@@ -182,7 +182,7 @@ void MainWindow::show_title() {
     const std::filesystem::path& file = session.document().root();
     const QString name =
         session.is_titled() ? qt(file.parent_path().filename() / file.filename()) : "Untitled";
-    setWindowTitle(has_graph() ? name + "[*] — UDOP" : "UDOP[*]");
+    setWindowTitle(has_graph() ? as_title(name) + "[*] — UDOP" : "UDOP[*]");
     setWindowModified(session.document().is_modified());
 }
 

@@ -1,13 +1,13 @@
 #include <QFileDialog>
 #include <QMenuBar>
 
-#include "editor/document/paths.hpp"
 #include "editor/hardware/cluster_dialog.hpp"
 #include "editor/session/prefix.hpp"
 #include "editor/sources/new_udop_dialog.hpp"
 #include "editor/sources/source_viewer.hpp"
 #include "editor/sources/text_editor.hpp"
 #include "editor/style/strings.hpp"
+#include "editor/window/file_actions.hpp"
 #include "editor/window/menus.hpp"
 
 namespace udop::editor {
@@ -18,12 +18,6 @@ std::vector<fs::path> include_paths(const Session& session) {
     std::vector<fs::path> paths;
     for (const Include& include : session.survey().includes) paths.push_back(file_identity(include.path));
     return paths;
-}
-
-/// The examples' folder is not the user's.
-fs::path folder_for_new_files(const Session& session) {
-    return lies_in(session.folder(), file_identity(shared_folder())) ? to_path(QDir::homePath())
-                                                                     : session.folder();
 }
 
 void create_source(MainWindow& window, NewFileDialog&& dialog) {
@@ -39,6 +33,7 @@ void start_job(MainWindow& window, bool run) {
         window.say("Mend the errors first.");
         return window.workbench().show_problems();
     }
+    if (run && !window.files().may_write_results()) return;
     const Cluster* cluster = core.session.cluster();
     // Without shared files, launch.sh must stay with its job, and so is run as for any other cluster.
     const bool submits =
@@ -66,7 +61,7 @@ void add_trace_actions(MainWindow& window, QMenu& menu) {
 
 void edit_cluster(MainWindow& window, const fs::path& file) {
     Session& session = window.core().session;
-    ClusterDialog dialog(file, folder_for_new_files(session), &window);
+    ClusterDialog dialog(file, own_folder(session.folder()), &window);
     if (dialog.exec() == QDialog::Accepted) session.use_cluster_file(dialog.file());
 }
 
@@ -89,7 +84,7 @@ void add_hardware_menu(MainWindow& window, QMenu& run_menu) {
                       [&] { edit_cluster(window, session.cluster_file()); });
     const auto show_name = [&session, hardware, has_file] {
         hardware->setIconText(
-            (has_file() ? qt(session.cluster_file().filename()).replace('&', "&&") : "This machine") + "  ");
+            (has_file() ? as_caption(qt(session.cluster_file().filename())) : "This machine") + "  ");
     };
     QObject::connect(&session, &Session::changed, &window, show_name);
     show_name();
@@ -118,14 +113,14 @@ void add_kernels_menu(MainWindow& window) {
     });
     menu->addSeparator();
     QAction* new_udop = window.add_action(menu, {"new_udop", "New &UDOP…", "add"}, [&] {
-        create_source(
-            window, NewUdopDialog(folder_for_new_files(core.session), include_paths(core.session), &window));
+        create_source(window,
+                      NewUdopDialog(own_folder(core.session.folder()), include_paths(core.session), &window));
     });
     new_udop->setIconText("New UDOP");
     window.add_action(menu, {"new_kernel", "New &Kernel for This Node…", nullptr, {}, has_kernels}, [&] {
-        create_source(window, NewKernelDialog(selected_node(core)->component->udop.name,
-                                              folder_for_new_files(core.session), include_paths(core.session),
-                                              &window));
+        create_source(
+            window, NewKernelDialog(selected_node(core)->component->udop.name,
+                                    own_folder(core.session.folder()), include_paths(core.session), &window));
     });
     window.add_action(menu, {"view_source", "View &Source", "code", {{"Ctrl+U"}}, has_kernels},
                       [&window] { window.workbench().open_selection(); });

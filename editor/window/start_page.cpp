@@ -146,7 +146,7 @@ QLayout* StartPage::make_examples() {
 QWidget* StartPage::make_recent(const QString& file) {
     auto* button = new QToolButton;
     button->setIcon(icon("open"));
-    button->setText(fontMetrics().elidedText(file, Qt::ElideMiddle, 3 * card_width).replace('&', "&&"));
+    button->setText(as_caption(fontMetrics().elidedText(file, Qt::ElideMiddle, 3 * card_width)));
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     connect(button, &QToolButton::clicked, this, [this, file] { Q_EMIT file_chosen(to_path(file)); });
     return button;

@@ -151,7 +151,10 @@ void Workbench::follow_graph() {
     list_problems();
     core_.scene.mark_probes([this](const Connection& wire) { return core_.probes.is_on(wire); });
     probe_->set_probes(core_.probes.outputs());
-    if (const Cluster* cluster = core_.session.cluster()) placement_->set_cluster(*cluster);
+    const Cluster* cluster = core_.session.cluster();
+    if (cluster == nullptr || cluster->place.file->text == cluster_text_) return;
+    cluster_text_ = cluster->place.file->text;
+    placement_->set_cluster(*cluster);
 }
 
 void Workbench::list_problems() {

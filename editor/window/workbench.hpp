@@ -60,6 +60,7 @@ private:
     QTabWidget* tabs_ = new QTabWidget;
     QSplitter* middle_ = new QSplitter(Qt::Vertical);
     RunRecord record_;
+    std::string cluster_text_;  ///< What the hardware picture was drawn from.
 };
 
 }  // namespace udop::editor
