@@ -1,1 +1,1 @@
-udop_library(codegen USES udop_model)
+udop_library(codegen UNITY USES udop_model)

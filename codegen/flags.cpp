@@ -58,16 +58,18 @@ Strings exact_flags(const BuildSettings& settings) {
 }
 
 Words cpu_words(const Kernel& kernel, Language language) {
-    Words words{Word::variable("CPU_FLAGS")};
-    for (const std::string& feature : kernel.features) words.push_back(Word::variable(variable_for(feature)));
+    Words words{CommandWord::variable("CPU_FLAGS")};
+    for (const std::string& feature : kernel.features)
+        words.push_back(CommandWord::variable(variable_for(feature)));
     if (!asks_for_fast_math(kernel) && !has_flag(kernel, {"-ffp-contract=fast", "-ffp-contract=on"})) {
-        words.push_back(Word::variable("EXACT_FLAGS"));
+        words.push_back(CommandWord::variable("EXACT_FLAGS"));
         for (const std::string& feature : kernel.features)
             if (feature == "fma" || feature == "avx512vl") words.emplace_back("-m" + feature);
     }
     // Without its standard folders gfortran does not learn of libmvec, whose results depend on the box.
     if (language == Language::fortran && !asks_for_fast_math(kernel))
-        words = words + Words{"-nostdinc", "-fintrinsic-modules-path", {Word::Kind::fortran_modules, ""}};
+        words =
+            words + Words{"-nostdinc", "-fintrinsic-modules-path", {CommandWord::Kind::fortran_modules, ""}};
     return words;
 }
 
@@ -76,7 +78,7 @@ Words cuda_words(const Kernel& kernel) {
     if (!has_flag(kernel, {"--fmad", "-fmad", "--use_fast_math", "-use_fast_math"}))
         words.emplace_back("--fmad=false");
     if (!has_flag(kernel, {"-arch", "--gpu-architecture", "-gencode", "--generate-code"}))
-        words.push_back(Word::variable("GPU_FLAGS"));
+        words.push_back(CommandWord::variable("GPU_FLAGS"));
     return words;
 }
 
@@ -96,15 +98,16 @@ Words user_words(const Kernel& kernel, Language language) {
         if (!word.starts_with("-I/"))
             words.emplace_back(word);
         else if (language != Language::cuda)
-            words = words + Words{"-I", {Word::Kind::user_path, word.substr(2)}};
+            words = words + Words{"-I", {CommandWord::Kind::user_path, word.substr(2)}};
     }
     for (const std::string& package : packages_of(kernel))
-        words.emplace_back(Word::Kind::package_cflags, package);
+        words.emplace_back(CommandWord::Kind::package_cflags, package);
     return words;
 }
 
 /// A library that the linker finds in a folder of the user's must be found there at run time too.
 Words library_folder(const fs::path& folder) {
+    if (!loader_can_search(folder)) return {"-L" + folder.string()};
     return {"-L" + folder.string(), "-Xlinker", "-rpath", "-Xlinker", folder.string()};
 }
 
@@ -154,7 +157,7 @@ std::vector<Variable> build_variables(const BuildSettings& settings) {
 Words compile_words(const Kernel& kernel, Language language) {
     const auto variables = [](std::initializer_list<const char*> names) {
         Words words;
-        for (const char* name : names) words.push_back(Word::variable(name));
+        for (const char* name : names) words.push_back(CommandWord::variable(name));
         return words;
     };
     const Words own = user_words(kernel, language);
@@ -163,12 +166,12 @@ Words compile_words(const Kernel& kernel, Language language) {
     Words compiler = language == Language::c     ? variables({"CC", "CFLAGS"})
                      : language == Language::cpp ? variables({"CXX", "CXXFLAGS"})
                                                  : variables({"FC", "FFLAGS", "FORTRAN_CHECKS"});
-    if (kernel.target == Target::cuda) compiler.push_back(Word::variable("CUDA_INCLUDES"));
+    if (kernel.target == Target::cuda) compiler.push_back(CommandWord::variable("CUDA_INCLUDES"));
     return compiler + variables({"OPTIMIZE", "SANITIZE"}) + cpu_words(kernel, language) + own;
 }
 
 Words preprocessor_words(const Kernel& kernel) {
-    return Words{Word::variable(kernel.language == Language::c ? "CFLAGS" : "CXXFLAGS")} +
+    return Words{CommandWord::variable(kernel.language == Language::c ? "CFLAGS" : "CXXFLAGS")} +
            user_words(kernel, kernel.language);
 }
 
@@ -195,17 +198,27 @@ Words link_words(const Kernel& kernel) {
         else if (word.starts_with('/'))
             words = words + library_folder(fs::path(word).parent_path()) + Words{word};
         else
-            words.emplace_back(word.starts_with('-') ? Word::Kind::literal : Word::Kind::package_libs, word);
+            words.emplace_back(
+                word.starts_with('-') ? CommandWord::Kind::literal : CommandWord::Kind::package_libs, word);
     }
     return words;
 }
 
 std::vector<std::string> packages_of(const Kernel& kernel) {
     Strings packages;
-    for (const Word& word : link_words(kernel))
-        if (word.kind == Word::Kind::package_libs) packages.push_back(word.text);
+    for (const CommandWord& word : link_words(kernel))
+        if (word.kind == CommandWord::Kind::package_libs) packages.push_back(word.text);
     return packages;
 }
+
+std::vector<fs::path> library_folders(const Kernel& kernel) {
+    std::vector<fs::path> folders;
+    for (const CommandWord& word : link_words(kernel))
+        if (word.text.starts_with("-L")) folders.emplace_back(word.text.substr(2));
+    return folders;
+}
+
+bool loader_can_search(const fs::path& folder) { return folder.native().find(':') == std::string::npos; }
 
 bool needs_device_link(const Kernel& kernel) {
     return has_flag(kernel, {"-rdc", "--relocatable-device-code"});

@@ -24,6 +24,12 @@ Words link_words(const Kernel& kernel);
 /// The pkg-config names in its LINK.
 std::vector<std::string> packages_of(const Kernel& kernel);
 
+/// The folders in which its LINK has libraries looked for.
+std::vector<std::filesystem::path> library_folders(const Kernel& kernel);
+
+/// Whether a program can find shared libraries there. The loader splits its list of folders at each colon.
+bool loader_can_search(const std::filesystem::path& folder);
+
 /// Whether its FLAGS ask for device code that must be linked.
 bool needs_device_link(const Kernel& kernel);
 

@@ -80,7 +80,7 @@ Passage pass_integer(const Argument& argument, const std::string& value) {
             .dummy = "integer(c_long), value :: @in",
             .local = type + " :: @own",
             .before = {"@own = int(@in, kind(@own))",
-                       fmt::format("if (too_large(context, '{}', @in, int(@own, c_long))) return",
+                       fmt::format("if (udop_overflows(udop_context, '{}', @in, int(@own, c_long))) return",
                                    argument.name)},
             .expected = type};
 }
@@ -102,9 +102,9 @@ Passage pass_string(const Argument& argument, const std::string& value) {
             .c_value = value,
             .dummy = "character(kind=c_char) :: @in(*)",
             .local = "character(len=:), allocatable :: @own",
-            .before = {fmt::format("call read_text(@in, @own, {})",
-                                   is_set || !has_open_length ? "longest_text" : "0")},
-            .after = is_set ? Lines{"call write_text(@own, @in)"} : Lines{},
+            .before = {fmt::format("call udop_read_text(@in, @own, {})",
+                                   is_set || !has_open_length ? "udop_longest_text" : "0")},
+            .after = is_set ? Lines{"call udop_write_text(@own, @in)"} : Lines{},
             .expected = "character(len=*)"};
 }
 
@@ -174,8 +174,9 @@ std::string wrapper(const EntryPoint& entry, const Variant& variant, const std::
         for (const std::string& line : passage.after) add_line(parts["AFTER"], line, function, i);
         actuals.push_back(name_of(passage.local.empty() ? "in" : "own", function, i));
     }
-    const std::string call = fmt::format("kernel({})", fmt::join(actuals, ", "));
-    parts["CALL"] = function.returns_status ? "status = " + call : "call " + call + "\n        status = 0";
+    const std::string call = fmt::format("udop_kernel({})", fmt::join(actuals, ", "));
+    parts["CALL"] =
+        function.returns_status ? "udop_status = " + call : "call " + call + "\n        udop_status = 0";
     parts["ENTRY"] = entry.name;
     parts["MODULE"] = function.scope.empty() ? "udop_externals" : function.scope;
     parts["NAME"] = function.name;

@@ -171,10 +171,10 @@ private:
     bool mpi_ = false;
 };
 
-LaunchFile launch_file(const Plan& plan, const std::vector<Role>& roles, bool debug) {
+LaunchFile launch_file(const Plan& plan, const std::vector<HostRole>& roles, bool debug) {
     LaunchFile file{.debug = debug, .access = plan.access, .claims = plan.claims};
     file.programs.resize(plan.program.hosts.size());
-    for (const Role& role : roles)
+    for (const HostRole& role : roles)
         for (const int host : role.hosts) file.programs[host] = "bin/" + role.name;
     // Without shared files srun makes the allocation, and knows no forecast.
     if (const std::optional<long> minutes = minutes_to_ask(plan.access.slurm, plan.seconds))
@@ -225,9 +225,9 @@ Project generate_application(const Application& app, const Plan& plan, const Bui
     generator.add_runtime_sources("control");
     generator.prepare_programs(program.hosts.size() > 1 && plan.access.transport == TransportKind::mpi);
     generator.add_prebuilt("bin/control", "udop-control");
-    const std::vector<Role> roles = roles_of(program);
+    const std::vector<HostRole> roles = roles_of(program);
     const std::vector<StraightRun> all_runs = straight_runs(program);
-    for (const Role& role : roles) {
+    for (const HostRole& role : roles) {
         std::vector<std::size_t> held;
         for (const int node : role.nodes)
             held.insert(held.end(), uses_of_node[node].begin(), uses_of_node[node].end());

@@ -7,7 +7,7 @@ namespace udop {
 namespace {
 
 /// sbatch reads these lines itself, and knows quotes, backslashes and comments.
-std::string directive(const std::string& option) {
+std::string sbatch_line(const std::string& option) {
     const std::size_t value = option.find('=') + 1;
     if (option.find_first_of(" \"'\\#") == std::string::npos) return "#SBATCH " + option + "\n";
     std::string line = "#SBATCH " + option.substr(0, value) + '"';
@@ -29,11 +29,12 @@ std::string job_directives(const Plan& plan) {
     std::string lines;
     if (!minutes)
         lines = "# There is no telling how long the run takes, so the partition's time limit applies.\n";
-    lines += directive("--job-name=udop") + directive("--no-requeue");
+    lines += sbatch_line("--job-name=udop") + sbatch_line("--no-requeue");
     const std::vector<JobPart> parts = job_parts(claims);
     for (const JobPart& part : parts) {
-        if (&part != &parts.front()) lines += directive("hetjob");
-        for (const std::string& option : allocation_options(slurm, part, minutes)) lines += directive(option);
+        if (&part != &parts.front()) lines += sbatch_line("hetjob");
+        for (const std::string& option : allocation_options(slurm, part, minutes))
+            lines += sbatch_line(option);
     }
     return lines;
 }

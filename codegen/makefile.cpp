@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "codegen/rules.hpp"
 #include "codegen/text.hpp"
@@ -19,19 +21,19 @@ std::string recipe_word(std::string_view text) {
     return word;
 }
 
-std::string render(const Word& word) {
+std::string render(const CommandWord& word) {
     switch (word.kind) {
-        case Word::Kind::literal:
+        case CommandWord::Kind::literal:
             return recipe_word(word.text);
-        case Word::Kind::variable:
+        case CommandWord::Kind::variable:
             return fmt::format("$({})", word.text);
-        case Word::Kind::user_path:
+        case CommandWord::Kind::user_path:
             return fmt::format("\"$$($(HELPER) locate {})\"", recipe_word(word.text));
-        case Word::Kind::package_cflags:
+        case CommandWord::Kind::package_cflags:
             return fmt::format("$$(pkg-config --cflags {})", recipe_word(word.text));
-        case Word::Kind::package_libs:
+        case CommandWord::Kind::package_libs:
             return fmt::format("$$(pkg-config --libs {})", recipe_word(word.text));
-        case Word::Kind::fortran_modules:
+        case CommandWord::Kind::fortran_modules:
             return "\"$$($(FC) -print-file-name=finclude)\"";
     }
     throw std::logic_error("unknown kind of word");
@@ -47,12 +49,18 @@ std::string render(const Variable& variable) {
     return text + '\n';
 }
 
+/// nvcc puts the paths of TMPDIR and of its working folder into shell commands, and hardly quotes them.
 std::string render(const Rule& rule) {
-    std::string text = fmt::format("\n# {}\n{}: {} $(SETTINGS)\n\t@mkdir -p {}\n", comment_text(rule.subject),
-                                   rule.target, fmt::join(rule.inputs, " "), rule.folder);
+    const bool runs_nvcc = std::ranges::any_of(
+        rule.commands, [](const Words& command) { return command.front() == CommandWord::variable("NVCC"); });
+    std::string text = fmt::format("\n# {}\n", comment_text(rule.subject));
+    if (runs_nvcc) text += fmt::format("{}: export TMPDIR = build\n", rule.target);
+    text += fmt::format("{}: {} $(SETTINGS)\n\t@mkdir -p {}\n", rule.target, fmt::join(rule.inputs, " "),
+                        rule.folder);
+    if (runs_nvcc) text += "\t@$(HELPER) check-for-nvcc\n";
     for (const Words& command : rule.commands) {
         std::vector<std::string> words;
-        for (const Word& word : command) words.push_back(render(word));
+        for (const CommandWord& word : command) words.push_back(render(word));
         text += fmt::format("\t{}\n", fmt::join(words, " "));
     }
     return text;

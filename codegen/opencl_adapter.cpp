@@ -35,9 +35,9 @@ std::string combination_of(Reduction reduction) {
 }
 
 /// Writes both sides of each argument: what the adapter sets, and what `udop_main` takes and passes on.
-class Passage {
+class OpenClPassage {
 public:
-    Passage(const Variant& variant, const std::filesystem::path& prefix)
+    OpenClPassage(const Variant& variant, const std::filesystem::path& prefix)
         : variant_(variant), prefix_(prefix) {
         for (const Argument& argument : variant.kernel->fire.arguments) pass(argument);
     }
@@ -190,7 +190,7 @@ std::string range_of(const Udop& udop) {
 std::string opencl_adapter(const Variant& variant, const std::filesystem::path& prefix) {
     const Kernel& kernel = *variant.kernel;
     const OpenClSource source = opencl_source(kernel);
-    const Passage passage(variant, prefix);
+    const OpenClPassage passage(variant, prefix);
     const std::string program = preamble(variant, source) + source.text + passage.kernels();
     std::string lines;
     for (const std::string_view line : text::lines(program))

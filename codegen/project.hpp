@@ -8,7 +8,7 @@
 namespace udop {
 
 /// One word of a command, or a stand-in for some that depend on the machine.
-struct Word {
+struct CommandWord {
     enum class Kind {
         literal,
         variable,        ///< The words of the project's variable of this name.
@@ -18,17 +18,17 @@ struct Word {
         fortran_modules,  ///< The folder of gfortran's intrinsic modules.
     };
 
-    Word(const char* literal) : text(literal) {}
-    Word(std::string literal) : text(std::move(literal)) {}
-    Word(Kind kind, std::string text) : kind(kind), text(std::move(text)) {}
-    static Word variable(std::string name) { return {Kind::variable, std::move(name)}; }
+    CommandWord(const char* literal) : text(literal) {}
+    CommandWord(std::string literal) : text(std::move(literal)) {}
+    CommandWord(Kind kind, std::string text) : kind(kind), text(std::move(text)) {}
+    static CommandWord variable(std::string name) { return {Kind::variable, std::move(name)}; }
 
-    bool operator==(const Word&) const = default;
+    bool operator==(const CommandWord&) const = default;
 
     Kind kind = Kind::literal;
     std::string text;
 };
-using Words = std::vector<Word>;
+using Words = std::vector<CommandWord>;
 
 inline Words operator+(Words head, const Words& tail) {
     head.insert(head.end(), tail.begin(), tail.end());

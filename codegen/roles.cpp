@@ -43,14 +43,14 @@ std::string describe_channel(const Link& link, const Dataflow& flow) {
 
 /// A program runs only the stages that the plan puts on its host, so one with more kernels serves as well. Hosts
 /// without GPU workers keep a program of their own, which needs no CUDA.
-std::vector<Role> merge(const std::vector<Role>& roles, const Program& program) {
+std::vector<HostRole> merge(const std::vector<HostRole>& roles, const Program& program) {
     std::vector<bool> needs_gpu(program.stages.size());
     for (std::size_t node = 0; node < needs_gpu.size(); node++)
         needs_gpu[node] = std::ranges::any_of(program.stages[node].workers,
                                               [](const Worker& worker) { return worker.gpu != none; });
-    std::vector<Role> merged;
+    std::vector<HostRole> merged;
     std::map<bool, std::size_t> known;
-    for (const Role& role : roles) {
+    for (const HostRole& role : roles) {
         const bool on_gpu =
             std::ranges::any_of(role.nodes, [&](int node) -> bool { return needs_gpu[node]; });
         const auto [found, is_new] = known.emplace(on_gpu, merged.size());
@@ -58,7 +58,7 @@ std::vector<Role> merge(const std::vector<Role>& roles, const Program& program) 
         std::ranges::copy(role.nodes, back_inserter(merged[found->second].nodes));
         std::ranges::copy(role.hosts, back_inserter(merged[found->second].hosts));
     }
-    for (Role& role : merged) {
+    for (HostRole& role : merged) {
         std::ranges::sort(role.hosts);
         std::ranges::sort(role.nodes);
         role.nodes.erase(std::ranges::unique(role.nodes).begin(), role.nodes.end());
@@ -68,7 +68,7 @@ std::vector<Role> merge(const std::vector<Role>& roles, const Program& program) 
 
 }  // namespace
 
-std::vector<Role> roles_of(const Program& program) {
+std::vector<HostRole> roles_of(const Program& program) {
     std::vector<std::vector<int>> nodes_of_host(program.hosts.size());
     for (int node = 0; node < std::ssize(program.stages); node++) {
         for (const Worker& worker : program.stages[node].workers) {
@@ -76,7 +76,7 @@ std::vector<Role> roles_of(const Program& program) {
             if (nodes.empty() || nodes.back() != node) nodes.push_back(node);
         }
     }
-    std::vector<Role> roles;
+    std::vector<HostRole> roles;
     std::map<std::vector<int>, std::size_t> known;
     for (int host = 0; host < std::ssize(nodes_of_host); host++) {
         const auto [found, is_new] = known.emplace(nodes_of_host[host], roles.size());
@@ -87,7 +87,7 @@ std::vector<Role> roles_of(const Program& program) {
     return roles.size() > most_programs ? merge(roles, program) : roles;
 }
 
-std::string describe(const Role& role, const Program& program) {
+std::string describe(const HostRole& role, const Program& program) {
     const auto item = [](const std::string& text) { return "\n//   " + comment_text(text); };
     const auto is_here = [&](PortRef port) { return std::ranges::binary_search(role.nodes, port.node); };
     std::string text =

@@ -8,7 +8,7 @@
 namespace udop {
 
 /// Hosts that run one program, and the nodes whose kernels it holds.
-struct Role {
+struct HostRole {
     std::string name;
     std::vector<int> nodes;
     std::vector<int> hosts;
@@ -16,9 +16,9 @@ struct Role {
 
 /// One for each set of nodes that some host runs, in the order of their first hosts. Where that would be more than
 /// a handful, as in a deep pipeline, one for the hosts with GPU workers and one for the rest.
-std::vector<Role> roles_of(const Program& program);
+std::vector<HostRole> roles_of(const Program& program);
 
 /// Comment lines that list the role's hosts, its stages and their channels.
-std::string describe(const Role& role, const Program& program);
+std::string describe(const HostRole& role, const Program& program);
 
 }  // namespace udop

@@ -29,7 +29,7 @@ Words unit_words(const Variant& variant, const Unit& unit, const std::string& fo
     // Our modules and the unit's own file must win over namesakes in the folders of FLAGS.
     Words folders{"-J" + folder, "-I" + folder};
     if (!unit.user_folder.empty())
-        folders = folders + Words{"-I", {Word::Kind::user_path, unit.user_folder.string()}};
+        folders = folders + Words{"-I", {CommandWord::Kind::user_path, unit.user_folder.string()}};
     words.insert(words.begin() + 1, folders.begin(), folders.end());
     return unit.is_all_ours ? words + Words{"-std=gnu", "-ffree-form", "-ffree-line-length-none"} : words;
 }
@@ -38,8 +38,9 @@ Rule runtime_rule(const std::string& name, std::string subject, const Words& com
                   const std::string& source) {
     Rule rule{.subject = std::move(subject), .folder = "build"};
     rule.target = add_compilation(
-        rule, compiler + Words{Word::variable("RUNTIME_FLAGS"), Word::variable("RUNTIME_OPTIMIZE")}, source,
-        "build/" + name);
+        rule,
+        compiler + Words{CommandWord::variable("RUNTIME_FLAGS"), CommandWord::variable("RUNTIME_OPTIMIZE")},
+        source, "build/" + name);
     return rule;
 }
 
@@ -57,7 +58,7 @@ Rule kernel_rule(const Variant& variant, const std::vector<Unit>& units) {
         const Words compiler = unit_words(variant, unit, rule.folder);
         objects.emplace_back(
             add_compilation(rule, compiler, unit.path, fmt::format("{}/{}", rule.folder, objects.size())));
-        if (std::ranges::count(compiler, Word::variable("EXACT_FLAGS")) > 0 && !unit.is_all_ours)
+        if (std::ranges::count(compiler, CommandWord::variable("EXACT_FLAGS")) > 0 && !unit.is_all_ours)
             rule.commands.push_back(Words{"sh", exactness_script} + rule.commands.back());
     }
     if (kernel.language == Language::cuda && needs_device_link(kernel)) {
@@ -83,11 +84,11 @@ Rule copy_rule(const Variant& variant, const std::string& node, const std::strin
 }
 
 Rule main_rule(const std::string& program, const std::string& source) {
-    return runtime_rule(program, "the main function of " + program, {Word::variable("CXX")}, source);
+    return runtime_rule(program, "the main function of " + program, {CommandWord::variable("CXX")}, source);
 }
 
 Rule mpi_backend_rule() {
-    return runtime_rule("mpi_transport", "the MPI transport", {Word::variable("MPICXX")},
+    return runtime_rule("mpi_transport", "the MPI transport", {CommandWord::variable("MPICXX")},
                         "udop/runtime/backends/mpi_transport.cpp");
 }
 
@@ -96,13 +97,13 @@ Rule mpi_record_rule() {
             .subject = "the note of which MPI the programs use",
             .inputs = {"make-helper.sh", mpi_backend_rule().target},
             .folder = "build",
-            .commands = {{"sh", "make-helper.sh", "note-mpi", Word::variable("MPICXX")}},
+            .commands = {{"sh", "make-helper.sh", "note-mpi", CommandWord::variable("MPICXX")}},
             .reads_unlisted_files = true};
 }
 
 Rule cuda_backend_rule() {
     return runtime_rule("cuda_device", "the CUDA backend",
-                        {Word::variable("CXX"), Word::variable("CUDA_INCLUDES")},
+                        {CommandWord::variable("CXX"), CommandWord::variable("CUDA_INCLUDES")},
                         "udop/runtime/backends/cuda_device.cpp");
 }
 
@@ -114,8 +115,8 @@ Rule link_rule(const std::string& program, std::vector<std::string> objects, con
 
     const std::string target = "bin/" + program;
     // Dropping unused functions spares a kernel the libraries of the others in its file.
-    Words command = Words{Word::variable(needs.mpi ? "MPICXX" : "CXX"),
-                          Word::variable("SANITIZE"),
+    Words command = Words{CommandWord::variable(needs.mpi ? "MPICXX" : "CXX"),
+                          CommandWord::variable("SANITIZE"),
                           "-pthread",
                           "-Wl,--gc-sections",
                           "-o",
@@ -124,7 +125,7 @@ Rule link_rule(const std::string& program, std::vector<std::string> objects, con
     // By its full name, so that linking needs no development package.
     if (needs.opencl) command.emplace_back("-l:libOpenCL.so.1");
     if (needs.fortran) command.emplace_back("-lgfortran");
-    if (needs.cuda || needs.gpu) command.push_back(Word::variable("CUDA_LIBS"));
+    if (needs.cuda || needs.gpu) command.push_back(CommandWord::variable("CUDA_LIBS"));
     return {.target = target,
             .subject = "the program " + program,
             .hint = "a kernel names its libraries with LINK, and its other files with SOURCES",

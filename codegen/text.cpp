@@ -10,6 +10,19 @@
 #include "base/text.hpp"
 
 namespace udop {
+namespace {
+
+/// A header's name has no escapes, but trigraphs are replaced before lines are joined.
+std::string without_trigraphs(std::string_view name) {
+    std::string safe;
+    for (const char c : name) {
+        if (c == '?' && safe.ends_with('?')) safe += "\\\n";
+        safe += c;
+    }
+    return safe;
+}
+
+}  // namespace
 
 std::string c_string(std::string_view text) {
     std::string literal = "\"";
@@ -26,8 +39,8 @@ std::string c_string(std::string_view text) {
 
 std::string include_name(const std::filesystem::path& path) {
     const std::string& name = path.native();
-    if (name.find_first_of("\"\n\r") == std::string::npos) return '"' + name + '"';
-    if (name.find_first_of(">\n\r") == std::string::npos) return '<' + name + '>';
+    if (name.find_first_of("\"\n\r") == std::string::npos) return '"' + without_trigraphs(name) + '"';
+    if (name.find_first_of(">\n\r") == std::string::npos) return '<' + without_trigraphs(name) + '>';
     throw Error(fmt::format("no compiler can include {}: rename it or its folder", c_string(name)));
 }
 
@@ -35,7 +48,7 @@ std::string comment_text(std::string_view text) {
     std::string safe;
     for (const char c : text) {
         const char last = safe.empty() ? ' ' : safe.back();
-        if ((last == '*' && c == '/') || (last == '/' && c == '*')) safe += ' ';
+        if ((last == '*' && c == '/') || (last == '/' && c == '*') || (last == '?' && c == '?')) safe += ' ';
         safe += text::is_control(c) || c == '\\' ? ' ' : c;
     }
     return safe;

@@ -35,8 +35,8 @@ struct BuildSettings {
     std::set<int> gpu_architectures;  ///< 90 for sm_90. With none, nvcc's default, which any GPU can compile.
     bool debug = false;
     std::filesystem::path prefix;  ///< The templates and the runtime are under its share/udop/ and lib/udop/.
-    std::vector<CpuFeatures>
-        cpus;  ///< Those that the code is for. With none, that of the machine that builds.
+    /// Those that the code is for. With none, that of the machine that builds.
+    std::vector<CpuFeatures> cpus;
 };
 
 }  // namespace udop

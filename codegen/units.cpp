@@ -7,6 +7,7 @@
 #include "codegen/c_adapter.hpp"
 #include "codegen/fortran_adapter.hpp"
 #include "codegen/opencl_adapter.hpp"
+#include "codegen/plain_copies.hpp"
 #include "codegen/text.hpp"
 #include "codegen/twin.hpp"
 #include "model/library/source_files.hpp"
@@ -25,22 +26,33 @@ std::string extension_of(Language language) {
     return language == Language::c ? "c" : language == Language::cpp ? "cpp" : "cu";
 }
 
+/// A line in Fortran's own syntax that includes the file, if its name allows one.
+std::optional<std::string> fortran_include(const std::string& name, bool is_fixed_form) {
+    constexpr std::size_t fixed_columns = 72;
+    const char quote = name.find('\'') == std::string::npos ? '\'' : '"';
+    const std::string line = fmt::format("      include {0}{1}{0}", quote, name);
+    if (name.find_first_of({quote, '\n', '\r'}) != std::string::npos ||
+        name.find("??") != std::string::npos || (is_fixed_form && line.size() > fixed_columns))
+        return std::nullopt;
+    return line;
+}
+
 /// Only the preprocessor makes gfortran list the files that it reads, so the unit is always preprocessed.
 /// A Fortran include line keeps it away from a file that was not written for it.
-Unit fortran_unit(const Kernel& kernel, const fs::path& file, const std::string& stem) {
+Unit fortran_unit(const Variant& variant, const fs::path& file, const std::string& stem) {
     const bool preprocessed =
-        file.extension().native().starts_with(".F") || std::ranges::count(kernel.flags, "-cpp") > 0;
-    const std::string name = file.filename().string();
-    const char quote = name.find('\'') == std::string::npos ? '\'' : '"';
-    return {stem + (kind_of(file) == FileKind::fixed_fortran ? ".F" : ".F90"),
-            preprocessed ? fmt::format("#include {}\n", include_name(name))
-                         : fmt::format("      include {0}{1}{0}\n", quote, name),
+        file.extension().native().starts_with(".F") || std::ranges::count(variant.kernel->flags, "-cpp") > 0;
+    const bool is_fixed_form = kind_of(file) == FileKind::fixed_fortran;
+    const std::string name = plain_copy_name(variant, file).value_or(file.filename());
+    const std::optional<std::string> line =
+        preprocessed ? std::nullopt : fortran_include(name, is_fixed_form);
+    return {stem + (is_fixed_form ? ".F" : ".F90"), (line ? *line : "#include " + include_name(name)) + '\n',
             Language::fortran, file.parent_path()};
 }
 
 Unit source_unit(const Variant& variant, const fs::path& file, Language language, std::size_t index) {
     const std::string stem = fmt::format("adapters/{}.source{}", variant.name, index);
-    if (language == Language::fortran) return fortran_unit(*variant.kernel, file, stem);
+    if (language == Language::fortran) return fortran_unit(variant, file, stem);
     return {stem + "." + extension_of(language), c_inclusion(variant, file, language), language};
 }
 

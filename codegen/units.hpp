@@ -14,8 +14,8 @@ struct Unit {
     std::string text;  ///< Empty if a rule makes it.
     Language language = Language::c;
     std::filesystem::path user_folder;  ///< Where Fortran looks for the file that it includes.
-    bool is_all_ours =
-        false;  ///< It includes none of the user's code, so their dialect and warnings do not apply.
+    /// It includes none of the user's code, so their dialect and warnings do not apply.
+    bool is_all_ours = false;
 };
 
 /// The adapter and the SOURCES, in the order in which they must be compiled. Together they define

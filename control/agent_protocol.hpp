@@ -70,8 +70,8 @@ struct Orders {
     std::string interface;  ///< For the run's data. If it is empty, the one that has `ip`.
     std::string ip;
     bool debug = false;
-    bool has_our_input =
-        false;  ///< The program stays in the agent's process group, and so may use its terminal.
+    /// The program stays in the agent's process group, and so may use its terminal.
+    bool has_our_input = false;
     bool relays_output = true;
     std::string briefing;  ///< But for its `listen_ip`. Without one the program runs uncontrolled.
 };

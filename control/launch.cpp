@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 #include <iostream>
 #include <set>
 
@@ -97,7 +98,8 @@ int run_here(Deployment& deployment, const Options& options) {
     if (outcome.status != EXIT_SUCCESS) return outcome.status;
     if (!console.is_idle()) throw Error("a signal came before all of the output was written");
     if (console.output_error() == EPIPE) return signal_status + SIGPIPE;
-    if (console.output_error() != 0) throw Error("cannot write to standard output");
+    if (console.output_error() != 0)
+        throw Error(std::string("cannot write to standard output: ") + std::strerror(console.output_error()));
     if (options.gdb) {
         if (!fs::exists(files.gdb_timings)) return EXIT_SUCCESS;
         outcome.timings = read_file(files.gdb_timings);

@@ -16,8 +16,8 @@ struct Outcome {
 struct RunFiles {
     std::filesystem::path probe_folder;
     std::filesystem::path trace;
-    std::filesystem::path
-        gdb_timings;  ///< gdb may start the program again, so it leaves its timings in a file.
+    /// gdb may start the program again, so it leaves its timings in a file.
+    std::filesystem::path gdb_timings;
 };
 
 /// One run, as its head sees it. run.cpp has its course, and run_events.cpp what may happen on the way.

@@ -59,15 +59,11 @@ std::string ranges_of(const std::set<std::pair<std::size_t, long>>& numbers) {
 }  // namespace
 
 HostGroup describe_machine(const Machine& machine) {
-    // /proc/cpuinfo gives the numbers of the family and the model before the name.
-    std::string_view model = machine.cpu_model;
-    while (!model.empty() && model.find_first_not_of("0123456789") == model.find(' '))
-        model.remove_prefix(std::min(model.find(' '), model.size() - 1) + 1);
     return {.names = {"localhost"},
             .cores = machine.cores,
             .memory = machine.memory,
             .gpus = machine.gpus,
-            .cpu = std::string(model),
+            .cpu = cpu_name(machine),
             .features = usable_features(machine),
             .opencl = machine.opencl};
 }

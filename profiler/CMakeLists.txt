@@ -1,5 +1,5 @@
 find_package(SQLite3 REQUIRED)
-udop_library(profiler USES udop_embedder udop_toolchain SQLite::SQLite3)
+udop_library(profiler UNITY USES udop_embedder udop_toolchain SQLite::SQLite3)
 if(UDOP_TESTS)
     target_link_libraries(profiler_test PRIVATE udop_planning_testing)
 endif()

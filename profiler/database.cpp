@@ -2,15 +2,17 @@
 
 #include <fmt/format.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
-#include "model/diagnostic.hpp"
+#include <thread>
+
+#include "toolchain/interrupt.hpp"
 
 namespace udop {
 namespace {
 
 constexpr long application_id = 0x55444F50;  // "UDOP"
 constexpr long format_version = 3;
-constexpr int patience_milliseconds = 30'000;
 
 constexpr const char* columns =
     "key, kernel, workers, seconds, startup, length, udop, shapes, hardware, from_run, measured, tiling";
@@ -34,8 +36,28 @@ std::string upgrade_from(long version) {
                        version < 3 ? to_format_3 : "", format_version);
 }
 
-std::optional<StoredTiling> tiling_in(const std::string& column) {
+/// SQLite cannot tell that a value is damaged. Such a tiling counts as none.
+std::optional<StoredTiling> tiling_in(const std::string& column) try {
     return column.empty() ? std::nullopt : std::optional(stored_tiling_from_json(Json::parse(column)));
+} catch (const TextError&) {
+    return std::nullopt;
+}
+
+const char* remedy_for(int status) {
+    switch (status) {
+        case SQLITE_BUSY:
+            return "end the program that holds it, or name another file with --db";
+        case SQLITE_READONLY:
+            return "make it and its folder writable, or name a copy with --db";
+        case SQLITE_FULL:
+        case SQLITE_IOERR:
+            return "its times are unharmed: make room on its disk, or name another file with --db";
+        case SQLITE_CORRUPT:
+        case SQLITE_NOTADB:
+            return "move it away, or name another file with --db";
+        default:
+            return "name another file with --db";
+    }
 }
 
 }  // namespace
@@ -77,6 +99,12 @@ public:
         return sqlite3_column_double(statement_, column);
     }
 
+    /// Of a query for `columns`.
+    [[nodiscard]] StoredTime row() const {
+        return {text(0), text(1), integer(2), real(3),         real(4),  real(5),
+                text(6), text(7), text(8),    integer(9) != 0, text(10), tiling_in(text(11))};
+    }
+
 private:
     Statement& checked(int status) {
         database_.check(status);
@@ -104,27 +132,67 @@ private:
     const ProfileDatabase& database_;
 };
 
-ProfileDatabase::ProfileDatabase(std::filesystem::path path)
-    : path_(std::move(path)), connection_(nullptr, sqlite3_close) {
+ProfileDatabase::ProfileDatabase(std::filesystem::path path, LockPatience patience, int open_flags)
+    : path_(std::move(path)), wait_(std::make_unique<Wait>()), connection_(nullptr, sqlite3_close) {
     // An absolute path is never one of the names that SQLite reads as something else, such as ":memory:".
     const std::filesystem::path file = std::filesystem::absolute(path_);
     std::error_code left_to_open;
     std::filesystem::create_directories(file.parent_path(), left_to_open);
     sqlite3* connection = nullptr;
-    const int status =
-        sqlite3_open_v2(file.c_str(), &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, nullptr);
+    const int status = sqlite3_open_v2(file.c_str(), &connection, open_flags, nullptr);
     connection_.reset(connection);
     check(status);
-    sqlite3_busy_timeout(connection, patience_milliseconds);
+    wait_->notice = fmt::format("waiting up to {} s for another program to unlock '{}'",
+                                std::chrono::duration<double>(patience.limit).count(), path_.string());
+    wait_->patience = std::move(patience);
+    sqlite3_busy_handler(connection, wait_for_lock, wait_.get());
+}
 
+ProfileDatabase::ProfileDatabase(std::filesystem::path path, LockPatience patience)
+    : ProfileDatabase(std::move(path), std::move(patience), SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE) {
     if (is_blank()) create_tables();
     if (number("PRAGMA application_id") != application_id)
-        refuse("it belongs to another program", "name another file with --db");
+        throw DiagnosticError(refusal("it belongs to another program", "name another file with --db"));
     const long version = number("PRAGMA user_version");
     if (version < 1 || version > format_version)
-        refuse(fmt::format("it has format {}, and this udopc knows none beyond {}", version, format_version),
-               "use a newer udopc, or name another file with --db");
+        throw DiagnosticError(refusal(
+            fmt::format("it has format {}, and this udopc knows none beyond {}", version, format_version),
+            "use a newer udopc, or name another file with --db"));
+    check_integrity();
     if (version < format_version) migrate();
+}
+
+int ProfileDatabase::wait_for_lock(void* wait, int tries) {
+    constexpr int parts_of_limit = 10;
+    auto& [patience, notice, start] = *static_cast<Wait*>(wait);
+    const auto now = std::chrono::steady_clock::now();
+    if (tries == 0) start = now;
+    if (now - start > patience.limit / parts_of_limit && patience.tell && !notice.empty())
+        patience.tell(std::exchange(notice, {}));
+    if (now - start > patience.limit || interrupted()) return 0;
+    std::this_thread::sleep_for(std::chrono::milliseconds(std::min(tries + 1, 50)));
+    return 1;
+}
+
+std::vector<StoredTime> ProfileDatabase::salvage(const std::filesystem::path& path) {
+    const ProfileDatabase database(path, {}, SQLITE_OPEN_READONLY);
+    // With this, SQLite reads a file that is shorter than its header says.
+    sqlite3_db_config(database.connection_.get(), SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
+    const std::string sql = fmt::format("SELECT {} FROM times WHERE key >= ? AND key < ?", columns);
+    std::vector<StoredTime> rows;
+    // A damaged page ends only the query for its own range. Keys are hashes, in hexadecimal.
+    constexpr int ranges = 256;
+    for (int range = 0; range < ranges; range++) {
+        const std::string first = fmt::format("{:02x}", range), end = first + 'g';
+        try {
+            Statement query(database, sql.c_str());
+            query.bind(first).bind(end);
+            while (query.step()) rows.push_back(stored_time_from_json(to_json(query.row())));
+        } catch (const Error&) {
+            continue;
+        }
+    }
+    return rows;
 }
 
 std::optional<StoredTime> ProfileDatabase::find(const std::string& key) const {
@@ -140,13 +208,16 @@ std::vector<StoredTime> ProfileDatabase::from_runs() const { return select("WHER
 
 bool ProfileDatabase::has_old_rows() const { return !select("WHERE udop = '' LIMIT 1").empty(); }
 
-long ProfileDatabase::store(const std::vector<StoredTime>& times, Keep keep) {
-    if (times.empty()) return 0;
+long ProfileDatabase::store(const std::vector<StoredTime>& times, Keep keep,
+                            const std::vector<std::string>& superseded) {
+    if (times.empty() && superseded.empty()) return 0;
     const std::string sql =
         fmt::format("INSERT OR REPLACE INTO times ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", columns);
     const std::string now = date_of(std::chrono::system_clock::now());
     long stored = 0;
     const Transaction transaction(*this);
+    for (const std::string& key : superseded)
+        Statement(*this, "DELETE FROM times WHERE key = ?").bind(key).step();
     for (const StoredTime& time : times) {
         const std::string& date = time.measured.empty() ? now : time.measured;
         const std::optional<StoredTime> earlier = find(time.key);
@@ -168,21 +239,11 @@ long ProfileDatabase::store(const std::vector<StoredTime>& times, Keep keep) {
     return stored;
 }
 
-void ProfileDatabase::forget(const std::vector<std::string>& keys) {
-    if (keys.empty()) return;
-    const Transaction transaction(*this);
-    for (const std::string& key : keys) Statement(*this, "DELETE FROM times WHERE key = ?").bind(key).step();
-    transaction.commit();
-}
-
 std::vector<StoredTime> ProfileDatabase::select(const std::string& clause, const std::string& value) const {
     Statement query(*this, fmt::format("SELECT {} FROM times {}", columns, clause).c_str());
     if (!value.empty()) query.bind(value);
     std::vector<StoredTime> rows;
-    while (query.step())
-        rows.push_back({query.text(0), query.text(1), query.integer(2), query.real(3), query.real(4),
-                        query.real(5), query.text(6), query.text(7), query.text(8), query.integer(9) != 0,
-                        query.text(10), tiling_in(query.text(11))});
+    while (query.step()) rows.push_back(query.row());
     return rows;
 }
 
@@ -198,6 +259,13 @@ long ProfileDatabase::number(const char* sql) const {
 bool ProfileDatabase::is_blank() const {
     return number("SELECT count(*) FROM sqlite_master") == 0 && number("PRAGMA application_id") == 0 &&
            number("PRAGMA user_version") == 0;
+}
+
+// Damage that was found only later would cost a compilation, and would not be mended.
+void ProfileDatabase::check_integrity() const {
+    Statement query(*this, "PRAGMA quick_check(1)");
+    if (query.step() && query.text(0) != "ok")
+        throw DamagedDatabase(refusal(sqlite3_errstr(SQLITE_CORRUPT), remedy_for(SQLITE_CORRUPT)));
 }
 
 void ProfileDatabase::create_tables() const {
@@ -223,20 +291,26 @@ void ProfileDatabase::migrate() const {
     transaction.commit();
 }
 
-bool ProfileDatabase::is_writable() const { return sqlite3_db_readonly(connection_.get(), "main") == 0; }
+// SQLite writes its journal beside the file.
+bool ProfileDatabase::is_writable() const {
+    const std::filesystem::path file = sqlite3_db_filename(connection_.get(), "main");
+    return sqlite3_db_readonly(connection_.get(), "main") == 0 &&
+           access(file.parent_path().c_str(), W_OK) == 0;
+}
 
 void ProfileDatabase::check(int status) const {
     if (status == SQLITE_OK) return;
-    const std::string cause = sqlite3_errmsg(connection_.get());
-    if (status == SQLITE_BUSY) refuse(cause, "end the program that holds it, or name another file with --db");
-    if (status == SQLITE_CORRUPT) refuse(cause, "delete it, and the times will be measured again");
-    refuse(cause, "name another file with --db");
+    std::string cause = sqlite3_errmsg(connection_.get());
+    if (const int reason = sqlite3_system_errno(connection_.get()); reason != 0 && status == SQLITE_IOERR)
+        cause += fmt::format(" ({})", std::generic_category().message(reason));
+    if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB)
+        throw DamagedDatabase(refusal(cause, remedy_for(status)));
+    throw DiagnosticError(refusal(cause, remedy_for(status)));
 }
 
-void ProfileDatabase::refuse(const std::string& cause, const std::string& remedy) const {
-    throw DiagnosticError(
-        {.message = fmt::format("cannot use '{}' as the profile database: {}", path_.string(), cause),
-         .hint = remedy});
+Diagnostic ProfileDatabase::refusal(const std::string& cause, const std::string& remedy) const {
+    return {.message = fmt::format("cannot use '{}' as the profile database: {}", path_.string(), cause),
+            .hint = remedy};
 }
 
 }  // namespace udop

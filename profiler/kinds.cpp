@@ -25,12 +25,6 @@ std::string with_seats(Hasher& hasher, const Machine& machine) {
     return hasher.hex();
 }
 
-/// /proc/cpuinfo gives the numbers of the family and the model before the name.
-std::string cpu_name(const Machine& machine) {
-    const std::size_t name = machine.cpu_model.find_first_not_of("0123456789 ");
-    return name == std::string::npos ? machine.architecture : machine.cpu_model.substr(name);
-}
-
 HostKind this_machine(const Toolchain& toolchain) {
     const Machine& machine = toolchain.machine;
     Hasher hasher;
@@ -39,8 +33,9 @@ HostKind this_machine(const Toolchain& toolchain) {
         if (const auto flags = cpu.flags(machine.architecture);
             flags != features_of(machine).flags(machine.architecture))
             hasher.add(fmt::format("{}", fmt::join(flags, " ")));
+    const std::string cpu = cpu_name(machine);
     return {.name = "this machine",
-            .hardware = describe_hardware(cpu_name(machine), machine),
+            .hardware = describe_hardware(cpu.empty() ? machine.architecture : cpu, machine),
             .identity = with_seats(hasher, machine),
             .machine = machine,
             .cpu = features_of(machine),

@@ -37,9 +37,10 @@ public:
             udop::run({.words = {executable_, program_file, "--timings", timings, "--messages", messages},
                        .folder = working_folder.path(),
                        .time_limit = std::chrono::duration<double>(time_limit)});
-        if (!outcome.succeeded() || !fs::exists(timings))
-            return {.outcome = outcome, .message = first_message(read_file(messages))};
-        return {timings_from_json(Json::parse(read_file(timings)))};
+        if (outcome.succeeded() && fs::exists(timings))
+            return {timings_from_json(Json::parse(read_file(timings)))};
+        check_room(folder_.path());
+        return {.outcome = outcome, .message = first_message(read_file(messages))};
     }
 
 private:

@@ -9,7 +9,7 @@ namespace udop {
 namespace {
 namespace fs = std::filesystem;
 
-std::string node_key(const Dataflow& flow, const Node& node) {
+std::string old_node_key(const Dataflow& flow, const Node& node) {
     Hasher hasher;
     add_shapes(hasher, node);
     for (const Parameter& parameter : node.parameters)
@@ -17,7 +17,7 @@ std::string node_key(const Dataflow& flow, const Node& node) {
     return hasher.hex();
 }
 
-void add_input_files(Hasher& hasher, const Dataflow& flow, const Node& source) {
+void add_old_input_files(Hasher& hasher, const Dataflow& flow, const Node& source) {
     for (const Parameter& parameter : source.parameters) {
         const Setting& setting = flow.settings[parameter.setting];
         if (setting.type.kind != ParameterType::Kind::path) continue;
@@ -34,8 +34,8 @@ std::string graph_key(const Application& app, const std::vector<KernelSources>& 
     for (std::size_t index = 0; index < app.flow.nodes.size(); index++) {
         const Node& node = app.flow.nodes[index];
         if (node.outputs.empty()) continue;
-        hasher.add(node_key(app.flow, node)).add(std::to_string(app.origins[index].tokens.value_or(-1)));
-        if (node.inputs.empty()) add_input_files(hasher, app.flow, node);
+        hasher.add(old_node_key(app.flow, node)).add(std::to_string(app.origins[index].tokens.value_or(-1)));
+        if (node.inputs.empty()) add_old_input_files(hasher, app.flow, node);
     }
     add_links(hasher, app.flow);
     return hasher.hex();
@@ -65,7 +65,7 @@ Probes with_old_keys(const Application& app, Probes probes, const Toolchain& too
             if (probe.pattern.kernel != uses[use].kernel) continue;
             Hasher hasher;
             hasher.add(surroundings).add(kernels[use].build_hash).add(probe.pattern.kernel->name);
-            hasher.add(node_key(app.flow, node)).add(to_string(probe.pattern.parts));
+            hasher.add(old_node_key(app.flow, node)).add(to_string(probe.pattern.parts));
             probe.key = hasher.add(std::to_string(probe.seats)).add(shapes_vary ? graph : "").hex();
             probe.graph_key = hasher.add(graph).add(node.name).hex();
         }
@@ -98,8 +98,7 @@ void adopt_old_rows(const Application& app, const Keys& keys, const HostKind& he
             }
         }
     }
-    database.store(adopted);
-    database.forget(replaced);
+    database.store(adopted, ProfileDatabase::Keep::first, replaced);
 }
 
 }  // namespace udop

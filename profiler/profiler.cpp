@@ -6,6 +6,7 @@
 
 #include "model/planning/patterns.hpp"
 #include "profiler/cluster_costs.hpp"
+#include "profiler/database_file.hpp"
 #include "profiler/feedback.hpp"
 #include "profiler/old_keys.hpp"
 #include "profiler/tiling_offers.hpp"
@@ -25,10 +26,6 @@ fs::path folder_around(const fs::path& output) {
 
 }  // namespace
 
-fs::path database_path(const fs::path& chosen, const Toolchain& toolchain) {
-    return chosen.empty() ? toolchain.cache_folder / "profile.db" : chosen;
-}
-
 Profiler::Profiler(Application& app, const Candidates& candidates, const Cluster& cluster,
                    const Toolchain& toolchain, ProfileOptions options)
     : app_(app),
@@ -36,7 +33,7 @@ Profiler::Profiler(Application& app, const Candidates& candidates, const Cluster
       cluster_(cluster),
       toolchain_(toolchain),
       options_(std::move(options)),
-      database_(database_path(options_.database, toolchain)),
+      database_(DatabaseFile(options_.database, toolchain.cache_folder).open(options_.progress)),
       kinds_(kinds_of(cluster, toolchain)),
       keys_(app, candidates, toolchain),
       lengths_(open_lengths(app, keys_.graph())) {}
@@ -51,8 +48,8 @@ Patterns Profiler::prepare() {
     return patterns;
 }
 
-Survey Profiler::survey_of(std::size_t kind, const Patterns& patterns) {
-    Survey survey(app_, keys_, kinds_.all[kind], patterns, toolchain_.machine);
+KindSurvey Profiler::survey_of(std::size_t kind, const Patterns& patterns) {
+    KindSurvey survey(app_, keys_, kinds_.all[kind], patterns, toolchain_.machine);
     survey.recall(database_);
     if (kind == 0 && !survey.is_complete() && database_.has_old_rows()) {
         adopt_old_rows(app_, keys_, survey.kind(), survey.probes(), toolchain_, options_.output, database_);
@@ -61,7 +58,7 @@ Survey Profiler::survey_of(std::size_t kind, const Patterns& patterns) {
     return survey;
 }
 
-bool Profiler::complete(Survey& survey, const HostGroup* group, bool again) {
+bool Profiler::complete(KindSurvey& survey, const HostGroup* group, bool again) {
     const auto iterations = [&] { return affordable_iterations(app_, lengths_, survey.probes(), database_); };
     const auto tilings = [&] { return TilingSurvey(app_, keys_, survey, fusables_); };
     if (survey.is_complete() && tilings().is_complete(database_) && (group != nullptr || !iterations()))
@@ -83,22 +80,22 @@ bool Profiler::complete(Survey& survey, const HostGroup* group, bool again) {
 
 Costs Profiler::costs() {
     const Patterns patterns = prepare();
-    std::vector<std::optional<Survey>> surveys(kinds_.all.size());
+    std::vector<std::optional<KindSurvey>> surveys(kinds_.all.size());
     bool needs_this_machine = std::ranges::count(kinds_.of_group, 0) > 0;
     for (std::size_t kind = 1; kind < surveys.size(); kind++) {
-        Survey& survey = surveys[kind].emplace(survey_of(kind, patterns));
+        KindSurvey& survey = surveys[kind].emplace(survey_of(kind, patterns));
         if (survey.kind().is_here && options_.runs_kernels) complete(survey, nullptr);
         if (survey.kind().is_here || survey.is_complete()) continue;
         needs_this_machine = true;
         unmeasured_.push_back(survey.kind().name);
     }
-    Survey& here = surveys.front().emplace(survey_of(0, patterns));
+    KindSurvey& here = surveys.front().emplace(survey_of(0, patterns));
     if (needs_this_machine && options_.runs_kernels) complete(here, nullptr);
 
     apply_lengths(lengths_, database_, app_);
     std::vector<Probes> probes;
-    std::vector<const Survey*> of_kind;
-    for (const std::optional<Survey>& survey : surveys)
+    std::vector<const KindSurvey*> of_kind;
+    for (const std::optional<KindSurvey>& survey : surveys)
         probes.push_back(of_kind.emplace_back(&survey.value())->probes());
     Costs costs = cluster_costs(app_, patterns, cluster_, kinds_, probes, keys_, database_.from_runs());
     for (const Fusable& range : fusables_)
@@ -113,8 +110,8 @@ void Profiler::measure(const std::vector<std::size_t>& groups, bool again) {
         const std::size_t kind = kinds_.of_group[group];
         if (!done.insert(kind).second) continue;
         const HostKind& hosts = kinds_.all[kind];
-        Survey survey =
-            again ? Survey(app_, keys_, hosts, patterns, toolchain_.machine) : survey_of(kind, patterns);
+        KindSurvey survey =
+            again ? KindSurvey(app_, keys_, hosts, patterns, toolchain_.machine) : survey_of(kind, patterns);
         if (again) survey.supersede(patterns);
         const bool measured = complete(survey, hosts.is_here ? nullptr : &cluster_.groups[group], again);
         options_.progress(

@@ -17,8 +17,6 @@ struct ProfileOptions {
     bool runs_kernels = true;        ///< Without, a time that is not stored is estimated.
 };
 
-std::filesystem::path database_path(const std::filesystem::path& chosen, const Toolchain& toolchain);
-
 /// Finds what an application's patterns cost on a cluster. It refers to its arguments, and replaces the
 /// application's guesses of loops' and streams' lengths by what it learns. Each function throws Error, naming
 /// the kernel if one crashes, fails or hangs.
@@ -42,9 +40,9 @@ public:
 private:
     /// The patterns, given what is known of loops and streams. It also finds the nodes that may be tiled.
     Patterns prepare();
-    [[nodiscard]] Survey survey_of(std::size_t kind, const Patterns& patterns);
+    [[nodiscard]] KindSurvey survey_of(std::size_t kind, const Patterns& patterns);
     /// `group` is null for this machine. Tells whether anything was left to do.
-    bool complete(Survey& survey, const HostGroup* group, bool again = false);
+    bool complete(KindSurvey& survey, const HostGroup* group, bool again = false);
 
     Application& app_;
     const Candidates& candidates_;

@@ -1,13 +1,8 @@
 #include <gmock/gmock.h>
-#include <sqlite3.h>
 
-#include <thread>
-
-#include "base/files.hpp"
 #include "model/planning/patterns.hpp"
 #include "model/planning/planning_testing.hpp"
 #include "profiler/corrections.hpp"
-#include "profiler/database.hpp"
 #include "profiler/estimates.hpp"
 #include "profiler/excerpts.hpp"
 #include "profiler/samples.hpp"
@@ -17,61 +12,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
-
-void run_sql(const std::filesystem::path& file, const char* sql) {
-    sqlite3* connection = nullptr;
-    sqlite3_open(file.c_str(), &connection);
-    EXPECT_EQ(sqlite3_exec(connection, sql, nullptr, nullptr, nullptr), SQLITE_OK);
-    sqlite3_close(connection);
-}
-
-TEST(Database, KeepsTheFirstTimeOfEachKey) {
-    const TestFolder folder;
-    ProfileDatabase(folder / "new/times.db").store({{"a", "it's", 2, 0.5}, {"b", "idle", 1, std::nullopt}});
-    ProfileDatabase database(folder / "new/times.db");
-    database.store({{"a", "later", 2, 0.75}});
-    EXPECT_EQ(database.find("a")->seconds, 0.5);
-    EXPECT_EQ(database.find("a")->kernel, "it's");
-    EXPECT_EQ(database.find("b")->seconds, std::nullopt);
-    EXPECT_FALSE(database.find("c"));
-}
-
-TEST(Database, RefusesAndSparesWhatIsNewerOrNotOurs) {
-    const TestFolder folder({{"text", std::string(200, 'x')}});
-    run_sql(folder / "foreign", "CREATE TABLE people (name)");
-    ProfileDatabase(folder / "newer").store({});
-    run_sql(folder / "newer", "PRAGMA user_version = 4");
-    for (const auto& [name, cause] : {std::pair<std::string, std::string>{"text", "file is not a database"},
-                                      {"foreign", "it belongs to another program"},
-                                      {"newer", "it has format 4, and this udopc knows none beyond 3"}}) {
-        const std::filesystem::path file = folder / name;
-        const std::string before = read_file(file);
-        EXPECT_EQ(folder.relative(refusal_of([&] { const ProfileDatabase database(file); })),
-                  "cannot use '" + name + "' as the profile database: " + cause);
-        EXPECT_EQ(read_file(file), before);
-    }
-}
-
-TEST(Database, BringsFormat2UpToDate) {
-    const TestFolder folder;
-    ProfileDatabase(folder / "times.db").store({{"a", "blur", 2, 0.5}});
-    run_sql(folder / "times.db", "ALTER TABLE times DROP tiling; PRAGMA user_version = 2");
-    EXPECT_EQ(ProfileDatabase(folder / "times.db").find("a").value().seconds, 0.5);
-}
-
-TEST(Database, MayBeCreatedAndFilledByManyAtOnce) {
-    const TestFolder folder;
-    constexpr int writers = 6;
-    {
-        std::vector<std::jthread> threads;
-        for (int writer = 0; writer < writers; writer++)
-            threads.emplace_back([&, writer] {
-                ProfileDatabase(folder / "times.db").store({{std::to_string(writer), "k", 1, 1.0}});
-            });
-    }
-    const ProfileDatabase database(folder / "times.db");
-    for (int writer = 0; writer < writers; writer++) EXPECT_TRUE(database.find(std::to_string(writer)));
-}
 
 TEST(Samples, DropTheWarmUpAndTakeTheMedian) {
     EXPECT_EQ(typical_seconds({}), std::nullopt);

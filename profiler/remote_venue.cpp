@@ -95,6 +95,7 @@ public:
         const Outcome outcome = udop::run(command);
         if (outcome.succeeded() && fs::exists(timings))
             return {timings_from_json(Json::parse(read_file(timings)))};
+        check_room(scratch_.path());
         std::string errors = read_file(command.errors);
         const std::string message = message_about_node(errors);
         if (outcome.timed_out || !message.empty()) return {.outcome = outcome, .message = message};

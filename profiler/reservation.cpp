@@ -8,10 +8,9 @@
 #include <array>
 #include <thread>
 
-#include "base/files.hpp"
+#include "base/error.hpp"
 #include "base/slurm_request.hpp"
 #include "base/text.hpp"
-#include "toolchain/scratch_folder.hpp"
 
 namespace udop {
 namespace {
@@ -23,11 +22,8 @@ struct Reply {
 };
 
 Reply ask(std::vector<std::string> words) {
-    const ScratchFolder scratch;
-    const Command command{
-        .words = std::move(words), .output = scratch.path() / "output", .errors = scratch.path() / "errors"};
-    Reply reply{run(command).succeeded()};
-    reply.text = read_file(reply.succeeded ? command.output : command.errors);
+    const auto [outcome, output, errors] = run_and_listen({std::move(words)});
+    Reply reply{outcome.succeeded(), outcome.succeeded() ? output : errors};
     reply.text.erase(reply.text.find_last_not_of(" \n") + 1);
     return reply;
 }

@@ -17,6 +17,14 @@ void require(bool holds, const Json& value, const std::string& message) {
     if (!holds) throw TextError(message, value.span().offset);
 }
 
+void refuse_unknown_keys(const Json& object, const std::vector<std::string>& known) {
+    for (const Json::Member& member : object.object())
+        if (std::ranges::count(known, member.key) == 0)
+            throw TextError(fmt::format("unknown key '{}'; {}", member.key,
+                                        spelling_hint(member.key, known, "the keys are")),
+                            member.key_span.offset);
+}
+
 std::optional<double> read_figure(const Json& row, const char* key) {
     constexpr double most = 1e15;
     const Json* value = row.find(key);
@@ -52,6 +60,7 @@ Json to_json(const StoredTiling& stored) {
 }
 
 StoredTiling stored_tiling_from_json(const Json& json) {
+    refuse_unknown_keys(json, {"kernels", "depth", "tile", "ratio"});
     StoredTiling stored{.tiling = {.depth = json.at("depth").integer()},
                         .ratio = read_figure(json, "ratio").value_or(0)};
     require(stored.tiling.depth > 0, json.at("depth"), "'depth' must be at least 1");
@@ -79,6 +88,8 @@ Json to_json(const StoredTime& time) {
 }
 
 StoredTime stored_time_from_json(const Json& json) {
+    refuse_unknown_keys(json, {"key", "udop", "kernel", "shapes", "workers", "hardware", "seconds", "startup",
+                               "length", "tiling", "source", "measured"});
     const std::string source = read_text(json, "source");
     StoredTime time{.key = read_text(json, "key"),
                     .kernel = read_text(json, "kernel"),
@@ -117,6 +128,7 @@ std::vector<StoredTime> import_times(const std::filesystem::path& file) {
         require(version.integer() == export_version, version,
                 fmt::format("this file has version {}, and this udopc knows only version {}",
                             version.integer(), export_version));
+        refuse_unknown_keys(json, {"version", "times"});
         std::vector<StoredTime> times;
         for (const Json& row : json.at("times").array()) times.push_back(stored_time_from_json(row));
         return times;

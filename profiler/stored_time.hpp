@@ -24,8 +24,8 @@ struct StoredTime {
     std::string key;  ///< A hash of all that the time depends on.
     std::string kernel;
     long workers = 1;
-    std::optional<double>
-        seconds;  ///< For one iteration on one copy. Nothing if no token reached the kernel.
+    /// For one iteration on one copy. Nothing if no token reached the kernel.
+    std::optional<double> seconds;
     std::optional<double> startup;  ///< The seconds that the first iterations take on top of that, if known.
     std::optional<double> length;   ///< In place of a time: a loop's iterations, or a stream's tokens.
     std::string udop;

@@ -45,8 +45,8 @@ std::optional<double> startup_of(const Node& node, const Probe& probe, const std
 
 }  // namespace
 
-Survey::Survey(const Application& app, const Keys& keys, const HostKind& kind, Patterns patterns,
-               const Machine& builder)
+KindSurvey::KindSurvey(const Application& app, const Keys& keys, const HostKind& kind, Patterns patterns,
+                       const Machine& builder)
     : app_(app), keys_(keys), kind_(kind) {
     for (std::vector<Pattern>& of_node : patterns)
         std::erase_if(
@@ -55,7 +55,7 @@ Survey::Survey(const Application& app, const Keys& keys, const HostKind& kind, P
     keys.assign(kind, probes_);
 }
 
-void Survey::recall(const ProfileDatabase& database) {
+void KindSurvey::recall(const ProfileDatabase& database) {
     for (std::vector<Probe>& of_node : probes_) {
         for (Probe& probe : of_node) {
             if (probe.tried) continue;
@@ -69,7 +69,7 @@ void Survey::recall(const ProfileDatabase& database) {
     }
 }
 
-void Survey::supersede(const Patterns& patterns) {
+void KindSurvey::supersede(const Patterns& patterns) {
     for (int node = 0; node < std::ssize(patterns); node++) {
         for (const Probe& probe : probes_[node])
             superseded_.insert(superseded_.end(), {probe.key, probe.graph_key});
@@ -78,13 +78,13 @@ void Survey::supersede(const Patterns& patterns) {
     }
 }
 
-bool Survey::is_complete() {
+bool KindSurvey::is_complete() {
     return std::ranges::all_of(probes_,
                                [](std::vector<Probe>& of_node) { return next_probe(of_node) == nullptr; });
 }
 
 /// Whole probes come first. Like nodes share their rows, so one of them will do.
-Cast Survey::next_round() {
+Cast KindSurvey::next_round() {
     Cast whole(probes_.size());
     Cast excerpts(probes_.size());
     std::set<std::string> keys;
@@ -107,7 +107,7 @@ Cast Survey::next_round() {
     return is_empty(whole) ? excerpts : whole;
 }
 
-std::vector<std::vector<double>> Survey::time(const Cast& round, Venue& venue) {
+std::vector<std::vector<double>> KindSurvey::time(const Cast& round, Venue& venue) {
     const auto is_excerpt = [](const Probe* probe) { return probe != nullptr && probe->excerpt; };
     if (std::ranges::any_of(round, is_excerpt)) return rehearse_excerpts(app_, round, venue);
 
@@ -122,7 +122,7 @@ std::vector<std::vector<double>> Survey::time(const Cast& round, Venue& venue) {
     return samples;
 }
 
-void Survey::measure(Venue& venue, ProfileDatabase& database, const Progress& progress) {
+void KindSurvey::measure(Venue& venue, ProfileDatabase& database, const Progress& progress) {
     for (Cast round = next_round(); !is_empty(round); round = next_round()) {
         progress(describe_round(app_.flow, round));
         const std::vector<std::vector<double>> samples = time(round, venue);
@@ -135,8 +135,7 @@ void Survey::measure(Venue& venue, ProfileDatabase& database, const Progress& pr
             row.startup = startup_of(app_.flow.nodes[node], probe, samples[node]);
             if (!row.seconds && !probe.excerpt) row.key = probe.graph_key;
         }
-        database.forget(std::exchange(superseded_, {}));
-        database.store(rows);
+        database.store(rows, ProfileDatabase::Keep::first, std::exchange(superseded_, {}));
         recall(database);
     }
 }

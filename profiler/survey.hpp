@@ -7,11 +7,11 @@
 namespace udop {
 
 /// An application's probes on one kind of host, with the times that are known. It refers to its arguments.
-class Survey {
+class KindSurvey {
 public:
     /// `builder` is the machine that compiles.
-    Survey(const Application& app, const Keys& keys, const HostKind& kind, Patterns patterns,
-           const Machine& builder);
+    KindSurvey(const Application& app, const Keys& keys, const HostKind& kind, Patterns patterns,
+               const Machine& builder);
 
     [[nodiscard]] const HostKind& kind() const { return kind_; }
     [[nodiscard]] const Probes& probes() const { return probes_; }

@@ -24,7 +24,8 @@ bool suits(const StoredTiling& stored, const Fusable& range, const Grid& grid) {
 }
 
 std::optional<Finding> recall(const Application& app, const Fusable& range, const HostKinds& kinds,
-                              const std::vector<const Survey*>& surveys, const ProfileDatabase& database) {
+                              const std::vector<const KindSurvey*>& surveys,
+                              const ProfileDatabase& database) {
     std::vector<std::size_t> order = kinds.of_group;
     order.push_back(0);
     for (const std::size_t kind : order) {
@@ -112,7 +113,7 @@ private:
 }  // namespace
 
 void offer_tilings(const Application& app, const Fusable& range, const Cluster& cluster,
-                   const HostKinds& kinds, const std::vector<const Survey*>& surveys,
+                   const HostKinds& kinds, const std::vector<const KindSurvey*>& surveys,
                    const ProfileDatabase& database, Costs& costs) {
     const std::optional<Finding> finding = recall(app, range, kinds, surveys, database);
     const Offerer offerer(app, range, cluster, caches_of(kinds.all[kinds.of_group.front()]), costs);

@@ -140,7 +140,8 @@ double modelled_ratio(const Dataflow& flow, const Fusable& range, long depth, do
     return 1 + overhead - waiting * bound * traffic_saved;
 }
 
-std::optional<TilingProbe> tiling_probe(const Application& app, const Fusable& range, const Survey& survey) {
+std::optional<TilingProbe> tiling_probe(const Application& app, const Fusable& range,
+                                        const KindSurvey& survey) {
     TilingProbe probe{.lineups = fastest_lineups(app, range, survey.probes())};
     if (probe.lineups.empty()) return std::nullopt;
     const long workers = probe.lineups.front().front().seats;

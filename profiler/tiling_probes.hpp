@@ -16,8 +16,8 @@ struct TilingProbe {
     TilingSpace space;
     std::vector<JointProbe> lineups;
     std::string key;
-    bool is_worth_timing =
-        false;  ///< There is a gain to hope for, and trials are short enough to look for it.
+    /// There is a gain to hope for, and trials are short enough to look for it.
+    bool is_worth_timing = false;
 };
 
 /// The seconds of one iteration, untiled.
@@ -34,7 +34,8 @@ double modelled_ratio(const Dataflow& flow, const Fusable& range, long depth, do
                       long neighbours);
 
 /// Nothing unless the survey has timed all the nodes whole, on CPU kernels that can be tiled.
-std::optional<TilingProbe> tiling_probe(const Application& app, const Fusable& range, const Survey& survey);
+std::optional<TilingProbe> tiling_probe(const Application& app, const Fusable& range,
+                                        const KindSurvey& survey);
 
 /// The lineup in its nodes' places, with the nodes that feed them.
 Cast cast_of(const Dataflow& flow, const Probes& probes, const Fusable& range, const JointProbe& lineup);

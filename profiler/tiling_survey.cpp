@@ -54,7 +54,7 @@ std::string describe_range(const Dataflow& flow, const Fusable& range) {
 
 }  // namespace
 
-TilingSurvey::TilingSurvey(const Application& app, const Keys& keys, const Survey& survey,
+TilingSurvey::TilingSurvey(const Application& app, const Keys& keys, const KindSurvey& survey,
                            const std::vector<Fusable>& ranges)
     : app_(app), keys_(keys), survey_(survey) {
     for (const Fusable& range : ranges) {

@@ -7,7 +7,7 @@ namespace udop {
 /// The searches for tilings on one kind of host, which follow from a survey's times. It refers to its arguments.
 class TilingSurvey {
 public:
-    TilingSurvey(const Application& app, const Keys& keys, const Survey& survey,
+    TilingSurvey(const Application& app, const Keys& keys, const KindSurvey& survey,
                  const std::vector<Fusable>& ranges);
 
     /// Whether each search that is worth its time is stored.
@@ -22,7 +22,7 @@ private:
 
     const Application& app_;
     const Keys& keys_;
-    const Survey& survey_;
+    const KindSurvey& survey_;
     std::vector<TilingProbe> probes_;  ///< Those worth timing. Of like ones, only the first.
 };
 

@@ -1,20 +1,16 @@
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <string_view>
 
 #include "base/program.hpp"
 #include "base/timings.hpp"
 #include "codegen/kernel_use.hpp"
 #include "model/application.hpp"
+#include "profiler/progress.hpp"
 #include "toolchain/process.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace udop {
-
-/// Gets a line, without its newline, for each step that takes time.
-using Progress = std::function<void(std::string_view)>;
 
 struct TrialResult {
     std::optional<Timings> timings;  ///< Nothing if it failed.
@@ -27,9 +23,13 @@ class Venue {
 public:
     virtual ~Venue() = default;
 
-    /// Runs a one-host program for at most so many seconds. Throws Error if the host cannot be reached.
+    /// Runs a one-host program for at most so many seconds. Throws Error if the host cannot be reached,
+    /// or a full disk is to blame.
     virtual TrialResult run(Program program, double time_limit) = 0;
 };
+
+/// Throws Error if the folder's disk is full, so that no kernel is blamed for a trial that failed there.
+void check_room(const std::filesystem::path& folder);
 
 /// Child processes, in a scratch folder. Builds the program, and so may throw Error.
 std::unique_ptr<Venue> local_venue(const Application& app, const std::vector<KernelUse>& uses,

@@ -62,7 +62,7 @@ def test_a_wrong_command_line_is_status_2(app, words):
 
 def test_help_version_check_and_run(app):
     assert "udopc check" in app.udopc("--help").stdout
-    assert app.udopc("--version").stdout.startswith("udopc 0.")
+    assert app.udopc("--version").stdout.startswith("udopc 1.")
     assert app.udopc("check", "graph.json").returncode == 1
     write_greeter(app)
     assert app.udopc("check", "graph.json").returncode == 0

@@ -27,7 +27,7 @@ def slurm(cluster):
 
 @pytest.fixture(scope="module")
 def troupe(cluster, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("slurm") / "100% 'odd'"
+    folder = tmp_path_factory.mktemp("slurm") / "100%j 'odd' \"é\" $x #[1]:;*"
     folder.mkdir()
     settings = {
         "partition": "test",

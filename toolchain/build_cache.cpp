@@ -16,12 +16,12 @@
 namespace udop {
 namespace {
 namespace fs = std::filesystem;
-using Clock = std::chrono::system_clock;
+using WallClock = std::chrono::system_clock;
 
 /// While a file's stamp is the same, so are its contents, and they need not be read.
 struct Stamp {
     std::string text;
-    Clock::time_point changed;
+    WallClock::time_point changed;
 };
 
 Stamp stamp_of(const fs::path& file) {
@@ -30,7 +30,7 @@ Stamp stamp_of(const fs::path& file) {
     const auto changed =
         std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec);
     return {fmt::format("{}:{}:{}", status.st_ino, status.st_size, changed.count()),
-            Clock::time_point(changed)};
+            WallClock::time_point(changed)};
 }
 
 std::string hash_of(std::string_view contents) { return Hasher().add(contents).hex(); }
@@ -68,12 +68,12 @@ std::optional<Product> BuildCache::find(const std::string& key) const try {
     return std::nullopt;
 }
 
-void BuildCache::store(const std::string& key, Product& product, Clock::time_point started) const {
+void BuildCache::store(const std::string& key, Product& product, WallClock::time_point started) const {
     product.sources_hash = hash_of(product.contents);  // It stands if the sources are not known for sure.
+    std::string body;
+    Hasher sources;
+    sources.add(key);
     try {
-        std::string body;
-        Hasher sources;
-        sources.add(key);
         for (const std::string& path : product.files_read) {
             const std::string hash = hash_of(read_file(project_folder_ / path));
             const Stamp stamp = stamp_of(project_folder_ / path);
@@ -81,12 +81,12 @@ void BuildCache::store(const std::string& key, Product& product, Clock::time_poi
             body += fmt::format("{} {} {}\n", stamp.text, hash, path);
             sources.add(hash);
         }
-        product.sources_hash = sources.hex();
-        body += '\n' + product.contents;
-        write_file(folder_ / key, hash_of(body) + '\n' + body);
     } catch (const Error&) {
-        return;  // The next build will do the work again.
+        return;  // A file has gone meanwhile.
     }
+    product.sources_hash = sources.hex();
+    body += '\n' + product.contents;
+    write_file(folder_ / key, hash_of(body) + '\n' + body);
 }
 
 void BuildCache::trim(std::uintmax_t capacity) const {

@@ -25,7 +25,7 @@ public:
 
     [[nodiscard]] std::optional<Product> find(const std::string& key) const;
     /// Sets the product's `sources_hash`. It keeps nothing if a file outside the project has changed since
-    /// `started`, or if the cache cannot be written.
+    /// `started`. Throws Error if the cache cannot be written.
     void store(const std::string& key, Product& product, std::chrono::system_clock::time_point started) const;
     /// Drops the entries that were used longest ago, until the rest fit.
     void trim(std::uintmax_t capacity = default_capacity) const;

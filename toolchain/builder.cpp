@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <future>
 #include <set>
@@ -24,6 +25,7 @@ struct Job {
     std::optional<Product> product;  ///< Nothing if it failed.
     std::string messages;
     bool ran = false;
+    std::string cache_fault;  ///< Why its product could not be kept.
 };
 
 /// Groups the rules so that each needs only the targets of earlier groups.
@@ -52,6 +54,18 @@ std::string without_adapter_lines(const std::string& messages) {
     return kept;
 }
 
+void make_folders(const fs::path& path) {
+    std::error_code error;
+    if (fs::create_directories(path, error); error)
+        throw Error(fmt::format("cannot make the folder {}: {}", path.string(), error.message()));
+}
+
+bool tells_of_full_disk(const std::string& messages) {
+    return std::ranges::any_of(std::array{ENOSPC, EDQUOT}, [&](int error) {
+        return messages.find(std::generic_category().message(error)) != std::string::npos;
+    });
+}
+
 class Builder {
 public:
     Builder(const Toolchain& toolchain, const fs::path& folder)
@@ -69,6 +83,7 @@ public:
         for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
         for (std::future<void>& worker : workers) worker.get();
         if (std::ranges::any_of(jobs, &Job::ran)) cache_.trim();
+        warn_of_cache(jobs);
         report(jobs);
     }
 
@@ -94,19 +109,22 @@ private:
         job.ran = true;
         if (!run_commands(job)) return;
         job.product = {read_file(folder_ / rule.target), files_read(rule)};
-        if (!rule.reads_unlisted_files) cache_.store(key, *job.product, started);
+        try {
+            if (!rule.reads_unlisted_files) cache_.store(key, *job.product, started);
+        } catch (const Error& error) {
+            job.cache_fault = error.what();
+        }
     }
 
     bool run_commands(Job& job) const {
-        const fs::path log = folder_ / (job.rule->target + ".log");
-        fs::create_directories(folder_ / job.rule->folder);
+        make_folders(folder_ / job.rule->folder);
+        // A compiler that is killed leaves its temporary files, which then go with the folder.
+        const std::vector<std::string> environment{
+            "TMPDIR=" + folder_.string(), "UDOP_TWIN_WRITER=" + (toolchain_.prefix / "bin/udop-cc").string()};
         for (const std::vector<std::string>& words : job.commands) {
-            const Outcome outcome = run({.words = words,
-                                         .folder = folder_,
-                                         .environment = {search_path_},
-                                         .output = log,
-                                         .errors = log});
-            job.messages += without_adapter_lines(read_file(log));
+            const auto [outcome, output, errors] =
+                run_and_listen({.words = words, .folder = folder_, .environment = environment});
+            job.messages += without_adapter_lines(output + errors);
             if (outcome.signal != 0) job.messages += fmt::format("{} {}\n", words.front(), describe(outcome));
             if (!outcome.succeeded()) return false;
         }
@@ -122,12 +140,25 @@ private:
         return {paths.begin(), paths.end()};
     }
 
+    void warn_of_cache(const std::vector<Job>& jobs) const {
+        static std::atomic<bool> has_warned = false;  // A compilation builds several projects.
+        for (const Job& job : jobs)
+            if (!job.cache_fault.empty() && toolchain_.on_warnings && !has_warned.exchange(true))
+                toolchain_.on_warnings(
+                    fmt::format("udopc: warning: {}; what the cache cannot keep will be compiled again\n",
+                                job.cache_fault));
+    }
+
     /// Kernels in one file get the same messages, which are shown once.
     void report(const std::vector<Job>& jobs) const {
         std::set<std::string> shown;
         std::string failures;
         for (const Job& job : jobs) {
             if (job.product && job.messages.empty()) continue;
+            if (!job.product && tells_of_full_disk(job.messages))
+                throw Error(
+                    fmt::format("cannot build {}, since the disk of {} is full: make room, or set TMPDIR",
+                                job.rule->subject, folder_.parent_path().string()));
             if (!shown.insert(job.messages).second) continue;
             if (!job.product)
                 failures +=
@@ -143,10 +174,6 @@ private:
     fs::path folder_;
     std::string compilers_;
     BuildCache cache_;
-    /// With udop-cc.
-    std::string search_path_ =
-        fmt::format("PATH={}:{}", (toolchain_.prefix / "bin").string(),
-                    std::getenv("PATH") != nullptr ? std::getenv("PATH") : "/usr/bin:/bin");
 };
 
 }  // namespace
@@ -165,7 +192,7 @@ std::map<std::string, Product> build_project(const Project& project, const Toolc
 
 void write_project_file(const fs::path& folder, const ProjectFile& file) {
     const fs::path path = folder / file.path;
-    fs::create_directories(path.parent_path());
+    make_folders(path.parent_path());
     write_file(path, file.contents);
     if (!file.executable) return;
     // Whoever may read it may run it.

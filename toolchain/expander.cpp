@@ -31,23 +31,23 @@ Expander::Expander(const Project& project) {
 
 std::vector<std::string> Expander::expand(const Words& words) {
     std::vector<std::string> expanded;
-    for (const Word& word : words)
+    for (const CommandWord& word : words)
         for (std::string& part : expand_word(word)) expanded.push_back(std::move(part));
     return expanded;
 }
 
-std::vector<std::string> Expander::expand_word(const Word& word) {
+std::vector<std::string> Expander::expand_word(const CommandWord& word) {
     switch (word.kind) {
-        case Word::Kind::literal:
-        case Word::Kind::user_path:
+        case CommandWord::Kind::literal:
+        case CommandWord::Kind::user_path:
             return {word.text};
-        case Word::Kind::variable:
+        case CommandWord::Kind::variable:
             return variables_[word.text];  // As in make, one that is not set is empty.
-        case Word::Kind::package_cflags:
+        case CommandWord::Kind::package_cflags:
             return split_flags(answer({"pkg-config", "--cflags", word.text}));
-        case Word::Kind::package_libs:
+        case CommandWord::Kind::package_libs:
             return split_flags(answer({"pkg-config", "--libs", word.text}));
-        case Word::Kind::fortran_modules:
+        case CommandWord::Kind::fortran_modules:
             return {answer({variables_.at("FC").front(), "-print-file-name=finclude"})};
     }
     throw std::logic_error("unknown kind of word");

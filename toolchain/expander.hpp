@@ -17,7 +17,7 @@ public:
     std::vector<std::string> expand(const Words& words);
 
 private:
-    std::vector<std::string> expand_word(const Word& word);
+    std::vector<std::string> expand_word(const CommandWord& word);
     const std::string& answer(const std::vector<std::string>& question);
 
     std::map<std::string, std::vector<std::string>> variables_;

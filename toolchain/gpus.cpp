@@ -67,7 +67,11 @@ std::string remembered_answer(const fs::path& file) {
     const std::string stored = (std::ostringstream() << std::ifstream(file).rdbuf()).str();
     if (stored.starts_with(view)) return stored.substr(view.size());
     std::string answer = ask_driver();
-    if (!answer.empty()) write_file(file, view + answer);
+    try {
+        if (!answer.empty()) write_file(file, view + answer);
+    } catch (const Error&) {
+        return answer;  // The next compilation asks again.
+    }
     return answer;
 }
 

@@ -1,8 +1,11 @@
 #include "toolchain/interrupt.hpp"
 
+#include <unistd.h>
+
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <cstring>
 #include <mutex>
 
 namespace udop {
@@ -15,7 +18,16 @@ std::mutex mutex;
 int holders = 0;
 std::array<struct sigaction, stop_signals.size()> earlier_actions;
 
+std::atomic<const char*> announcement = "";
+
 void note_signal(int signal) { pending_signal = signal; }
+
+void announce_and_end(int signal) {
+    const char* text = announcement;
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text, std::strlen(text));
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+}
 
 }  // namespace
 
@@ -40,5 +52,11 @@ DeferredInterrupt::~DeferredInterrupt() {
 }
 
 bool interrupted() { return pending_signal != 0; }
+
+void announce_interrupts(const char* text) {
+    announcement = text;
+    for (const int signal : stop_signals)
+        if (std::signal(signal, announce_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);
+}
 
 }  // namespace udop

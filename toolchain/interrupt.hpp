@@ -14,4 +14,7 @@ public:
 
 bool interrupted();
 
+/// Has those signals write this text to standard error as they end the process. It must live as long as that.
+void announce_interrupts(const char* text);
+
 }  // namespace udop

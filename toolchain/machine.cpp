@@ -10,7 +10,6 @@
 #include <sstream>
 
 #include "toolchain/gpus.hpp"
-#include "toolchain/whole_machine.hpp"
 
 namespace udop {
 namespace {
@@ -106,6 +105,13 @@ Machine without_limits(Machine machine) {
     machine.cores = physical_cores(Cores::all);
     machine.memory = physical_memory();
     return machine;
+}
+
+std::string cpu_name(const Machine& machine) {
+    std::string_view model = machine.cpu_model;
+    while (!model.empty() && model.find_first_not_of("0123456789") == model.find(' '))
+        model.remove_prefix(std::min(model.find(' '), model.size() - 1) + 1);
+    return std::string(model);
 }
 
 Cluster as_cluster(const Machine& machine) {

@@ -24,6 +24,12 @@ struct Machine {
 /// Asking the GPU driver is slow, so its answer is kept in `cache_folder` until the next boot.
 Machine find_machine(const std::filesystem::path& cache_folder);
 
+/// This machine with all its cores and memory, whatever part of them we may use.
+Machine without_limits(Machine machine);
+
+/// The CPU's model, without the numbers that /proc/cpuinfo gives before its name.
+std::string cpu_name(const Machine& machine);
+
 /// One host, named "localhost".
 Cluster as_cluster(const Machine& machine);
 

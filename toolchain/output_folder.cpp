@@ -2,11 +2,11 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <set>
 #include <sstream>
@@ -14,6 +14,7 @@
 #include "base/files.hpp"
 #include "model/diagnostic.hpp"
 #include "toolchain/builder.hpp"
+#include "toolchain/folder_lock.hpp"
 #include "toolchain/interrupt.hpp"
 
 namespace udop {
@@ -22,25 +23,14 @@ namespace fs = std::filesystem;
 using Names = std::set<std::string>;
 
 constexpr const char* marker = ".udop-output";
+constexpr const char* staging_folder = ".udop-staging";
+/// While it is there, the folder may hold parts of two compilations, and launch.sh refuses to run.
+constexpr const char* incomplete = ".udop-incomplete";
 constexpr const char* report = "report.json";
 
 [[noreturn]] void refuse(std::string message) {
     throw DiagnosticError({.message = std::move(message), .hint = "name a new or empty folder with -o"});
 }
-
-/// Makes compilers that write to one folder take turns, where the file system has locks.
-class FolderLock {
-public:
-    explicit FolderLock(const fs::path& folder) : file_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
-        flock(file_, LOCK_EX);
-    }
-    ~FolderLock() { close(file_); }
-    FolderLock(const FolderLock&) = delete;
-    FolderLock& operator=(const FolderLock&) = delete;
-
-private:
-    int file_;
-};
 
 bool is_there(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
@@ -55,10 +45,10 @@ Names read_marker(const fs::path& folder) {
     return names;
 }
 
-void write_marker(const fs::path& folder, const Names& names) {
+std::string marker_text(const Names& names) {
     std::string text = "# udopc wrote these files, and will replace or remove no others.\n";
     for (const std::string& name : names) text += name + '\n';
-    write_file(folder / marker, text);
+    return text;
 }
 
 /// Also removes the folders that this leaves empty.
@@ -78,16 +68,52 @@ bool is_current(const fs::path& folder, const ProjectFile& file) {
            read_file(path) == file.contents;
 }
 
-void write_files(const fs::path& folder, std::vector<ProjectFile> files) {
-    std::ranges::stable_partition(files, std::not_fn(is_built));
+/// Holds new files inside the output folder, so that putting them in their places needs no more room on its disk.
+class Staging {
+public:
+    explicit Staging(const fs::path& folder) : folder_(folder), own_(folder / staging_folder) { clear(); }
+    ~Staging() { clear(); }
+    Staging(const Staging&) = delete;
+    Staging& operator=(const Staging&) = delete;
+
+    void hold(const ProjectFile& file) try {
+        write_project_file(own_, file);
+        held_.insert(file.path);
+    } catch (const Error& error) {
+        throw DiagnosticError({.message = error.what(), .hint = "nothing in the output folder was changed"});
+    }
+
+    [[nodiscard]] bool holds(const ProjectFile& file) const { return held_.contains(file.path); }
+    [[nodiscard]] bool is_empty() const { return held_.empty(); }
+
+    void place(const ProjectFile& file) const {
+        const fs::path path = folder_ / file.path;
+        std::error_code error;
+        fs::create_directories(path.parent_path(), error);
+        fs::rename(own_ / file.path, path, error);
+        if (error) write_project_file(folder_, file);  // A folder on the way may be a link to another disk.
+    }
+
+private:
+    void clear() const {
+        std::error_code ignored;
+        fs::remove_all(own_, ignored);
+    }
+
+    fs::path folder_;
+    fs::path own_;
+    Names held_;
+};
+
+/// Dates them in their order, as `make` expects.
+void place_files(const fs::path& folder, const std::vector<ProjectFile>& files, const Staging& staging) {
     bool changed = false;
     for (const ProjectFile& file : files) {
-        if (!is_current(folder, file)) {
-            write_project_file(folder, file);
-            changed = true;
-        } else if (changed && is_built(file)) {
+        const bool is_new = staging.holds(file);
+        if (is_new) staging.place(file);
+        changed |= is_new;
+        if (is_new || (changed && is_built(file)))
             utimensat(AT_FDCWD, (folder / file.path).c_str(), nullptr, 0);
-        }
     }
 }
 
@@ -97,7 +123,7 @@ void check_output_folder(const fs::path& folder) {
     if (!is_there(folder)) return;
     if (!fs::is_directory(folder)) refuse(fmt::format("the output folder '{}' is a file", folder.string()));
     const FolderLock lock(folder);
-    if (!fs::is_empty(folder) && !is_there(folder / marker))
+    if (!fs::is_empty(folder) && !is_there(folder / marker) && !is_there(folder / staging_folder))
         refuse(fmt::format("the output folder '{}' holds files that udopc did not write", folder.string()));
 }
 
@@ -119,14 +145,26 @@ void publish(const fs::path& folder, std::vector<ProjectFile> files) {
     }
     if (names.contains("launch.sh")) names.insert(report);
 
+    std::ranges::stable_partition(files, std::not_fn(is_built));
+    Staging staging(folder);
+    for (const ProjectFile& file : files)
+        if (!is_current(folder, file)) staging.hold(file);
+    if (staging.is_empty() && names == earlier && !is_there(folder / incomplete)) {
+        if (earlier.contains(report)) remove_file(folder, report);
+        return;
+    }
+
     // Until the end the marker lists the old files and the new, so that a failure leaves none unowned.
     Names both = names;
     both.insert(earlier.begin(), earlier.end());
-    write_marker(folder, both);
+    const std::array notices{ProjectFile{marker, marker_text(both)}, ProjectFile{incomplete}};
+    for (const ProjectFile& notice : notices) staging.hold(notice);
+    for (const ProjectFile& notice : notices) staging.place(notice);
     for (const std::string& name : earlier)
         if (name == report || !names.contains(name)) remove_file(folder, name);
-    write_files(folder, std::move(files));
-    write_marker(folder, names);
+    place_files(folder, files, staging);
+    remove_file(folder, incomplete);
+    if (both != names) write_file(folder / marker, marker_text(names));
 }
 
 }  // namespace udop

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,7 +15,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "toolchain/scratch_folder.hpp"
+#include "toolchain/interrupt.hpp"
 
 namespace udop {
 namespace {
@@ -96,6 +97,25 @@ bool wait_for_exit(pid_t child, Predicate give_up) {
     return false;
 }
 
+/// Its path also serves a child, until that starts its program.
+class MemoryFile {
+public:
+    MemoryFile() {
+        const int created = memfd_create("udop", MFD_CLOEXEC);
+        descriptor_ = fcntl(created, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);  // A standard stream may be closed.
+        if (created >= 0) close(created);
+        if (descriptor_ < 0) throw Error("cannot keep a command's output: there are too many open files");
+    }
+    ~MemoryFile() { close(descriptor_); }
+    MemoryFile(const MemoryFile&) = delete;
+    MemoryFile& operator=(const MemoryFile&) = delete;
+
+    [[nodiscard]] std::string path() const { return fmt::format("/proc/self/fd/{}", descriptor_); }
+
+private:
+    int descriptor_ = -1;
+};
+
 }  // namespace
 
 Outcome run(const Command& command) {
@@ -121,11 +141,18 @@ Outcome run(const Command& command) {
     return outcome;
 }
 
+Transcript run_and_listen(Command command) {
+    const MemoryFile output;
+    const MemoryFile errors;
+    command.output = output.path();
+    command.errors = errors.path();
+    return {run(command), read_file(output.path()), read_file(errors.path())};
+}
+
 std::optional<std::string> output_of(const std::vector<std::string>& words) {
-    const ScratchFolder scratch;
-    const Command command{.words = words, .output = scratch.path() / "output"};
     try {
-        if (run(command).succeeded()) return read_file(command.output);
+        Transcript transcript = run_and_listen({words});
+        if (transcript.outcome.succeeded()) return std::move(transcript.output);
     } catch (const Error&) {
         if (interrupted()) throw;
     }

@@ -32,6 +32,15 @@ struct Outcome {
 /// Several threads may call this at once.
 Outcome run(const Command& command);
 
+struct Transcript {
+    Outcome outcome;
+    std::string output;
+    std::string errors;
+};
+
+/// Like `run`, but keeps what the command writes in memory, where a full disk cannot swallow it.
+Transcript run_and_listen(Command command);
+
 /// What the command writes to its standard output, or nothing if it is missing or fails.
 std::optional<std::string> output_of(const std::vector<std::string>& words);
 

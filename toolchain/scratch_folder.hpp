@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
+#include "toolchain/folder_lock.hpp"
 #include "toolchain/interrupt.hpp"
 
 namespace udop {
@@ -9,11 +11,13 @@ namespace udop {
 /// $TMPDIR if it is a folder, else /tmp.
 std::filesystem::path temporary_folder();
 
-/// A new private folder, removed with its contents when this goes out of scope, also on Ctrl-C.
+/// A new private folder, removed with its contents when this goes out of scope, also on Ctrl-C. One that a killed
+/// process left is removed when the next is made beside it. The constructors throw Error.
 class ScratchFolder {
 public:
-    /// Throws Error.
-    explicit ScratchFolder(const std::filesystem::path& parent = temporary_folder());
+    /// In the temporary folder, or in /tmp if compilers cannot be trusted with that one's path.
+    ScratchFolder();
+    explicit ScratchFolder(const std::filesystem::path& parent);
     ~ScratchFolder();
     ScratchFolder(const ScratchFolder&) = delete;
     ScratchFolder& operator=(const ScratchFolder&) = delete;
@@ -24,6 +28,7 @@ public:
 private:
     DeferredInterrupt deferred_;
     std::filesystem::path path_;
+    std::optional<FolderLock> lock_;  ///< Shows that it is in use, so nobody else may wait for one on it.
 };
 
 }  // namespace udop

@@ -110,6 +110,24 @@ std::optional<std::string> missing_feature(const Kernel& kernel, const Toolchain
     return fmt::format("it needs {}, which {}", *lacked, native ? "this CPU lacks" : "the hosts' CPUs lack");
 }
 
+bool has_shared_libraries(const fs::path& folder) {
+    std::error_code missing;
+    return std::ranges::any_of(fs::directory_iterator(folder, missing), [](const fs::directory_entry& entry) {
+        return entry.path().extension() == ".so";
+    });
+}
+
+std::optional<std::string> missing_library(const Kernel& kernel) {
+    for (const std::string& package : packages_of(kernel))
+        if (!output_of({"pkg-config", "--exists", package}))
+            return fmt::format("pkg-config does not know '{0}' (install it, or write LINK -l{0})", package);
+    for (const fs::path& folder : library_folders(kernel))
+        if (!loader_can_search(folder) && has_shared_libraries(folder))
+            return fmt::format("no program can load libraries from '{}', since that path has a colon",
+                               folder.string());
+    return std::nullopt;
+}
+
 }  // namespace
 
 fs::path find_prefix() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
@@ -139,10 +157,7 @@ std::optional<std::string> why_unusable(const Kernel& kernel, const Toolchain& t
     if (!kernel.architecture.empty() && kernel.architecture != machine.architecture)
         return fmt::format("it is for {}, but this CPU is {}", kernel.architecture, machine.architecture);
     if (std::optional<std::string> reason = missing_feature(kernel, toolchain)) return reason;
-    for (const std::string& package : packages_of(kernel))
-        if (!output_of({"pkg-config", "--exists", package}))
-            return fmt::format("pkg-config does not know '{0}' (install it, or write LINK -l{0})", package);
-    return std::nullopt;
+    return missing_library(kernel);
 }
 
 BuildSettings build_settings(const Toolchain& toolchain) {

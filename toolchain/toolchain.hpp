@@ -21,10 +21,10 @@ struct Toolchain {
     Machine machine;
 
     bool debug = false;  ///< Build with symbols and sanitizers.
-    std::vector<Gpu> target_gpus =
-        {};  ///< The cluster's, which CUDA code must run on besides this machine's.
+    /// The cluster's, which CUDA code must run on besides this machine's.
+    std::vector<Gpu> target_gpus = {};
     std::vector<CpuFeatures> target_cpus = {};  ///< The cluster's. With none, code is for this machine's.
-    /// Gets what a compiler said about a kernel that did compile.
+    /// Gets what a compiler said about a kernel that did compile, and other warnings, in whole lines.
     std::function<void(std::string_view)> on_warnings;
 };
 
@@ -39,7 +39,7 @@ void look_for_opencl(Toolchain& toolchain);
 std::filesystem::path find_prefix();
 
 /// Why the kernel cannot be built here or run on any of the target CPUs, as in "it needs nvcc, which is not
-/// installed". Nothing if it can. Whether there is a GPU is for the caller to ask.
+/// on the PATH". Nothing if it can. Whether there is a GPU is for the caller to ask.
 std::optional<std::string> why_unusable(const Kernel& kernel, const Toolchain& toolchain);
 
 BuildSettings build_settings(const Toolchain& toolchain);

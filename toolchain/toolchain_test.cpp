@@ -18,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using testing::ElementsAre;
+using testing::HasSubstr;
 using testing::StrEq;
 using testing::ThrowsMessage;
 
@@ -63,6 +64,34 @@ TEST(ScratchFolder, IsRemovedBeforeAnInterruptTakesEffect) {
     fs::remove_all(parent);
 }
 
+TEST(ScratchFolder, SparesThoseInUseAndRemovesTheAbandoned) {
+    const ScratchFolder parent;
+    const ScratchFolder in_use(parent.path());
+    const fs::path abandoned = in_use.path().native() + "-abandoned";
+    fs::create_directories(abandoned / "build");
+    fs::create_directory(parent.path() / "udop-notes");
+    const ScratchFolder next(parent.path());
+    EXPECT_FALSE(fs::exists(abandoned));
+    EXPECT_TRUE(fs::exists(in_use.path()));
+    EXPECT_TRUE(fs::exists(parent.path() / "udop-notes"));
+}
+
+TEST(Machine, HasTheNameOfItsCpu) {
+    EXPECT_EQ(cpu_name({.cpu_model = "6 183 13th Gen Intel(R) Core(TM)"}), "13th Gen Intel(R) Core(TM)");
+    EXPECT_EQ(cpu_name({.cpu_model = "0xd40"}), "0xd40");
+}
+
+TEST(Kernel, IsUnusableIfTheLoaderCannotFindItsLibrary) {
+    const ScratchFolder scratch;
+    const fs::path folder = scratch.path() / "a:b";
+    const Toolchain toolchain{.tools = {.c = Tool(), .cpp = Tool()}};
+    const Kernel kernel{.link = {"-L" + folder.string(), "-lx"}};
+    write_project_file(folder, {"libx.a"});
+    EXPECT_EQ(why_unusable(kernel, toolchain), std::nullopt);
+    write_project_file(folder, {"libx.so"});
+    EXPECT_THAT(why_unusable(kernel, toolchain).value_or(""), HasSubstr("that path has a colon"));
+}
+
 TEST(Depfile, KeepsOddPaths) {
     const std::vector<std::string> paths{"/a b/$#:'\".h", "c.h"};
     EXPECT_EQ(parse_depfile(make_depfile("x.o", paths)), paths);
@@ -89,12 +118,13 @@ protected:
             .commands = {{"sh", "-c", R"(cat "$0" >build/x.o && echo "x.o: $0" >x.d && printf . >>"$1")",
                           header.string(), runs.string()}},
             .depfiles = {"x.d"}};
-        return build_project({.rules = {rule}}, {.cache_folder = home.path()}, folder.path()).at(rule.target);
+        return build_project({.rules = {rule}}, toolchain, folder.path()).at(rule.target);
     }
 
     ScratchFolder home;
     fs::path header = home.path() / "header";
     fs::path runs = home.path() / "runs";
+    Toolchain toolchain{.cache_folder = home.path()};
 };
 
 TEST_F(Building, RunsAgainOnlyIfAFileThatItReadHasOtherContents) {
@@ -120,10 +150,38 @@ TEST_F(Building, SurvivesADamagedOrTrimmedCache) {
     EXPECT_EQ(read_file(runs), "...");
 }
 
+TEST_F(Building, WarnsOnceOfACacheThatKeepsNothing) {
+    std::vector<std::string> warnings;
+    toolchain.on_warnings = [&](std::string_view text) { warnings.emplace_back(text); };
+    write_file(home.path() / "objects", "in the way");
+    EXPECT_EQ(build().contents, "one");
+    EXPECT_EQ(build().contents, "one");
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("cannot write " + (home.path() / "objects").string())));
+}
+
+TEST_F(Building, BlamesAFullDiskAndNotTheRule) {
+    const ScratchFolder folder;
+    const Rule rule{
+        .target = "x", .subject = "x", .commands = {{"env", "LC_ALL=C", "cp", header.string(), "/dev/full"}}};
+    const auto build_rule = [&] { build_project({.rules = {rule}}, toolchain, folder.path()); };
+    EXPECT_THAT(build_rule, ThrowsMessage<Error>(HasSubstr("is full: make room, or set TMPDIR")));
+}
+
 TEST_F(Building, SharesTheCacheBetweenCompilers) {
     std::vector<std::jthread> compilers(4);
     for (std::jthread& compiler : compilers)
         compiler = std::jthread([&] { EXPECT_EQ(build().contents, "one"); });
+}
+
+TEST(OutputFolder, IsClearedOfWhatAKilledCompilationLeft) {
+    const ScratchFolder scratch;
+    const fs::path out = scratch.path() / "out";
+    write_project_file(out, {".udop-staging/bin/half"});
+    publish(out, {{"a", "1"}});
+    write_file(out / ".udop-incomplete", "");
+    publish(out, {{"a", "1"}});
+    EXPECT_THAT(std::vector<fs::path>(fs::directory_iterator(out), {}),
+                testing::UnorderedElementsAre(out / "a", out / ".udop-output"));
 }
 
 TEST(OutputFolder, NeverFollowsItsListOutside) {

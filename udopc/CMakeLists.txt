@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-udop_library(udopc
+udop_library(udopc UNITY
     USES udop_explainer udop_prober udop_profiler udop_verifier udop_starter udop_scheduler udop_embedder
          udop_toolchain CLI11::CLI11)
 target_compile_definitions(udop_udopc PRIVATE UDOP_VERSION="${PROJECT_VERSION}")

@@ -10,10 +10,12 @@
 #include "model/costs.hpp"
 #include "model/planning/fused_costs.hpp"
 #include "profiler/cluster_costs.hpp"
+#include "profiler/database_file.hpp"
 #include "profiler/feedback.hpp"
 #include "profiler/profiler.hpp"
 #include "scheduler/fusing.hpp"
 #include "toolchain/build.hpp"
+#include "toolchain/interrupt.hpp"
 #include "toolchain/output_folder.hpp"
 #include "toolchain/targets.hpp"
 
@@ -27,7 +29,7 @@ void say(std::string_view text) { fmt::print(stderr, "{}", text); }
 void learn_from_last_run(const CompileOptions& options, const Toolchain& toolchain) {
     const Lesson lesson = read_lesson(options.output);
     if (lesson.rows.empty()) return;
-    ProfileDatabase database(database_path(options.database, toolchain));
+    ProfileDatabase database = DatabaseFile(options.database, toolchain.cache_folder).open(tell);
     if (database.is_writable()) learn(lesson, database);
 }
 
@@ -68,6 +70,14 @@ bool has_opencl_kernels(const Application& app) {
 }
 
 }  // namespace
+
+Toolchain start_building() {
+    announce_interrupts(
+        "udopc: interrupted; what was compiled and measured so far is kept for the next time\n");
+    Toolchain toolchain = find_toolchain();
+    toolchain.on_warnings = say;
+    return toolchain;
+}
 
 void tell(std::string_view line) { say(fmt::format("udopc: {}\n", line)); }
 
@@ -155,8 +165,7 @@ std::optional<Planned> make_plan(const CompileOptions& options, Toolchain& toolc
 }
 
 int compile(const CompileOptions& options) {
-    Toolchain toolchain = find_toolchain();
-    toolchain.on_warnings = say;
+    Toolchain toolchain = start_building();
     const std::optional<Planned> planned = make_plan(options, toolchain);
     if (!planned) return EXIT_FAILURE;
     const Application& app = planned->input.app;
@@ -168,7 +177,7 @@ int compile(const CompileOptions& options) {
     if (!planned->sheet.empty()) files.push_back({sheet_file, planned->sheet});
     publish(options.output, std::move(files));
 
-    if (options.run) become(options.output / "launch.sh");
+    if (options.run) become(fs::absolute(options.output) / "launch.sh");
     return EXIT_SUCCESS;
 }
 

@@ -44,6 +44,9 @@ struct Planned {
     std::string sheet;  ///< What lets a run feed its times back. Empty if it must not.
 };
 
+/// `find_toolchain`, for a command that builds: it prints the compilers' warnings, and says so if it is interrupted.
+Toolchain start_building();
+
 /// Prints a line about what udopc is doing.
 void tell(std::string_view line);
 

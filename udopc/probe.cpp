@@ -13,7 +13,6 @@
 #include "prober/link_timing.hpp"
 #include "prober/survey.hpp"
 #include "toolchain/scratch_folder.hpp"
-#include "toolchain/whole_machine.hpp"
 #include "udopc/driver.hpp"
 
 namespace udop {

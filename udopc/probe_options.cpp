@@ -7,7 +7,7 @@
 namespace udop {
 namespace {
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* probe_examples = R"(Examples:
   udopc probe -o here.json
   udopc probe --hosts 'n[1-4]' --transport tcp --interface eth1 -o lab.json
   udopc probe --partition gpu --account physics -o gpu.json)";
@@ -72,7 +72,7 @@ Action declare_probe(CLI::App& command) {
         ->check(CLI::Range(1, 1'000'000).description(""))
         ->type_name("N");
     command.add_flag("--whole", options->whole)->group("");  // For the node that a Slurm job describes.
-    command.footer(examples);
+    command.footer(probe_examples);
     return [options] { return probe(*options); };
 }
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "base/files.hpp"
+#include "profiler/database_file.hpp"
 #include "profiler/feedback.hpp"
 #include "profiler/listing.hpp"
 #include "profiler/profiler.hpp"
@@ -29,7 +30,8 @@ std::vector<std::size_t> chosen_groups(const Cluster& cluster, const std::vector
     return groups;
 }
 
-int measure(const ProfileCommand& command, Toolchain own) {
+int measure(const ProfileCommand& command) {
+    Toolchain own = start_building();
     const CompileOptions& options = command.compiling;
     Diagnostics diagnostics;
     std::optional<Input> input = load_input(options.input, own, true, diagnostics);
@@ -43,22 +45,22 @@ int measure(const ProfileCommand& command, Toolchain own) {
 }
 
 /// Looking at a database does not create it.
-std::vector<StoredTime> rows_in(const fs::path& database) {
-    return fs::exists(database) ? ProfileDatabase(database).all() : std::vector<StoredTime>();
+std::vector<StoredTime> rows_in(const DatabaseFile& database) {
+    return fs::exists(database.path) ? database.open(tell).all() : std::vector<StoredTime>();
 }
 
-void list(const fs::path& database, bool json) {
+void list_rows(const DatabaseFile& database, bool json) {
     const std::vector<StoredTime> rows = rows_in(database);
     if (json)
         fmt::print("{}", export_times(rows).dump());
     else if (rows.empty())
-        tell(fmt::format("'{}' holds no times", database.string()));
+        tell(fmt::format("'{}' holds no times", database.path.string()));
     else
         fmt::print("{}", table_of(rows));
 }
 
-void export_rows(const fs::path& database, const fs::path& file) {
-    if (std::error_code missing; fs::equivalent(database, file, missing))
+void export_rows(const DatabaseFile& database, const fs::path& file) {
+    if (std::error_code missing; fs::equivalent(database.path, file, missing))
         throw Error(
             fmt::format("'{}' is the database itself: name another file to export to", file.string()));
     const std::vector<StoredTime> rows = rows_in(database);
@@ -66,25 +68,25 @@ void export_rows(const fs::path& database, const fs::path& file) {
     tell(fmt::format("exported {}", counted_rows(std::ssize(rows))));
 }
 
-void import_rows(const fs::path& database, const fs::path& file) {
+void import_rows(const DatabaseFile& database, const fs::path& file) {
     const std::vector<StoredTime> rows = import_times(file);
-    const long stored = ProfileDatabase(database).store(rows, ProfileDatabase::Keep::newer);
+    const long stored = database.open(tell).store(rows, ProfileDatabase::Keep::newer);
     const long kept = std::ssize(rows) - stored;
     tell(fmt::format("imported {}{}", counted_rows(stored),
                      kept == 0 ? "" : fmt::format(", and kept {} that were as new", kept)));
 }
 
-void forget_rows(const fs::path& database, const std::vector<std::string>& words) {
+void forget_rows(const DatabaseFile& database, const std::vector<std::string>& words) {
     const std::vector<std::string> keys = keys_matching(rows_in(database), words);
-    ProfileDatabase(database).forget(keys);
+    database.open(tell).forget(keys);
     tell(fmt::format("forgot {}", counted_rows(std::ssize(keys))));
 }
 
-void learn_rows(const fs::path& database, const fs::path& folder) {
+void learn_rows(const DatabaseFile& database, const fs::path& folder) {
     const Lesson lesson = read_lesson(folder);
     if (!lesson.obstacle.empty())
         throw Error(fmt::format("there is nothing to learn from '{}': {}", folder.string(), lesson.obstacle));
-    ProfileDatabase opened(database);
+    ProfileDatabase opened = database.open(tell);
     const long changed = learn(lesson, opened);
     tell(fmt::format("the run gave {}, of which {} changed the database",
                      counted_rows(std::ssize(lesson.rows)), changed));
@@ -93,16 +95,14 @@ void learn_rows(const fs::path& database, const fs::path& folder) {
 }  // namespace
 
 int profile(const ProfileCommand& command) {
-    Toolchain toolchain = find_toolchain();
-    toolchain.on_warnings = [](std::string_view text) { fmt::print(stderr, "{}", text); };
-    if (!command.compiling.input.graph.empty()) return measure(command, toolchain);
+    if (!command.compiling.input.graph.empty()) return measure(command);
 
-    const fs::path database = database_path(command.compiling.database, toolchain);
+    const DatabaseFile database(command.compiling.database, find_toolchain().cache_folder);
     if (!command.import_from.empty()) import_rows(database, command.import_from);
     if (!command.learn_from.empty()) learn_rows(database, command.learn_from);
     if (!command.forget.empty()) forget_rows(database, command.forget);
     if (!command.export_to.empty()) export_rows(database, command.export_to);
-    if (command.list) list(database, command.json);
+    if (command.list) list_rows(database, command.json);
     return EXIT_SUCCESS;
 }
 

@@ -8,8 +8,7 @@
 namespace udop {
 
 int verify(const InputOptions& input_options, const VerifyOptions& options) {
-    Toolchain toolchain = find_toolchain();
-    toolchain.on_warnings = [](std::string_view text) { fmt::print(stderr, "{}", text); };
+    Toolchain toolchain = start_building();
     Diagnostics diagnostics;
     const std::optional<Input> input = load_input(input_options, toolchain, true, diagnostics);
     if (!report(diagnostics)) return EXIT_FAILURE;

@@ -16,8 +16,19 @@ locate() {
 # Succeeds if one of the files in a compiler's dependency list ($1) is gone, or newer than the object ($2).
 changed() {
     # shellcheck disable=SC2016
-    sed -e '0,/:/{/:/!d;s/^[^:]*://}' -e 's/\\$//' -e 's/\$\$/$/g' -e "s/['\"]/\\\\&/g" "$1" |
+    sed -e '0,/:/{/:/!d;s/^[^:]*://}' -e 's/\\$//' -e 's/\$\$/$/g' \
+        -e 's/\\\([^[:blank:]#]\)/\\\\\1/g' -e "s/['\"]/\\\\&/g" "$1" |
         xargs sh -c 'find -L "$@" -prune -newer "$0" 2>&1' "$2" | grep -q .
+}
+
+# Fails in a folder whose path nvcc would have the shell run.
+check_for_nvcc() {
+    case $(pwd -P) in
+        *\`* | *\$[\(\{\[]* | *\\\"*)
+            echo "error: nvcc would take part of this folder's path for a command: move the folder, or build with udopc" >&2
+            return 1
+            ;;
+    esac
 }
 
 # Prints two lines: the MPI that a compiler wrapper ($1) belongs to, and the mpirun that came with it.
@@ -58,6 +69,7 @@ stale() {
 }
 
 case $1 in
+    check-for-nvcc) check_for_nvcc ;;
     machine) machine ;;
     locate) locate "$2" ;;
     note-mpi) mpi "$2" >build/mpi ;;

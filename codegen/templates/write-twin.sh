@@ -4,8 +4,9 @@
 set -eu
 target=$1
 shift
-if command -v udop-cc >/dev/null || [ ! -s "$target" ]; then
-    exec udop-cc "$@" -o "$target"
+writer=${UDOP_TWIN_WRITER:-udop-cc} # udopc names its own.
+if command -v "$writer" >/dev/null || [ ! -s "$target" ]; then
+    exec "$writer" "$@" -o "$target"
 fi
 echo "udop-cc is not on the PATH, so $target stays as it is, without any edits to its kernel." >&2
 touch "$target"
