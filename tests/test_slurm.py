@@ -108,9 +108,9 @@ def test_a_signal_drains_a_running_job_and_cancels_a_waiting_one(slurm, troupe):
 
 
 @pytest.mark.parametrize("end", ["scancel", "time limit"])
-def test_a_job_that_nobody_waits_for_drains_and_leaves_its_status(slurm, troupe, end):
+def test_a_job_that_nobody_waits_for_drains_and_leaves_its_status(slurm, troupe, tmp_path, end):
     # Time limits count in minutes, so this squeue shows the end of one.
-    (tools := troupe.folder / "tools").mkdir(exist_ok=True)
+    (tools := tmp_path / "tools").mkdir()
     (tools / "squeue").write_text("#!/bin/sh\necho 0:20 5:00\n")
     (tools / "squeue").chmod(0o755 if end == "time limit" else 0o644)
     words = ["sh", "-c", 'PATH="$0:$PATH" exec "$@"', tools, troupe.out / "launch.sh"]
