@@ -6,18 +6,10 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from common import ROOT, add_rounds
 from matplotlib.figure import Figure
 
-from himeno import (
-    CPU_PROBLEMS,
-    ROOT,
-    Application,
-    Problem,
-    Yardstick,
-    add_rounds,
-    check_gosa,
-    compile_for_cpu,
-)
+from himeno import CPU_PROBLEMS, Application, Problem, Yardstick, check_gosa, compile_for_cpu
 
 LAYOUTS = {
     "1 thread": {"count": 1, "cores": 1},

@@ -12,7 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, UDOPC, Command, add_rounds, execute
+from common import ROOT, UDOPC, Command, add_rounds, execute
 
 STAGES = [f"step{n}" for n in range(8)]
 NODES = ["source", *STAGES, "sink"]

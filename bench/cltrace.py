@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, UDOPC, Command, add_rounds, execute, printed
+from common import ROOT, UDOPC, Command, add_rounds, execute, printed
 
 CLTRACE = Path(UDOPC).with_name("udop-cltrace")
 COMMANDS = 100_000
@@ -38,7 +38,7 @@ def main() -> None:
             )
 
         since = time.perf_counter()
-        peak = execute([CLTRACE, "-o", folder, "--trace", folder / "trace.bin"])[1]
+        peak = execute([CLTRACE, "-o", folder, "--from", folder / "trace.bin"])[1]
         print(f"analysing {COMMANDS} commands: {time.perf_counter() - since:.2f} s, {peak / 1e6:.0f} MB")
 
         program = build("examples/cltrace/monte_carlo.c", folder / "monte_carlo")

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, UDOPC, Command, add_rounds, has_gpu
+from common import ROOT, UDOPC, Command, add_rounds, has_gpu
 
 TOLERANCE = 0.2
 SHORTEST_SECONDS = 0.3

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from himeno import ROOT, UDOPC, add_rounds, execute, has_gpu, printed
+from common import ROOT, UDOPC, add_rounds, execute, has_gpu, printed
 
 SWEEPS = 5000
 TOKENS = 600

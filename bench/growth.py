@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
-from himeno import UDOPC
+from common import UDOPC
 
 SIZES = (1_000, 10_000)
 BOX = "long N_begin, long N_end"

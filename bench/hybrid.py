@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, UDOPC, add_rounds, execute
+from common import ROOT, UDOPC, add_rounds, execute
 
 
 @dataclass(frozen=True)

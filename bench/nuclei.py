@@ -20,9 +20,8 @@ from statistics import median
 
 import numpy as np
 import tifffile
+from common import ROOT, UDOPC, WORKERS, add_rounds, execute, printed
 from PIL import Image
-
-from himeno import ROOT, UDOPC, WORKERS, add_rounds, execute, printed
 
 SHAPES = [(512, 512), (480, 640), (448, 512)]
 DISTINCT_IMAGES = 60  # The rest are copies, since compressing 500 would take longer than the timings.

@@ -11,7 +11,9 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, SINGLE_SWEEP, UDOPC, Problem, execute, has_gpu, printed
+from common import ROOT, UDOPC, add_rounds, execute, has_gpu, printed
+
+from himeno import SINGLE_SWEEP, Problem
 
 UDOP_CC = Path(UDOPC).with_name("udop-cc")
 BLOCKS = [4, 16, 64, 256, 1024, 4096]
@@ -99,7 +101,7 @@ def draw(grid: Grid, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench openmp", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
+    add_rounds(parser, 3)
     parser.add_argument(
         "--grid", type=Path, help="also time each number of blocks and threads, into this file"
     )

@@ -13,7 +13,9 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, Application, Problem, Yardstick, add_rounds, check_gosa, execute, printed
+from common import ROOT, add_rounds, execute, printed
+
+from himeno import Application, Problem, Yardstick, check_gosa
 
 TEST_HOSTS = ROOT / "tests/cluster/testhosts.sh"
 CLUSTER = f"overlap{os.getpid()}"

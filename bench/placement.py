@@ -13,8 +13,7 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-
-from himeno import UDOPC, add_rounds, execute, has_gpu
+from common import UDOPC, add_rounds, execute, has_gpu
 
 CORES = 8
 STREAMS = {2**13: 4000, 2**23: 24}  # The samples in a block, and the number of blocks.

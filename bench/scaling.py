@@ -4,7 +4,9 @@ import json
 import tempfile
 from pathlib import Path
 
-from himeno import ROOT, UDOPC, WORKERS, Problem, describe_tiling, execute
+from common import ROOT, UDOPC, WORKERS, describe_tiling, execute
+
+from himeno import Problem
 
 PROBLEMS = [Problem("L", 256, 800), Problem("XL", 512, 800)]
 HOSTS = [1, 4, 16, 64, 256, 1024]

@@ -17,9 +17,8 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
+from common import UDOPC, Command, add_rounds, execute
 from scipy import signal
-
-from himeno import UDOPC, Command, add_rounds, execute
 
 try:
     from gnuradio import blocks, fft, gr

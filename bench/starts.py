@@ -17,7 +17,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from himeno import ROOT, UDOPC
+from common import ROOT, UDOPC
 
 TESTHOSTS = ROOT / "tests/cluster/testhosts.sh"
 CLUSTER = f"starts{os.getpid()}"

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from himeno import ROOT, UDOPC, WORKERS, add_rounds, describe_tiling, execute, printed
+from common import ROOT, UDOPC, WORKERS, add_rounds, describe_tiling, execute, printed
 
 PLAIN = ROOT / "bench/plain"
 # The nodes whose time counts, for each graph in that folder.

@@ -13,7 +13,7 @@ namespace {
 
 constexpr const char* examples = R"(Examples:
   udop-cltrace -o trace -- ./simulate 100
-  udop-cltrace -o trace --trace trace/trace.bin --true-only --devices 16,21)";
+  udop-cltrace -o trace --from trace/trace.bin --true-only --device-times 16,21)";
 
 constexpr const char* never_started = R"(
 udop-cltrace: WARNING: THE LAYER NEVER STARTED, SO NOTHING WAS RECORDED.
@@ -27,7 +27,7 @@ void declare(CLI::App& command, Options& options) {
         ->type_name("DIR")
         ->capture_default_str();
     CLI::Option* program = command.add_option("program", options.program, "The program and its arguments");
-    command.add_option("--trace", options.trace, "Analyse this trace, and run nothing")
+    command.add_option("--from", options.trace, "Analyse this trace, and run nothing")
         ->type_name("FILE")
         ->excludes(program);
     command.add_flag("--any-device", options.any_device,
@@ -45,7 +45,7 @@ void declare(CLI::App& command, Options& options) {
         ->check(CLI::IsMember({"auto", "always", "never"}).description(""))
         ->type_name("auto|always|never");
     command
-        .add_option("--devices", options.slowness,
+        .add_option("--device-times", options.slowness,
                     "For the split: each device's time for the same work, the traced one's first")
         ->type_name("T1,T2,...")
         ->delimiter(',')
@@ -61,7 +61,7 @@ void report_run(const Options& options) try {
     if (traces.size() > 1)
         fmt::print(
             stderr,
-            "udop-cltrace: warning: {} processes used OpenCL. This is about {}; --trace takes another\n",
+            "udop-cltrace: warning: {} processes used OpenCL. This is about {}; --from takes another\n",
             traces.size(), traces.front().string());
     const std::string summary = report(traces.front(), options);
     if (!options.is_quiet) fmt::print(stderr, "{}", summary);
@@ -71,7 +71,7 @@ void report_run(const Options& options) try {
 
 int run_command(const Options& options) {
     if (options.program.empty() && options.trace.empty())
-        throw Error("name a program after --, or a trace with --trace; see --help");
+        throw Error("name a program after --, or a trace with --from; see --help");
     if (std::error_code error; !create_directories(options.folder, error) && error)
         throw Error(fmt::format("cannot make {}: {}", options.folder.string(), error.message()));
     if (!options.trace.empty()) {

@@ -30,7 +30,7 @@ std::string extension_of(Language language) {
 std::optional<std::string> fortran_include(const std::string& name, bool is_fixed_form) {
     constexpr std::size_t fixed_columns = 72;
     const char quote = name.find('\'') == std::string::npos ? '\'' : '"';
-    const std::string line = fmt::format("      include {0}{1}{0}", quote, name);
+    std::string line = fmt::format("      include {0}{1}{0}", quote, name);
     if (name.find_first_of({quote, '\n', '\r'}) != std::string::npos ||
         name.find("??") != std::string::npos || (is_fixed_form && line.size() > fixed_columns))
         return std::nullopt;

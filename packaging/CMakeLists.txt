@@ -1,6 +1,18 @@
 # What surrounds the programs in an installation, and the packages that CPack makes of it.
 install(FILES ../README.md ../LICENSE DESTINATION share/doc/udop)
 install(DIRECTORY ../docs DESTINATION share/doc/udop)
+
+# The manual and the examples link to each other as they lie in a checkout.
+function(udop_install_link folder target)
+    cmake_path(GET target FILENAME name)
+    file(CREATE_LINK ${target} ${CMAKE_CURRENT_BINARY_DIR}/${name} SYMBOLIC)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name} DESTINATION ${folder})
+endfunction()
+foreach(name examples himeno include)
+    udop_install_link(share/doc/udop ../../udop/${name})
+endforeach()
+udop_install_link(share/udop ../doc/udop/docs)
+
 install(FILES completion.zsh DESTINATION share/zsh/vendor-completions RENAME _udop)
 foreach(program udopc udop-editor udop-cltrace)
     if(TARGET ${program})

@@ -25,11 +25,10 @@ function(udop_pipeline_program name)
     add_executable(${name} ${ARGN})
     target_compile_options(${name} PRIVATE ${UDOP_WARNINGS})
     target_link_libraries(${name} PRIVATE udop)
-    set_target_properties(${name} PROPERTIES INSTALL_RPATH $ORIGIN/../lib BUILD_RPATH_USE_ORIGIN ON)
+    set_target_properties(${name} PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 endfunction()
 
 udop_pipeline_program(pipeline-diamond ../examples/pipeline-diamond/diamond.cpp)
-install(TARGETS pipeline-diamond DESTINATION bin)
 
 udop_pipeline_program(pipeline_bench EXCLUDE_FROM_ALL ../bench/pipeline.cpp ../bench/pipeline_by_hand.cpp)
 target_link_libraries(pipeline_bench PRIVATE udop_opencl)

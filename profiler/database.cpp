@@ -27,7 +27,7 @@ constexpr const char* to_format_2 =
     "'';"
     "ALTER TABLE times ADD hardware TEXT NOT NULL DEFAULT '';"
     "ALTER TABLE times ADD from_run INTEGER NOT NULL DEFAULT 0;"
-    "CREATE INDEX runs ON times (key) WHERE from_run; CREATE INDEX old_rows ON times (key) WHERE udop = '';";
+    "CREATE INDEX runs ON times (key) WHERE from_run;";
 constexpr const char* to_format_3 = "ALTER TABLE times ADD tiling TEXT NOT NULL DEFAULT '';";
 
 /// The statements that bring a file of that format up to date.
@@ -205,8 +205,6 @@ std::vector<StoredTime> ProfileDatabase::all() const {
 }
 
 std::vector<StoredTime> ProfileDatabase::from_runs() const { return select("WHERE from_run"); }
-
-bool ProfileDatabase::has_old_rows() const { return !select("WHERE udop = '' LIMIT 1").empty(); }
 
 long ProfileDatabase::store(const std::vector<StoredTime>& times, Keep keep,
                             const std::vector<std::string>& superseded) {

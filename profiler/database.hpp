@@ -45,8 +45,6 @@ public:
     /// By UDOP, kernel, hardware, shapes and workers.
     [[nodiscard]] std::vector<StoredTime> all() const;
     [[nodiscard]] std::vector<StoredTime> from_runs() const;
-    /// Whether any row is still as format 1 had it.
-    [[nodiscard]] bool has_old_rows() const;
     [[nodiscard]] bool is_writable() const;
 
     /// Returns how many rows that added or replaced. With `first`, all who use the file make the same plan.

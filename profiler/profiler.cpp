@@ -8,7 +8,6 @@
 #include "profiler/cluster_costs.hpp"
 #include "profiler/database_file.hpp"
 #include "profiler/feedback.hpp"
-#include "profiler/old_keys.hpp"
 #include "profiler/tiling_offers.hpp"
 #include "profiler/tiling_survey.hpp"
 #include "toolchain/targets.hpp"
@@ -51,10 +50,6 @@ Patterns Profiler::prepare() {
 KindSurvey Profiler::survey_of(std::size_t kind, const Patterns& patterns) {
     KindSurvey survey(app_, keys_, kinds_.all[kind], patterns, toolchain_.machine);
     survey.recall(database_);
-    if (kind == 0 && !survey.is_complete() && database_.has_old_rows()) {
-        adopt_old_rows(app_, keys_, survey.kind(), survey.probes(), toolchain_, options_.output, database_);
-        survey.recall(database_);
-    }
     return survey;
 }
 

@@ -18,8 +18,7 @@ struct StoredTiling {
     double ratio = 1;  ///< As in FusedCost.
 };
 
-/// A row of the profile database. Only its key and its figures count; the rest is for people, and is empty in a
-/// row of format 1.
+/// A row of the profile database. Only its key and its figures count; the rest is for people.
 struct StoredTime {
     std::string key;  ///< A hash of all that the time depends on.
     std::string kernel;

@@ -63,7 +63,7 @@ def test_a_product_blocks_and_waits_twice_too_often(tmp_path):
 
 
 def test_two_buffers_hide_ten_tasks(tmp_path):
-    analysis = trace_example(tmp_path, "monte_carlo", options=["--devices", "16,21"])
+    analysis = trace_example(tmp_path, "monte_carlo", options=["--device-times", "16,21"])
     [finding] = analysis["findings"]
     assert (analysis["independent_tasks"], finding["kind"]) == (10, "false-dependency")
     assert (finding["buffers"], finding["extra_bytes"]) == (
@@ -73,7 +73,7 @@ def test_two_buffers_hide_ten_tasks(tmp_path):
     assert analysis["split"]["slowness"] == [1, 21 / 16] and sum(analysis["split"]["launches"]) == 10
     data = tmp_path / "out/data.dot"
     assert [data.read_text().count(kind) for kind in ("RaW", "WaR", "WaW")] == [20, 18, 9]
-    trace(tmp_path, options=["--trace", "out/trace.bin", "--true-only"])
+    trace(tmp_path, options=["--from", "out/trace.bin", "--true-only"])
     assert [data.read_text().count(kind) for kind in ("RaW", "WaR", "WaW")] == [20, 0, 0]
 
     mended = trace_example(tmp_path, "monte_carlo", "mended", options=["--by-queue"])
@@ -92,7 +92,7 @@ def test_a_radix_sort_reads_what_is_write_only_and_depends_on_the_host(tmp_path)
     graph = json.loads((tmp_path / "out/graph.json").read_text())
     assert (len(graph["nodes"]), sum("delay" in edge for edge in graph["edges"])) == (6, 1)
     (tmp_path / "out/kernels.c").write_text("mine")
-    assert "your own changes" in trace(tmp_path, options=["--trace", "out/trace.bin"])[0]["warnings"][-1]
+    assert "your own changes" in trace(tmp_path, options=["--from", "out/trace.bin"])[0]["warnings"][-1]
     assert (tmp_path / "out/kernels.c").read_text() == "mine"
 
 
@@ -162,7 +162,7 @@ def test_a_crash_or_a_cut_leaves_what_was_recorded(tmp_path, cases):
     whole = (tmp_path / "out/trace.bin").read_bytes().rstrip(b"\0")
     for length in (20, 500, len(whole) - 3):
         (tmp_path / "cut.bin").write_bytes(whole[:length])
-        assert "cut off" in trace(tmp_path, options=["--trace", "cut.bin"])[0]["warnings"][0]
+        assert "cut off" in trace(tmp_path, options=["--from", "cut.bin"])[0]["warnings"][0]
 
 
 def test_mistakes_get_clear_messages(tmp_path):
@@ -170,7 +170,7 @@ def test_mistakes_get_clear_messages(tmp_path):
     for words, status, message in [
         (["--", "true"], 0, "THE LAYER NEVER STARTED"),
         (["--", "./missing"], 1, "cannot run ./missing"),
-        (["--trace", "notes.txt"], 1, "it is no trace"),
+        (["--from", "notes.txt"], 1, "it is no trace"),
         ([], 1, "name a program"),
     ]:
         done = execute([CLTRACE, *words], tmp_path)
@@ -222,7 +222,7 @@ def test_a_full_disk_is_named_and_spares_the_program(tmp_path, cases):
 
 def test_a_report_that_finds_no_room_can_be_made_again(tmp_path):
     script = '"$@"; echo $?; mount -o remount,size=1m disk && "$@"'
-    words = [CLTRACE, "-o", "disk", "--trace", PROJECT / "tests/released/1.0/trace.bin"]
+    words = [CLTRACE, "-o", "disk", "--from", PROJECT / "tests/released/1.0/trace.bin"]
     done = run_with_small_disk(tmp_path, "8k", script, *words)
     assert re.fullmatch(r"udop-cltrace: error: cannot write disk/\S+: No space left on device\n", done.stderr)
     assert done.stdout.startswith("1\n") and "see disk/report.html" in done.stdout

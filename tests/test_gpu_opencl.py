@@ -9,6 +9,7 @@ from harness import UDOPC, edge, execute, node
 from references import check_random_himeno
 
 pytestmark = needs_gpu
+DIAMOND = Path(UDOPC).with_name("pipeline-diamond")
 
 
 @pytest.mark.parametrize("kernel", ["jacobi_opencl", "jacobi_opencl+jacobi_c"])
@@ -34,8 +35,9 @@ def test_tokens_pass_between_cuda_and_opencl_on_one_card(app):
     np.testing.assert_array_equal(app.take("y"), 6 * x.reshape(-1, 8)[:, ::-1].reshape(x.shape))
 
 
+@pytest.mark.skipif(not DIAMOND.exists(), reason="only a build folder has pipeline-diamond")
 def test_the_diamond_uses_the_gpu_and_the_cpu(tmp_path):
-    done = execute([Path(UDOPC).parent / "pipeline-diamond"], tmp_path)
+    done = execute([DIAMOND], tmp_path)
     assert done.returncode == 0 and "(gpu)" in done.stdout and "to device 0" in done.stdout, (
         done.stdout + done.stderr
     )

@@ -58,7 +58,7 @@ def test_the_database_and_its_export_hold_every_row(stored):
 
 @pytest.mark.skipif(not CLTRACE.exists(), reason="udop-cltrace is not built")
 def test_the_opencl_trace_gives_the_same_findings(stored):
-    done = execute([CLTRACE, "-o", "out", "--trace", "trace.bin"], stored.folder)
+    done = execute([CLTRACE, "-o", "out", "--from", "trace.bin"], stored.folder)
     assert done.returncode == 0 and "Commands: 24. Kernel launches: 8." in done.stdout, done.stderr
     analysis = json.loads((stored.out / "analysis.json").read_text())
     assert {finding["kind"] for finding in analysis["findings"]} == {"access-mode", "host-dependency"}
