@@ -75,6 +75,8 @@ public:
         width_ = first.width();
         if (is_header(first)) {
             names_ = first.cells;
+            skip_hint_ = "if line " + std::to_string(first.line) +
+                         " is not the header, pass over what stands above the table with `skip`";
             top_.pop_front();
         }
         for (const std::string& column : options_.columns) chosen_.push_back(position_of(column));
@@ -96,9 +98,6 @@ public:
     [[nodiscard]] const std::vector<Number>& values() const { return values_; }
 
 private:
-    static constexpr const char* skip_hint =
-        "if there are lines above the header, pass over them with `skip`";
-
     struct Contents {
         bool numbers = false, words = false;
     };
@@ -123,7 +122,11 @@ private:
             if (record_.width() > top_[titles].width()) titles = std::ssize(top_) - 1;
         }
         if (top_.empty()) records_.fail("it holds no table");
-        top_.erase(top_.begin(), top_.begin() + titles);
+        const bool has_only_titles = options_.header == CsvHeader::unknown &&
+                                     records_.is_surely_delimited() && top_[titles].width() == 1 &&
+                                     top_.back().width() > 1;
+        top_.erase(top_.begin(), has_only_titles ? top_.end() - 1 : top_.begin() + titles);
+        top_.front().empty_above.clear();
     }
 
     // A record of numbers and other cells could be either, and a wrong guess would lose a row or invent one.
@@ -134,8 +137,7 @@ private:
         Contents contents = contents_of(first);
         if (first.cells[0].empty()) contents.words = true;  // As over the index that pandas writes.
         if (contents.numbers && contents.words)
-            records_.fail(
-                first, "may be a header or a row; set `header` to yes or no, and " + std::string(skip_hint));
+            records_.fail(first, "may be a header or a row; set `header` to yes or no, and " + skip_hint_);
         return contents.words;
     }
 
@@ -150,11 +152,21 @@ private:
         if (found >= 0 && found < width_) return found;
         records_.fail("it has no column \"" + column + "\", only " +
                       (names_.empty() ? "0 to " + std::to_string(width_ - 1) : list_text(names_)) + "; " +
-                      skip_hint);
+                      skip_hint_);
     }
 
+    // Empty records count as rows only above another, since spreadsheets pad a table's end with them.
     bool next_record() {
-        if (top_.empty()) return records_.read(record_);
+        if (top_.empty()) {
+            if (!records_.read(record_)) return false;
+            if (record_.empty_above.empty()) return true;
+            top_.push_back(record_);
+        }
+        if (const std::vector<long>& lines = top_.front().empty_above; empty_taken_ < lines.size()) {
+            record_ = {lines[empty_taken_++], std::vector<std::string>(width_), {}};
+            return true;
+        }
+        empty_taken_ = 0;
         record_ = std::move(top_.front());
         top_.pop_front();
         return true;
@@ -166,7 +178,7 @@ private:
         if (count != width_)
             records_.fail(record_, "has " + std::to_string(count) + " cells, but the table starts with " +
                                        std::to_string(width_) + "; check `delimiter` and `decimal`, and " +
-                                       skip_hint);
+                                       skip_hint_);
         for (const long column : chosen_) {
             const std::string& cell = record_.cells[column];
             const char mark = decimal_ != CsvRecords::unknown ? decimal_ : learn_decimal(column);
@@ -203,7 +215,7 @@ private:
     [[noreturn]] void refuse(long column, char mark) const {
         const std::string& cell = record_.cells[column];
         const char other = mark == '.' ? ',' : '.';
-        std::string fault = "is no number; leave the column out with `columns`, or " + std::string(skip_hint);
+        std::string fault = "is no number; leave the column out with `columns`, or " + skip_hint_;
         if (is_missing(cell) || number_in<double>(cell, mark))
             fault = "does not fit the type T; set T to double";
         else if (number_in<double>(cell, other) && options_.decimal == CsvRecords::unknown)
@@ -217,10 +229,12 @@ private:
     CsvOptions options_;
     CsvRecords records_;
     char decimal_;
-    std::string doubt_;          // About the first number that left the decimal mark open.
-    std::deque<CsvRecord> top_;  // Read to find the header, and not yet used.
+    std::string doubt_;            // About the first number that left the decimal mark open.
+    std::deque<CsvRecord> top_;    // Read ahead, as to find the header, and not yet used.
+    std::size_t empty_taken_ = 0;  // Of the empty records above the first of those.
     CsvRecord record_;
     std::vector<std::string> names_;
+    std::string skip_hint_ = "if there are lines above the header, pass over them with `skip`";
     long width_ = 0;
     std::vector<long> chosen_;
     bool is_first_ = true;

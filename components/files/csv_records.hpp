@@ -12,6 +12,7 @@ namespace components {
 struct CsvRecord {
     long line = 0;                   // On which it starts.
     std::vector<std::string> cells;  // Without quotes or blanks round them. At least one is not empty.
+    std::vector<long> empty_above;   // The lines since the last record that have cells, but only empty ones.
 
     // Some programs end each line with a delimiter, and spreadsheets pad a title to the table's width.
     [[nodiscard]] long width() const {
@@ -21,7 +22,7 @@ struct CsvRecord {
     }
 };
 
-// Follows RFC 4180, with any delimiter. It passes over comments, and over records whose cells are all empty.
+// Follows RFC 4180, with any delimiter. It passes over comments and blank lines.
 class CsvRecords {
 public:
     static constexpr char blanks = ' ';  // As a delimiter: any run of spaces and tabs.
@@ -36,15 +37,21 @@ public:
     }
 
     bool read(CsvRecord& record) {
+        record.empty_above.clear();
         while (next_line()) {
-            if (!holds_cells(line_)) continue;
+            const bool is_delimited = delimiter_ != blanks && line_.find(delimiter_) != std::string::npos;
+            if (is_comment(line_) || !(is_delimited || holds_cells(line_))) continue;
             record.line = lines_.number() - (std::ssize(ahead_) - taken_);
             split(record);
             for (const std::string& cell : record.cells)
                 if (!cell.empty()) return true;
+            record.empty_above.push_back(record.line);
         }
         return false;
     }
+
+    // Whether the delimiter cannot be part of a number.
+    [[nodiscard]] bool is_surely_delimited() const { return delimiter_ != ',' && delimiter_ != blanks; }
 
     [[noreturn]] void fail(const std::string& reason) const { lines_.fail(reason); }
 
@@ -54,10 +61,18 @@ public:
 
 private:
     // Past the top of the file a comment needs its space, since "#N/A" is a spreadsheet's cell.
+    static bool is_comment(std::string_view line) {
+        return trimmed(line) == "#" || trimmed(line).starts_with("# ");
+    }
+
+    static bool is_top_comment(std::string_view line) {
+        for (const char* cell : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"})
+            if (line.starts_with(cell)) return false;
+        return line.starts_with('#');
+    }
+
     static bool holds_cells(std::string_view line) {
-        line = trimmed(line);
-        return line.find_first_not_of(",;\t ") != std::string_view::npos && line != "#" &&
-               !line.starts_with("# ");
+        return trimmed(line).find_first_not_of(",;\t ") != std::string_view::npos && !is_comment(line);
     }
 
     // Whether some cell looks like a number, whatever the delimiter is.
@@ -86,7 +101,7 @@ private:
                 if (delimiter_ == unknown) delimiter_ = line_[4];
                 line_.clear();
             }
-            if (samples.empty() && line_.starts_with('#')) line_.clear();
+            if (samples.empty() && is_top_comment(line_)) line_.clear();
             ahead_.push_back(line_);
             if (!quoted && !holds_cells(line_)) continue;
             if (!quoted) samples.emplace_back();

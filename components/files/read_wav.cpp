@@ -88,11 +88,12 @@ private:
         constexpr long room_for_tags = 1024;
         const long covered = logged("\nRIFF : ") + 8;
         const bool was_mended = promised == 0 && info_.frames > 0;
-        if (covered < 8 || file_bytes <= covered + room_for_tags || was_mended) return;
-        require(info_.frames > 0,
+        if (covered < 8 || was_mended) return;
+        require(info_.frames > 0 || file_bytes <= room_for_tags,
                 "cannot read %s: it has %ld bytes, but its header says that it has no samples; "
                 "mend it, as by sox --ignore-length",
                 path_, file_bytes);
+        if (file_bytes <= covered + room_for_tags) return;
         std::fprintf(stderr,
                      "warning: %s: its header covers only %ld of its %ld bytes, and the rest is not read\n",
                      path_, covered, file_bytes);

@@ -75,7 +75,8 @@ def test_numbers_keep_their_bits_both_ways(text, rows):
         ("\ufeffx,y\r\n1.5,-2\r\n3,4e3", {}),
         ("x\ty\r1.5\t-2\r\r3\t4000\r\t\r", {}),
         ("#made by hand\n  1.5D0   −2\n# more\n +3\t4.0E+03 \n", {}),
-        ('"a;\n""b""" , c,\n"1.5", -2,\n,,\n3,4000,\n', {}),
+        ('"a;\n""b""" , c,\n"1.5", -2,\n\n3,4000,\n,,\n', {}),
+        ("A title;;\n;;\n1,5;-2\n3;4000\n", {}),
         ("sep=;\nx (m, up);y\n1,5;-2\n3;4000\n", {"decimal": ","}),
         ('Run 4\n\nnote,v,u\n"a, b",-2,1.5\n5" pipe,4000,3\n', {"skip": 1, "columns": "u, v"}),
         ("a:1.5:-2\nb:3:4000\n", {"delimiter": ":", "header": "no", "columns": "1,2"}),
@@ -103,6 +104,18 @@ def test_a_missing_cell_is_nan(text):
 
 
 @pytest.mark.parametrize(
+    "contents, expected",
+    [
+        ("#N/A,1\n#N/A,2\n3,4\n", [[np.nan, 1], [np.nan, 2], [3, 4]]),
+        ('x\r\n""\r\n1\r\n""\r\n""\r\n3\r\n', [[np.nan], [1], [np.nan], [np.nan], [3]]),
+        ("x,y\n1,2\n,\n# a, b\n3,4\n,\n", [[1, 2], [np.nan, np.nan], [3, 4]]),
+    ],
+)
+def test_missing_cells_shift_no_row(text, contents, expected):
+    np.testing.assert_array_equal(read(text, contents), expected)
+
+
+@pytest.mark.parametrize(
     "contents, settings, words",
     [
         ("x,y\n1,2\n3\n", {}, ["line 3 has 1 cells"]),
@@ -114,6 +127,7 @@ def test_a_missing_cell_is_nan(text):
         ("x;y\n1.500;2\n", {"read__decimal": ","}, ['"1.500"']),
         ("x\n1,5\n", {}, ["line 2", "`decimal`", "`skip`"]),
         ("x,y\ns,m\n1,2\n", {}, ['line 2 has "s"', "`skip`"]),
+        ("Run 4\nx\n1.5\n", {}, ["if line 1 is not the header"]),
         ("1,2o\n3,4\n", {}, ["line 1 may be a header"]),
         ('x,y\n1,"2\n3,4\n', {}, ["line 2 opens a quote"]),
         ("x,y\n1,2\n", {"read__columns": "z"}, ['no column "z", only x, y']),

@@ -140,9 +140,13 @@ def test_a_wav_of_another_length_than_its_header_says_is_read_with_a_warning(wav
         (b"time,value\n" * 20, "no WAV"),
         (UNFINISHED_HEADER[:30], "cannot read"),
         (UNFINISHED_HEADER + STEREO.tobytes(), "says that it has no samples"),
+        (
+            b"RIFF" + struct.pack("<I", 4036) + UNFINISHED_HEADER[8:] + bytes(4000),
+            "says that it has no samples",
+        ),
         (UNFINISHED_HEADER[:22] + b"\xff\xff" + UNFINISHED_HEADER[24:], "channels"),
     ],
-    ids=["missing", "no bytes", "text", "half a header", "unfinished", "65535 channels"],
+    ids=["missing", "no bytes", "text", "half a header", "unfinished", "half finished", "65535 channels"],
 )
 def test_a_bad_wav_is_named_and_the_earlier_result_stays(wav, tmp_path, contents, message):
     if contents is not None:
