@@ -102,8 +102,11 @@ int main(int argc, char** argv) try {
     udop::cltrace::declare(command, options);
     try {
         command.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return command.exit(request);
     } catch (const CLI::ParseError& error) {
-        return command.exit(error) == 0 ? 0 : 2;
+        fmt::print(stderr, "udop-cltrace: error: {}\nSee udop-cltrace --help.\n", error.what());
+        return 2;
     }
     return udop::cltrace::run_command(options);
 } catch (const std::exception& error) {

@@ -37,6 +37,8 @@ public:
             for (const Unit& unit : units)
                 if (!unit.text.empty()) project.files.push_back({unit.path, unit.text});
             std::ranges::move(plain_copy_files(variant), std::back_inserter(project.files));
+            for (const auto& [file, source] : variant.kernel->plain_copies)
+                project.copied_files.insert(file.lexically_normal());
             if (variant.kernel->is_twin) {
                 project.files.push_back(twin_input(variant));
                 project.rules.push_back(twin_rule(variant));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -66,6 +67,8 @@ struct Project {
     std::vector<ProjectFile> files;
     std::vector<Variable> variables;
     std::vector<Rule> rules;
+    /// The user's files that only their plain copies among `files` stand for, so that `make` cannot follow an edit.
+    std::set<std::filesystem::path> copied_files;
 };
 
 }  // namespace udop

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "model/access_reader.hpp"
+#include "model/cpu_features.hpp"
 #include "model/host_names.hpp"
 #include "model/json_reader.hpp"
 #include "model/library/text.hpp"
@@ -36,9 +37,9 @@ struct Measure {
 constexpr double largest_measure = 0x1p62;
 constexpr Measure memory = {"memory", parse_bytes, R"("24GiB" or "512 MB")", "bytes", 1, 1e6, HUGE_VAL};
 constexpr Measure bandwidth = {
-    "bandwidth", parse_bytes_per_second, R"("10Gb/s" or "1.25GB/s")", "bytes per second", 1, 1e4, HUGE_VAL};
+    "bandwidth", parse_bytes_per_second, R"("10Gb/s" or "1.25GB/s")", "bytes per second", 1, 1e6, HUGE_VAL};
 constexpr Measure uplink = {
-    "uplink", parse_bytes_per_second, R"("40Gb/s" or "5GB/s")", "bytes per second", 1, 1e4, HUGE_VAL};
+    "uplink", parse_bytes_per_second, R"("40Gb/s" or "5GB/s")", "bytes per second", 1, 1e6, HUGE_VAL};
 constexpr Measure latency = {"latency", parse_seconds, R"("20us" or "0.1ms")", "seconds", 0, 0, 0.5};
 
 class ClusterReader {
@@ -113,6 +114,10 @@ private:
         std::vector<std::string> features;
         for (const std::string& line : read_lines(json_, host, "features"))
             for (const std::string_view feature : text::words(line, ",")) features.emplace_back(feature);
+        for (const auto& [feature, meant] : misspelt_features(features))
+            json_.diagnostics().warning(json_.place(host.at("features")),
+                                        fmt::format("no code is built for a feature '{}'", feature),
+                                        fmt::format("did you mean '{}'?", meant));
         return features;
     }
 

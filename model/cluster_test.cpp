@@ -125,6 +125,8 @@ TEST(Cluster, NamesEachMistake) {
          R"(2:26: error: unknown unit 'G' [write it as in "10Gb/s" or "1.25GB/s"])"},
         {root(R"("network": {"latency": 20})"),
          R"(2:24: warning: without a unit, this is 20 seconds [write it as in "20us" or "0.1ms"])"},
+        {host(R"("features": ["avx22", "sse4_2"])"),
+         "2:13: warning: no code is built for a feature 'avx22' [did you mean 'avx2'?]"},
         {host(R"("memroy": 1)"), "2:1: error: unknown key 'memroy' in a host [did you mean 'memory'?]"},
         {host(R"("memory": "1,5 GB")"),
          R"(2:11: error: the comma in '1,5 GB' could mark decimals or thousands [write it as in "24GiB" or "512 MB"])"},

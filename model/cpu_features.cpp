@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <map>
+
+#include "model/spelling.hpp"
 
 namespace udop {
 namespace {
@@ -37,6 +38,20 @@ std::string plain_feature(std::string_view name) {
         if (std::isalnum(c) != 0) letters += static_cast<char>(std::tolower(c));
     const auto synonym = synonyms.find(letters);
     return synonym == synonyms.end() ? letters : synonym->second;
+}
+
+std::map<std::string, std::string> misspelt_features(const Strings& names) {
+    if (std::ranges::count(names, "fpu") + std::ranges::count(names, "fp") > 0) return {};
+    Strings known{"sse", "sse2", "neon"};
+    for (const Strings* options : {&x86_options, &recent_x86_options, &arm_extensions})
+        known.insert(known.end(), options->begin(), options->end());
+    const CpuFeatures all(known);
+    std::map<std::string, std::string> misspelt;
+    for (const std::string& name : names)
+        if (const std::optional<std::string> meant =
+                all.has(name) ? std::nullopt : closest_spelling(name, known))
+            misspelt[name] = *meant;
+    return misspelt;
 }
 
 CpuFeatures::CpuFeatures(const Strings& names) {

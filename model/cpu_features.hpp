@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -9,6 +10,9 @@ namespace udop {
 
 /// One spelling, of letters and digits, for `sse4.1` and `sse4_1`, or `sse3` and `pni`.
 std::string plain_feature(std::string_view name);
+
+/// Those that are nearly a known feature, each with that one. The flags of /proc/cpuinfo are taken as they are.
+std::map<std::string, std::string> misspelt_features(const std::vector<std::string>& names);
 
 /// What a CPU can execute.
 class CpuFeatures {

@@ -24,6 +24,21 @@ def test_each_command_has_examples_and_a_version(tmp_path, command):
 
 
 @pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("chek graph.json", 2, "did you mean udopc check?"),
+        ("help", 2, "did you mean udopc --help?"),
+        ("--bogus", 2, "unknown option --bogus"),
+        ("probe >/dev/full", 1, "cannot write to standard output: No space left"),
+        ("list --json >/dev/full", 1, "cannot write to standard output: No space left"),
+    ],
+)
+def test_a_slip_is_named(tmp_path, line, status, message):
+    done = execute(["sh", "-c", f'"$0" {line}', UDOPC], tmp_path)
+    assert done.returncode == status and message in done.stderr
+
+
+@pytest.mark.parametrize(
     ("line", "offered"),
     [
         ("pro", ["profile", "probe", "project.json"]),

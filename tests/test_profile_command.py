@@ -76,7 +76,10 @@ def test_rows_are_listed_and_forgotten(app):
 
 def test_an_import_merges_or_changes_nothing(app):
     paced(app).compile("--plan-only")
-    assert profile(app, "--export", "profile.db").returncode == 1
+    for precious in ("profile.db", "graph.json"):
+        assert profile(app, "--export", precious).returncode == 1
+    assert "no database" in app.udopc("profile", "--db", "typo.db", "--export", "times.json").stderr
+    profile(app, "--export", "times.json")
     profile(app, "--export", "times.json")
     before = rows(app)
     assert json.loads((app.folder / "times.json").read_text())["times"] == before

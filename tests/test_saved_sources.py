@@ -3,7 +3,7 @@
 import json
 
 import numpy as np
-from harness import edge, node
+from harness import edge, execute, node
 
 BLOCK = """/// UDOP {name}
 /// Température, in °C.
@@ -83,7 +83,9 @@ def test_a_header_in_utf16_is_followed_through_edits_and_named_in_messages(app):
         save_header(f"#define NUMBER (TERM + {term})")
         app.run()
         assert app.take("é")[0] == 40 + term
+    assert execute(["make", "--question"], app.out).returncode == 0
     save_header("#error mended later")
+    assert "a.h has changed" in execute(["make"], app.out).stderr
     app.refuses(f"{app.folder}/sub/a.h:2:", "mended later")
 
 

@@ -80,6 +80,8 @@ std::vector<ProjectFile> build_application(const Application& app, const Plan& p
     std::vector<ProjectFile> files = source_copies(products, toolchain.tools);
     files.push_back(
         {"build/machine", output_of({"sh", scratch.path() / "make-helper.sh", "machine"}).value_or("")});
+    for (const fs::path& file : project.copied_files)
+        files.push_back({"adapters/originals" + file.string(), read_file(file)});
     files.insert(files.end(), project.files.begin(), project.files.end());
     for (const Rule& rule : project.rules) {
         Product& product = products.at(rule.target);

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <cstring>
 
+#include "model/spelling.hpp"
 #include "udopc/driver.hpp"
 #include "udopc/explain.hpp"
 #include "udopc/list.hpp"
@@ -214,6 +216,22 @@ int fail(int status, std::string_view message) {
     return status;
 }
 
+int fail_to_print() {
+    return fail(EXIT_FAILURE, fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+}
+
+/// A first word that is no file, but nearly a command.
+std::optional<std::string> command_meant_by(std::string_view word) {
+    if (std::error_code ignored; word.starts_with('-') || word.find_first_of("./") != std::string::npos ||
+                                 std::filesystem::exists(word, ignored))
+        return std::nullopt;
+    if (word == "help" || word == "version") return "--" + std::string(word);
+    std::vector<std::string> names;
+    names.reserve(subcommands.size());
+    for (const Subcommand& subcommand : subcommands) names.emplace_back(subcommand.name);
+    return closest_spelling(word, names);
+}
+
 int dispatch(int argc, const char* const* argv) {
     const std::string_view first = argc > 1 ? argv[1] : "";
     CLI::App command("Compiles a stream graph for a machine or a cluster.", "udopc");
@@ -225,6 +243,9 @@ int dispatch(int argc, const char* const* argv) {
         action = found->declare(command);
         argc--;
         argv++;
+    } else if (const std::optional<std::string> meant = command_meant_by(first)) {
+        return fail(wrong_command_line,
+                    fmt::format("there is no command or file '{}'; did you mean udopc {}?", first, *meant));
     } else {
         command.footer(footer());
         action = declare_compile(command);
@@ -234,7 +255,13 @@ int dispatch(int argc, const char* const* argv) {
     } catch (const CLI::Success& request) {
         return command.exit(request);
     } catch (const CLI::ParseError& error) {
-        return fail(wrong_command_line, fmt::format("{}\nSee {} --help.", error.what(), command.get_name()));
+        // CLI11 would miss a required argument first, though a stray option is the likelier cause.
+        const std::vector<std::string> strays = command.remaining(true);
+        const bool has_stray = !strays.empty() && strays.front().starts_with('-');
+        return fail(
+            wrong_command_line,
+            fmt::format("{}\nSee {} --help.", has_stray ? "unknown option " + strays.front() : error.what(),
+                        command.get_name()));
     }
     return action();
 }
@@ -243,12 +270,13 @@ int dispatch(int argc, const char* const* argv) {
 
 int run_command_line(int argc, const char* const* argv) try {
     std::signal(SIGCHLD, SIG_DFL);  // If it came ignored, the compilers' statuses would be lost.
-    return dispatch(argc, argv);
+    const int status = dispatch(argc, argv);
+    return std::fflush(stdout) == 0 && std::ferror(stdout) == 0 ? status : fail_to_print();
 } catch (const DiagnosticError& error) {
     fmt::print(stderr, "{}", error.what());
     return EXIT_FAILURE;
 } catch (const std::runtime_error& error) {
-    return fail(EXIT_FAILURE, error.what());
+    return std::ferror(stdout) != 0 ? fail_to_print() : fail(EXIT_FAILURE, error.what());
 } catch (const std::bad_alloc&) {
     return fail(EXIT_FAILURE, "out of memory");
 } catch (const std::exception& error) {

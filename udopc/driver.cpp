@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "codegen/text.hpp"
 #include "embedder/embedder.hpp"
 #include "embedder/plan_json.hpp"
 #include "model/costs.hpp"
@@ -37,7 +38,7 @@ void advise_profiling(const std::vector<std::string>& kinds, const InputOptions&
     if (kinds.empty()) return;
     tell(fmt::format(
         "the times on '{}' are estimates from this machine; `udopc profile {} --hw {}{}` measures them",
-        fmt::join(kinds, "', '"), input.graph.string(), input.cluster.string(),
+        fmt::join(kinds, "', '"), shell_word(input.graph.native()), shell_word(input.cluster.native()),
         input.assignments.empty() ? "" : " --set …"));
 }
 

@@ -59,10 +59,22 @@ void list_rows(const DatabaseFile& database, bool json) {
         fmt::print("{}", table_of(rows));
 }
 
+bool may_replace(const fs::path& file) try {
+    if (fs::is_regular_file(file) && !fs::is_empty(file)) import_times(file);
+    return true;
+} catch (const Error&) {
+    return false;
+}
+
 void export_rows(const DatabaseFile& database, const fs::path& file) {
     if (std::error_code missing; fs::equivalent(database.path, file, missing))
         throw Error(
             fmt::format("'{}' is the database itself: name another file to export to", file.string()));
+    if (!fs::exists(database.path))
+        throw Error(fmt::format("there is no database '{}' to export", database.path.string()));
+    if (!may_replace(file))
+        throw Error(
+            fmt::format("'{}' exists and is no export: name another file to export to", file.string()));
     const std::vector<StoredTime> rows = rows_in(database);
     write_file(file, export_times(rows).dump());
     tell(fmt::format("exported {}", counted_rows(std::ssize(rows))));

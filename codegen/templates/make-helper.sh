@@ -21,6 +21,14 @@ changed() {
         xargs sh -c 'find -L "$@" -prune -newer "$0" 2>&1' "$2" | grep -q .
 }
 
+# Prints a file that has changed since udopc made the plain copy that is compiled in its place.
+edited() {
+    [ -d adapters/originals ] || return 0
+    # shellcheck disable=SC2016
+    find adapters/originals -type f -exec sh -c \
+        'file=${0#adapters/originals}; [ ! -e "$file" ] || cmp -s "$0" "$file" || printf "%s\n" "$file"' {} \; | head -n 1
+}
+
 # Fails in a folder whose path nvcc would have the shell run.
 check_for_nvcc() {
     case $(pwd -P) in
@@ -70,6 +78,7 @@ stale() {
 
 case $1 in
     check-for-nvcc) check_for_nvcc ;;
+    edited) edited ;;
     machine) machine ;;
     locate) locate "$2" ;;
     note-mpi) mpi "$2" >build/mpi ;;
