@@ -8,12 +8,15 @@ import re
 import shlex
 import shutil
 import subprocess
+import tempfile
+import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 CLANG_TIDY = "clang-tidy-22" if shutil.which("clang-tidy-22") else "clang-tidy-16"
+CLANG = CLANG_TIDY.replace("-tidy", "++")
 # Their sources are compiled by udopc or mpicc, not by CMake.
 KERNEL_FOLDERS = ("bench", "components", "examples", "himeno", "prober", "tests")
 KERNEL_PACKAGES = ("fftw3", "hdf5", "libpng", "libtiff-4", "openblas", "sndfile")
@@ -26,6 +29,7 @@ class Unit:
     compiler: str
     flags: list[str]
     options: Sequence[str] = ()
+    common_header: str = ""  # What the build precompiles for it.
 
 
 @functools.cache
@@ -39,12 +43,14 @@ def built_units(root: Path) -> dict[Path, Unit]:
         compiler, *words = shlex.split(entry["command"])
         path = Path(entry["file"]).resolve()
         flags = words[: words.index("-o")]
-        if "-Winvalid-pch" in flags:  # It comes with an -include of a header that only g++ can use.
+        header = ""
+        if "-Winvalid-pch" in flags:  # It comes with an -include, whose compiled form only g++ can use.
             start = flags.index("-Winvalid-pch")
+            header = flags[start + 2]
             del flags[start : start + 3]
         is_unity = path.parent.name == "Unity"
         for source in re.findall(r'#include "(.*)"', path.read_text()) if is_unity else [path]:
-            units[Path(source)] = Unit(Path(source), compiler, flags)
+            units[Path(source)] = Unit(Path(source), compiler, flags, common_header=header)
     return units
 
 
@@ -83,12 +89,39 @@ def openmp_folder() -> Path:
     return folder
 
 
-def check(root: Path, unit: Unit) -> bool:
+class Precompiler:
+    """Most of clang-tidy's time would go into parsing the same library headers for each file."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.lock = threading.Lock()
+        self.made: dict[tuple[str, ...], list[str]] = {}
+
+    def flags_for(self, unit: Unit) -> list[str]:
+        if not unit.common_header or not shutil.which(CLANG):
+            return []
+        flags = [flag for flag in unit.flags if not flag.startswith(("-DUDOP", "-W"))]
+        with self.lock:
+            if (key := (unit.common_header, *flags)) not in self.made:
+                self.made[key] = self.precompile(Path(unit.common_header), flags)
+            return self.made[key]
+
+    def precompile(self, header: Path, flags: list[str]) -> list[str]:
+        lines = re.findall(r"^#include <.*\n", header.read_text(), re.MULTILINE)
+        if not lines:  # Headers of our own must be read as text, to be checked.
+            return []
+        (source := self.folder / f"{len(self.made)}.hpp").write_text("".join(lines))
+        result = source.with_suffix(".pch")
+        subprocess.run([CLANG, *flags, "-w", "-fpch-instantiate-templates", source, "-o", result], check=True)
+        return ["-include-pch", str(result)]
+
+
+def check(root: Path, precompiler: Precompiler, unit: Unit) -> bool:
     stamp = CACHE / fingerprint(root, unit)
     if stamp.exists():
         return True
     flags = [*unit.flags, "-Wno-deprecated-declarations"]  # libstdc++ 12 sets this off in std::stable_sort.
-    flags.append(f"-isystem{openmp_folder()}")
+    flags += [f"-isystem{openmp_folder()}", *precompiler.flags_for(unit)]
     command = [CLANG_TIDY, "--quiet", *unit.options, str(unit.path), "--", *flags]
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     if done.returncode == 0:
@@ -111,6 +144,6 @@ def passes(root: Path, files: Sequence[Path]) -> bool:
             print(f"clang-tidy skips {path}, which is not built here")
     CACHE.mkdir(parents=True, exist_ok=True)
     openmp_folder()
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(functools.partial(check, root), units))
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        results = list(pool.map(functools.partial(check, root, Precompiler(Path(folder))), units))
     return all(results)
