@@ -1,6 +1,7 @@
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "cltrace/report/graph_export.hpp"
+#include "cltrace/report/page.hpp"
 #include "cltrace/report/summary.hpp"
 #include "fuzz/targets.hpp"
 
@@ -31,7 +32,7 @@ void udop::fuzz::trace(std::string_view bytes) {
     const Analysis analysis = analyse(std::move(history), {});
     const Folding loops = folded(analysis.history);
     summary_text(analysis);
-    summary_html(analysis, draw_pictures(analysis, loops, {.by_queue = true}));
+    report_page(analysis, draw_pictures(analysis, loops, {.by_queue = true}));
     Json::parse(summary_json(analysis));
     Json::parse(export_graph(analysis, loops).graph);
 }

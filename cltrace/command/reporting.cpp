@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "cltrace/report/graph_export.hpp"
+#include "cltrace/report/page.hpp"
 #include "cltrace/report/summary.hpp"
 #include "model/library/text.hpp"
 #include "toolchain/process.hpp"
@@ -98,7 +99,7 @@ std::string report(const fs::path& trace, const Options& options) {
     }
     write_export(export_graph(analysis, loops), options.folder, warnings);
     write_file(options.folder / "analysis.json", summary_json(analysis));
-    write_file(options.folder / "report.html", summary_html(analysis, pictures));
+    write_file(options.folder / "report.html", report_page(analysis, pictures));
     return summary_text(analysis) +
            fmt::format("udop-cltrace: see {}\n", (options.folder / "report.html").string());
 }

@@ -1,12 +1,18 @@
 #pragma once
 
-#include "cltrace/report/pictures.hpp"
+#include "cltrace/analysis/analysis.hpp"
 
-// The analysis for a terminal, for programs and for a browser.
+// The analysis in words, and as JSON.
 namespace udop::cltrace {
+
+/// "file:line" of its first command, or empty.
+const std::string& line_of(const Finding& finding, const History& history);
+/// Its message, and how often it applies.
+std::string with_count(const Finding& finding);
+/// Sentences on the tasks, the critical path and the split.
+std::vector<std::string> overview(const Analysis& analysis);
 
 std::string summary_text(const Analysis& analysis);
 std::string summary_json(const Analysis& analysis);
-std::string summary_html(const Analysis& analysis, const std::vector<Picture>& pictures);
 
 }  // namespace udop::cltrace

@@ -76,7 +76,9 @@ Source* SourceFiles::load(const fs::path& path, const Place& named_at, int depth
     if (const auto known = sources_.find(canonical); known != sources_.end()) return &known->second;
     const std::optional<FileKind> kind = kind_of(path);
     if (error) {
-        diagnostics_.error(named_at, fmt::format("cannot read {}: {}", path.string(), error.message()));
+        diagnostics_.error(
+            named_at, fmt::format("cannot read {}: {}", path.string(), error.message()),
+            path.native().find('\\') != std::string::npos ? "folders are parted by /, not by \\" : "");
         return nullptr;
     }
     if (!kind || !fs::is_regular_file(canonical, error)) {
