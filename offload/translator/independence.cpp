@@ -10,49 +10,6 @@ bool overlap(const Objects& a, const Objects& b) {
     return llvm::any_of(a, [&](int object) { return b.contains(object); });
 }
 
-/// Takes the terms with that atom out of the polynomial, and gives their sum without it.
-Polynomial extract(Polynomial& polynomial, int atom) {
-    Polynomial factor;
-    std::erase_if(polynomial, [&](const auto& term) {
-        Product rest = term.first;
-        const auto found = std::ranges::find(rest, atom);
-        if (found == rest.end()) return false;
-        rest.erase(found);
-        factor[rest] = term.second;
-        return true;
-    });
-    return factor;
-}
-
-std::optional<long> as_constant(const Polynomial& polynomial) {
-    if (polynomial.empty()) return 0;
-    return polynomial.size() == 1 && polynomial.begin()->first.empty()
-               ? std::optional(polynomial.begin()->second)
-               : std::nullopt;
-}
-
-bool is_fixed(const Polynomial& polynomial, const Subscripts& subscripts) {
-    return llvm::all_of(polynomial, [&](const auto& term) {
-        return llvm::all_of(term.first, [&](int atom) { return subscripts.is_fixed(atom); });
-    });
-}
-
-/// The places of the sums that threads may add to in any order.
-std::set<const Expr*> summed_places(const Work& work, const Stmt* body, const ASTContext& context) {
-    std::set<const Expr*> places;
-    walk(body, [&](const Stmt* node) {
-        const auto* atomic = dyn_cast<OMPAtomicDirective>(node);
-        const std::optional<Update> update =
-            update_of(atomic != nullptr ? atomic->getRawStmt() : node, context);
-        if (!update || !((atomic != nullptr && update->operation == "Add") ||
-                         work.atomic_updates.contains(node) || work.element_updates.contains(node)))
-            return;
-        for (const Access& access : accesses_in(node))
-            if (is_same(access.place, update->place, context)) places.insert(access.place);
-    });
-    return places;
-}
-
 class Prover {
 public:
     Prover(const Work& work, const Stmt* statement, const Header& loop, const ASTContext& context)
@@ -202,16 +159,6 @@ private:
     Proof proof_;
 };
 
-/// The accesses that every iteration makes, as far as its loops run.
-void find_sure_accesses(const Stmt* statement, std::vector<Access>& accesses) {
-    if (isa<IfStmt, SwitchStmt, ConditionalOperator, OMPAtomicDirective>(statement)) return;
-    llvm::append_range(accesses, accesses_at(statement));
-    for (const Stmt* child : children_of(statement)) {
-        if (isa<CompoundStmt>(statement) && (continues_out(child) || breaks_out(child))) return;
-        find_sure_accesses(child, accesses);
-    }
-}
-
 }  // namespace
 
 bool is_known_before(const Work& work, const Expr* expression, const ASTContext& context) {
@@ -250,70 +197,6 @@ int contiguous_accesses(const Work& work, const Header& loop, const ASTContext& 
         count += stride != 0 && std::abs(stride) <= widest_gap ? 1 : 0;
     }
     return count;
-}
-
-void check_for_races(const Work& work, const ASTContext& context) {
-    constexpr long nearest = 8;
-    if (!work.header) return;
-    Subscripts subscripts(work, *work.header, context);
-    std::vector<Access> accesses;
-    find_sure_accesses(work.body(), accesses);
-    std::set<int> counters;
-    const auto is_alike = [&](const Expr* part) {
-        return subscripts.is_fixed(part) ||
-               (llvm::all_of(accesses_in(part),
-                             [&](const Access& access) {
-                                 const VarDecl* variable = variable_of(access.place);
-                                 return subscripts.is_fixed(access.place) ||
-                                        (variable != nullptr &&
-                                         counters.contains(subscripts.atom_of(variable)));
-                             }) &&
-                calls_only_pure(part));
-    };
-    walk(work.body(), [&](const Stmt* node) {
-        const std::optional<Header> inner = header_of(node);
-        if (inner && llvm::all_of(inner->parts(), is_alike))
-            counters.insert(subscripts.atom_of(inner->variable));
-        if (inner && !llvm::all_of(inner->parts(), is_alike))
-            counters.erase(subscripts.atom_of(inner->variable));
-    });
-    const auto is_common = [&](Polynomial subscript) {
-        for (const int counter : counters) extract(subscript, counter);
-        return is_fixed(subscript, subscripts);
-    };
-    const long step = work.header->step == nullptr ? 1 : constant_of(work.header->step, context).value_or(0);
-    const std::set<const Expr*> sums = summed_places(work, work.body(), context);
-    for (const Access& write : accesses) {
-        const Address a = subscripts.address_of(write.place);
-        const Objects objects = work.memory->storage_of(write.place);
-        if (!write.is_write || sums.contains(write.place) || a.base < 0 || !subscripts.is_fixed(a.base) ||
-            objects.size() != 1 || isa<MemberExpr>(write.place))
-            continue;
-        const Object object = work.memory->objects()[*objects.begin()];
-        for (const Access& read : accesses) {
-            const Address b = subscripts.address_of(read.place);
-            if (!object.is_shared || !read.is_read || b.base != a.base ||
-                b.subscripts.size() != a.subscripts.size())
-                continue;
-            bool races = a.subscripts == b.subscripts && llvm::all_of(a.subscripts, is_common);
-            for (std::size_t dimension = 0; dimension < a.subscripts.size(); dimension++) {
-                Address shifted = b;
-                Polynomial rest = shifted.subscripts[dimension] = a.subscripts[dimension];
-                const long stride =
-                    step * as_constant(extract(rest, subscripts.atom_of(work.header->variable))).value_or(0);
-                const long distance =
-                    as_constant(a.subscripts[dimension] - b.subscripts[dimension]).value_or(0);
-                bool others_agree = shifted.subscripts == a.subscripts && is_common(rest);
-                for (std::size_t another = 0; another < a.subscripts.size(); another++)
-                    others_agree &= another == dimension || is_common(a.subscripts[another]);
-                races |= others_agree && stride != 0 && distance != 0 && distance % stride == 0 &&
-                         std::abs(distance / stride) <= nearest;
-            }
-            if (races)
-                throw Refusal("its iterations race: one reads an element of '" + object.name +
-                              "' that another writes");
-        }
-    }
 }
 
 }  // namespace udop::translator

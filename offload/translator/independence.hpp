@@ -25,7 +25,4 @@ bool is_known_before(const Work& work, const Expr* expression, const ASTContext&
 /// How many of the accesses in the loop's body go to neighbouring elements in neighbouring iterations.
 int contiguous_accesses(const Work& work, const Header& loop, const ASTContext& context);
 
-/// Throws Refusal if the work's own iterations plainly depend on each other. A few threads may get away with that.
-void check_for_races(const Work& work, const ASTContext& context);
-
 }  // namespace udop::translator

@@ -33,6 +33,32 @@ Polynomial operator-(Polynomial a, const Polynomial& b) {
     return a;
 }
 
+Polynomial extract(Polynomial& polynomial, int atom) {
+    Polynomial factor;
+    std::erase_if(polynomial, [&](const auto& term) {
+        Product rest = term.first;
+        const auto found = std::ranges::find(rest, atom);
+        if (found == rest.end()) return false;
+        rest.erase(found);
+        factor[rest] = term.second;
+        return true;
+    });
+    return factor;
+}
+
+std::optional<long> as_constant(const Polynomial& polynomial) {
+    if (polynomial.empty()) return 0;
+    return polynomial.size() == 1 && polynomial.begin()->first.empty()
+               ? std::optional(polynomial.begin()->second)
+               : std::nullopt;
+}
+
+bool is_fixed(const Polynomial& polynomial, const Subscripts& subscripts) {
+    return llvm::all_of(polynomial, [&](const auto& term) {
+        return llvm::all_of(term.first, [&](int atom) { return subscripts.is_fixed(atom); });
+    });
+}
+
 Subscripts::Subscripts(const Work& work, const Header& loop, const ASTContext& context)
     : memory_(*work.memory), context_(context), varying_(declared_in(loop.body())) {
     const Stmt* body = loop.body();

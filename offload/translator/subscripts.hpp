@@ -10,6 +10,9 @@ using Product = std::vector<int>;
 using Polynomial = std::map<Product, long>;
 
 Polynomial operator-(Polynomial a, const Polynomial& b);
+/// Takes the terms with that atom out of the polynomial, and gives their sum without it.
+Polynomial extract(Polynomial& polynomial, int atom);
+std::optional<long> as_constant(const Polynomial& polynomial);
 
 /// A place as an array and a subscript for each of its dimensions.
 struct Address {
@@ -49,5 +52,7 @@ private:
     std::map<const VarDecl*, const Expr*> definitions_;
     std::vector<Atom> atoms_;
 };
+
+bool is_fixed(const Polynomial& polynomial, const Subscripts& subscripts);
 
 }  // namespace udop::translator

@@ -342,4 +342,19 @@ Work read_work(const OMPExecutableDirective* directive, const Team& team, const 
     return WorkReader(directive, team, function).read();
 }
 
+std::set<const Expr*> summed_places(const Work& work, const Stmt* body, const ASTContext& context) {
+    std::set<const Expr*> places;
+    walk(body, [&](const Stmt* node) {
+        const auto* atomic = dyn_cast<OMPAtomicDirective>(node);
+        const std::optional<Update> update =
+            update_of(atomic != nullptr ? atomic->getRawStmt() : node, context);
+        if (!update || !((atomic != nullptr && update->operation == "Add") ||
+                         work.atomic_updates.contains(node) || work.element_updates.contains(node)))
+            return;
+        for (const Access& access : accesses_in(node))
+            if (is_same(access.place, update->place, context)) places.insert(access.place);
+    });
+    return places;
+}
+
 }  // namespace udop::translator

@@ -52,4 +52,7 @@ struct Work {
 /// Throws Refusal.
 Work read_work(const OMPExecutableDirective* directive, const Team& team, const FunctionDecl* function);
 
+/// The places of the sums that threads may add to in any order.
+std::set<const Expr*> summed_places(const Work& work, const Stmt* body, const ASTContext& context);
+
 }  // namespace udop::translator

@@ -1,6 +1,7 @@
 #include "offload/translator/work_writer.hpp"
 
 #include "offload/translator/kernel_writer.hpp"
+#include "offload/translator/races.hpp"
 
 namespace udop::translator {
 namespace {
