@@ -4,8 +4,8 @@
 
 #include <set>
 
+#include "base/digraph.hpp"
 #include "base/error.hpp"
-#include "model/graph/digraph.hpp"
 
 namespace udop::pipeline {
 namespace {

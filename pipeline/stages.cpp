@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "model/graph/digraph.hpp"
+#include "base/digraph.hpp"
 
 namespace udop::pipeline {
 namespace {

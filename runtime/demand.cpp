@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/digraph.hpp"
+
 namespace udop {
 namespace {
 
@@ -16,15 +18,40 @@ long declared_firings(const Dataflow& flow, const GangLayout& gang) {
     return source.stream ? endless : 1;
 }
 
+/// A number for each gang, which two share only if the tokens of each lead to the other.
+std::vector<int> number_cycles(const Layout& layout) {
+    Digraph graph(layout.gangs().size());
+    for (int gang = 0; gang < graph.size(); gang++)
+        for (const int link : layout.gangs()[gang].outputs)
+            graph.add({gang, layout.gang_index(layout.flow().links[link].to.node)});
+    std::vector<int> numbers(graph.size());
+    for (const StrongComponent& component : strong_components(graph))
+        for (const int gang : component.vertices) numbers[gang] = component.vertices.front();
+    return numbers;
+}
+
+bool has_effects(const Dataflow& flow, const GangLayout& gang) {
+    return std::any_of(flow.nodes.begin() + gang.first_node, flow.nodes.begin() + gang.end_node,
+                       [](const Node& node) { return node.effects || node.outputs.empty(); });
+}
+
 }  // namespace
 
-DemandGraph::DemandGraph(const Layout& layout) : layout_(layout), watchers_(layout.flow().links.size()) {
+DemandGraph::DemandGraph(const Layout& layout)
+    : layout_(layout), cycle_of_(number_cycles(layout)), watchers_(layout.flow().links.size()) {
     const auto gangs = static_cast<int>(layout.gangs().size());
-    const std::vector<bool> all_open(watchers_.size());
-    for (int gang = 0; gang < gangs; gang++) downstream_.push_back(downstream_of(gang, all_open));
+    std::vector<bool> is_fed(gangs), is_followed(gangs);  // By cycle.
+    for (const Link& link : layout.flow().links) {
+        const int from = cycle_of_[layout.gang_index(link.from.node)];
+        const int to = cycle_of_[layout.gang_index(link.to.node)];
+        if (from == to) continue;
+        is_followed[from] = true;
+        if (!link.constant) is_fed[to] = true;
+    }
     for (int gang = 0; gang < gangs; gang++) {
-        self_driven_.push_back(is_self_driven(gang));
-        seen_.push_back(is_seen(gang));
+        self_driven_.push_back(!is_fed[cycle_of_[gang]]);
+        // A gang that nothing follows counts too: its kernels can only be there for what they print or write.
+        seen_.push_back(has_effects(layout.flow(), layout.gangs()[gang]) || !is_followed[cycle_of_[gang]]);
         const long declared = declared_firings(layout.flow(), layout.gangs()[gang]);
         const std::optional<Trial>& trial = layout.program().trial;
         // A Window may make any number of tokens from one, so a trial limits every kernel, not only sources.
@@ -32,10 +59,13 @@ DemandGraph::DemandGraph(const Layout& layout) : layout_(layout), watchers_(layo
         const bool limited = trial && (self_driven_[gang] || has_kernel);
         firing_limits_.push_back(limited ? std::min(declared, trial->tokens) : declared);
     }
+    const std::vector<bool> all_open(watchers_.size());
     for (int gang = 0; gang < gangs; gang++) {
         watches_.push_back(needs_watching(gang));
-        for (int other = 0; watches_[gang] && other < gangs; other++) {
-            if (!downstream_[gang][other]) continue;
+        if (!watches_[gang]) continue;
+        const std::vector<bool> reached = downstream_of(gang, all_open);
+        for (int other = 0; other < gangs; other++) {
+            if (!reached[other]) continue;
             for (const int link : layout.gangs()[other].outputs) watchers_[link].push_back(gang);
         }
     }
@@ -57,33 +87,12 @@ std::vector<bool> DemandGraph::downstream_of(int gang, const std::vector<bool>& 
     return reached;
 }
 
-bool DemandGraph::in_one_cycle(int gang, int other) const {
-    return downstream_[gang][other] && downstream_[other][gang];
-}
+bool DemandGraph::in_one_cycle(int gang, int other) const { return cycle_of_[gang] == cycle_of_[other]; }
 
 bool DemandGraph::is_on_cycle(int gang) const {
     return std::ranges::any_of(layout_.gangs()[gang].inputs, [&](int link) {
-        return downstream_[gang][layout_.gang_index(layout_.flow().links[link].from.node)];
+        return in_one_cycle(gang, layout_.gang_index(layout_.flow().links[link].from.node));
     });
-}
-
-bool DemandGraph::is_self_driven(int gang) const {
-    return std::ranges::none_of(layout_.flow().links, [&](const Link& link) {
-        return !link.constant && in_one_cycle(gang, layout_.gang_index(link.to.node)) &&
-               !in_one_cycle(gang, layout_.gang_index(link.from.node));
-    });
-}
-
-// A gang that nothing follows counts too: its kernels can only be there for what they print or write.
-bool DemandGraph::is_seen(int gang) const {
-    const GangLayout& members = layout_.gangs()[gang];
-    for (int index = members.first_node; index < members.end_node; index++) {
-        const Node& node = layout_.flow().nodes[index];
-        if (node.effects || node.outputs.empty()) return true;
-    }
-    for (int other = 0; other < std::ssize(downstream_); other++)
-        if (downstream_[gang][other] && !downstream_[other][gang]) return false;
-    return true;
 }
 
 bool DemandGraph::needs_watching(int gang) const {

@@ -33,14 +33,13 @@ public:
     [[nodiscard]] bool is_on_cycle(int gang) const;
 
 private:
+    /// Includes the gang itself.
     [[nodiscard]] std::vector<bool> downstream_of(int gang, const std::vector<bool>& closed_links) const;
     [[nodiscard]] bool in_one_cycle(int gang, int other) const;
-    [[nodiscard]] bool is_self_driven(int gang) const;
-    [[nodiscard]] bool is_seen(int gang) const;
     [[nodiscard]] bool needs_watching(int gang) const;
 
     const Layout& layout_;
-    std::vector<std::vector<bool>> downstream_;  // Includes the gang itself.
+    std::vector<int> cycle_of_;
     std::vector<bool> self_driven_;
     std::vector<bool> seen_;
     std::vector<long> firing_limits_;

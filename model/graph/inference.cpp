@@ -6,8 +6,8 @@
 #include <functional>
 #include <set>
 
+#include "base/digraph.hpp"
 #include "model/graph/builtin_nodes.hpp"
-#include "model/graph/digraph.hpp"
 #include "model/graph/open_nodes.hpp"
 #include "model/library/type_reader.hpp"
 

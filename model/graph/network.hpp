@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/graph/digraph.hpp"
+#include "base/digraph.hpp"
 #include "model/graph/draft.hpp"
 #include "model/graph/rational.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/graph/digraph.hpp"
+#include "base/digraph.hpp"
 
 namespace udop {
 namespace {

@@ -1,4 +1,4 @@
-#include "model/graph/digraph.hpp"
+#include "base/digraph.hpp"
 
 #include <algorithm>
 
