@@ -48,9 +48,11 @@ def built_units(root: Path) -> dict[Path, Unit]:
             start = flags.index("-Winvalid-pch")
             header = flags[start + 2]
             del flags[start : start + 3]
-        is_unity = path.parent.name == "Unity"
-        for source in re.findall(r'#include "(.*)"', path.read_text()) if is_unity else [path]:
-            units[Path(source)] = Unit(Path(source), compiler, flags, common_header=header)
+        if path.parent.name == "Unity":  # Sources that are compiled as one are checked as one, for speed.
+            batch = Unit(path, compiler, flags, ["--checks=-bugprone-suspicious-include"], header)
+            units |= {Path(source): batch for source in re.findall(r'#include "(.*)"', path.read_text())}
+        else:
+            units[path] = Unit(path, compiler, flags, common_header=header)
     return units
 
 
@@ -134,10 +136,11 @@ def check(root: Path, precompiler: Precompiler, unit: Unit) -> bool:
 def passes(root: Path, files: Sequence[Path]) -> bool:
     """Checks files given relative to the root, which has a configured build/."""
     built = built_units(root)
-    units = []
+    units: list[Unit] = []
     for path in files:
-        if root / path in built:
-            units.append(built[root / path])
+        if unit := built.get(root / path):
+            if unit not in units:
+                units.append(unit)
         elif path.parts[0] in KERNEL_FOLDERS:
             units.append(kernel_unit(root, root / path))
         else:
