@@ -65,7 +65,8 @@ function(udop_library name)
 
     if(UDOP_TESTS AND tests)
         add_executable(${name}_test ${tests})
-        set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+        set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests
+                              UNITY_BUILD ${arg_UNITY} UNITY_BUILD_BATCH_SIZE 12)
         target_compile_options(${name}_test PRIVATE -O0)  # Optimising tests costs more than it saves.
         target_link_libraries(${name}_test PRIVATE udop_${name} GTest::gmock GTest::gtest_main)
         if(NOT arg_OWN_HEADERS)

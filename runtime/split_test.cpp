@@ -9,10 +9,10 @@
 namespace udop {
 namespace {
 
-constexpr long modulus = 1000003;
+constexpr long sample_modulus = 1000003;
 const std::vector<std::string> plane = {"H", "W"};
 
-long seed_value(long y, long x) { return (y * 7919 + x * 104729 + 13) % modulus; }
+long seed_value(long y, long x) { return (y * 7919 + x * 104729 + 13) % sample_modulus; }
 
 template <class Visitor>
 int for_box(const udop_call* call, const Visitor& visit) {
@@ -38,7 +38,7 @@ template <class Reader>
 long blend(long y, long x, long halo, const Reader& read) {
     long sum = 0;
     for (long dy = -halo; dy <= halo; dy++)
-        for (long dx = -halo; dx <= halo; dx++) sum = (3 * sum + read(y + dy, x + dx)) % modulus;
+        for (long dx = -halo; dx <= halo; dx++) sum = (3 * sum + read(y + dy, x + dx)) % sample_modulus;
     return sum;
 }
 

@@ -1,4 +1,4 @@
-"""Runs clang-tidy in parallel, and skips each file that has already passed with the same inputs."""
+"""Runs clang-tidy in parallel, and skips what has already passed with the same inputs."""
 
 import functools
 import hashlib
@@ -38,7 +38,7 @@ def output_of(*command: str) -> str:
 
 
 def built_units(root: Path) -> dict[Path, Unit]:
-    units = {}
+    units: dict[Path, Unit] = {}
     for entry in json.loads((root / "build/compile_commands.json").read_text()):
         compiler, *words = shlex.split(entry["command"])
         path = Path(entry["file"]).resolve()

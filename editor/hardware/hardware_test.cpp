@@ -18,6 +18,7 @@
 #include "editor/hardware/machine_detector.hpp"
 #include "editor/hardware/placement_panel.hpp"
 #include "editor/style/form_table.hpp"
+#include "editor/style/labels_testing.hpp"
 #include "editor/style/strings.hpp"
 
 namespace udop::editor {
@@ -29,10 +30,6 @@ using testing::HasSubstr;
 using testing::Not;
 
 constexpr int patience_ms = 60'000;
-
-std::string label(const QWidget& widget, const char* name) {
-    return widget.findChild<QLabel*>(name)->text().toStdString();
-}
 
 class ClusterDialogTest : public testing::Test {
 protected:

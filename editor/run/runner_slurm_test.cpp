@@ -16,7 +16,7 @@ using testing::ElementsAre;
 using testing::Field;
 using testing::HasSubstr;
 
-constexpr int patience_ms = 100'000;
+constexpr int job_patience_ms = 100'000;
 
 constexpr const char* kernels = R"(#include <stdio.h>
 /// UDOP Act
@@ -69,10 +69,10 @@ protected:
     }
     [[nodiscard]] std::string text() const { return log->text().toStdString(); }
     bool logs(const QString& words) {
-        return QTest::qWaitFor([&] { return log->text().contains(words); }, patience_ms);
+        return QTest::qWaitFor([&] { return log->text().contains(words); }, job_patience_ms);
     }
     bool ends() {
-        return QTest::qWaitFor([&] { return !runner->busy(); }, patience_ms);
+        return QTest::qWaitFor([&] { return !runner->busy(); }, job_patience_ms);
     }
 
     /// As Slurm would, with the probe that the submission named.

@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr const char* kernels = R"(#include <stdio.h>
+constexpr const char* kernel_source = R"(#include <stdio.h>
 #include <unistd.h>
 /// UDOP Act
 /// - int out
@@ -40,7 +40,7 @@ int act(int* out, long firing, const char* how) {
 
 class Running : public testing::Test {
 protected:
-    Running() { write_file(folder / "k.c", kernels); }
+    Running() { write_file(folder / "k.c", kernel_source); }
 
     /// The graph is never saved.
     [[nodiscard]] Job job(const std::string& how) const {
@@ -111,7 +111,8 @@ TEST_F(Running, AFailureNamesItsNode) {
 }
 
 TEST_F(Running, ACompilersErrorLeadsToItsLine) {
-    write_file(folder / "k.c", qt(std::string(kernels)).replace("10 * firing", "unheard_of").toStdString());
+    write_file(folder / "k.c",
+               qt(std::string(kernel_source)).replace("10 * firing", "unheard_of").toStdString());
     runner->start(job("well"));
     const Outcome outcome = await_outcome();
     ASSERT_EQ(outcome.problems.size(), 1) << log.text().toStdString();

@@ -11,6 +11,7 @@ add_executable(window_test robot.cpp scenario.cpp building_test.cpp cluster_test
                released_test.cpp)
 set_source_files_properties(released_test.cpp PROPERTIES
                             COMPILE_DEFINITIONS UDOP_RELEASED="${PROJECT_SOURCE_DIR}/tests/released/1.0")
+set_target_properties(window_test PROPERTIES UNITY_BUILD ON)
 target_compile_options(window_test PRIVATE -O0)
 target_precompile_headers(window_test PRIVATE <QtWidgets> <gmock/gmock.h>)
 target_link_libraries(window_test PRIVATE udop_screen_testing GTest::gmock X11::X11 X11::Xtst)

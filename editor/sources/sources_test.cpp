@@ -16,6 +16,7 @@
 #include "editor/sources/new_udop_dialog.hpp"
 #include "editor/sources/source_viewer.hpp"
 #include "editor/style/form_table.hpp"
+#include "editor/style/labels_testing.hpp"
 #include "editor/style/strings.hpp"
 #include "editor/style/theme.hpp"
 
@@ -30,10 +31,6 @@ template <class Condition>
 bool eventually(Condition condition) {
     constexpr int patience_ms = 60'000;
     return QTest::qWaitFor(condition, patience_ms);
-}
-
-std::string label(const QWidget& widget, const char* name) {
-    return widget.findChild<QLabel*>(name)->text().toStdString();
 }
 
 class Sources : public testing::Test {

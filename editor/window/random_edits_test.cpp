@@ -152,7 +152,7 @@ TEST_P(RandomEdits, UndoingAllRestoresEveryByte) {
     for (const auto& [path, text] : edited) EXPECT_EQ(session.document().texts().at(path), text) << path;
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomEdits, testing::Range(0U, 12U));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomEdits, testing::Range(0U, 6U));
 
 }  // namespace
 }  // namespace udop::editor

@@ -14,7 +14,7 @@ std::string block(const std::string& name, const std::string& udop = "U") {
     return annotate("KERNEL " + name + "; > " + udop + "; @cpu");
 }
 
-std::string kernel(const std::string& name, const std::string& udop = "U") {
+std::string whole_kernel(const std::string& name, const std::string& udop = "U") {
     return block(name, udop) + "void " + name + "(int *out) {}\n";
 }
 
@@ -38,19 +38,19 @@ TEST(Library, AlwaysHasTheBuiltInUdops) {
 
 TEST(Library, ReadsAFolderButNotWhatIsHiddenOrGenerated) {
     const TestLibrary loaded({{"u.udop", udop("U")},
-                              {"deep/er/a.c", kernel("a")},
-                              {"b.cpp", kernel("b")},
-                              {".old/a.c", kernel("a")},
-                              {"a.c~", kernel("a")},
+                              {"deep/er/a.c", whole_kernel("a")},
+                              {"b.cpp", whole_kernel("b")},
+                              {".old/a.c", whole_kernel("a")},
+                              {"a.c~", whole_kernel("a")},
                               {"out/.udop-output", ""},
-                              {"out/a.c", kernel("a")}},
+                              {"out/a.c", whole_kernel("a")}},
                              {".", "deep", "deep/../b.cpp"});
     EXPECT_THAT(loaded.messages, IsEmpty());
     EXPECT_THAT(kernel_names(loaded["U"]), ElementsAre("b", "a"));
 }
 
 TEST(Library, CountsALinkedFileOrFolderOnce) {
-    const TestFolder folder({{"a.c", udop("U") + kernel("a")}});
+    const TestFolder folder({{"a.c", udop("U") + whole_kernel("a")}});
     std::filesystem::create_symlink("a.c", folder / "b.c");
     std::filesystem::create_directory_symlink(".", folder / "again");
     Diagnostics diagnostics;
@@ -65,16 +65,17 @@ TEST(Library, FollowsLocalHeadersAndIgnoresOtherComments) {
           "#include \"inc/u.h\"\n#include \"elsewhere.h\"\n/// UDOP kernels, for tests\n/// - int x\n/// "
           "@file\n"
           "/*\n" +
-              udop("U") + "*/\n#if 0\n" + udop("U") + "#endif\n/// Doxygen first.\n" + kernel("a")}},
+              udop("U") + "*/\n#if 0\n" + udop("U") + "#endif\n/// Doxygen first.\n" + whole_kernel("a")}},
         {"a.c"});
     EXPECT_THAT(loaded.messages, IsEmpty());
     EXPECT_THAT(kernel_names(loaded["U"]), ElementsAre("a"));
 }
 
 TEST(Library, LetsIncludedNamesHideStandardOnes) {
-    const TestLibrary loaded(
-        {{"standard/s.c", udop("U") + kernel("a") + udop("V") + kernel("b", "V") + kernel("c", "V")},
-         {"mine.c", udop("U") + kernel("d") + kernel("b", "V") + kernel("e", "V") + udop("Take")}});
+    const TestLibrary loaded({{"standard/s.c", udop("U") + whole_kernel("a") + udop("V") +
+                                                   whole_kernel("b", "V") + whole_kernel("c", "V")},
+                              {"mine.c", udop("U") + whole_kernel("d") + whole_kernel("b", "V") +
+                                             whole_kernel("e", "V") + udop("Take")}});
     EXPECT_THAT(loaded.messages, IsEmpty());
     EXPECT_THAT(kernel_names(loaded["U"]), ElementsAre("d"));
     EXPECT_THAT(kernel_names(loaded["V"]), ElementsAre("c", "b", "e"));
@@ -121,7 +122,7 @@ TEST(Library, FindsTheFileThatDefinesAKernel) {
 
 TEST(Library, ReadsOpenClKernelsBesideOthers) {
     const TestLibrary loaded(
-        {{"a.c", udop("U") + kernel("a")},
+        {{"a.c", udop("U") + whole_kernel("a")},
          {"c.cl", annotate("KERNEL c; > U; @opencl") + "__kernel void c(__global int *out) {}"}});
     EXPECT_THAT(loaded.messages, IsEmpty());
     EXPECT_THAT(kernel_names(loaded["U"]), ElementsAre("a", "c"));
