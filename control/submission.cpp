@@ -35,7 +35,7 @@ std::string run_sbatch(const fs::path& folder, const Words& arguments) {
     append(command, arguments);
     const Answer answer = ask(command);
     const Words lines = split(answer.output, "\n");
-    const std::string job(lines.empty() ? "" : text::leading(lines.back(), text::is_digit));
+    std::string job(lines.empty() ? "" : text::leading(lines.back(), text::is_digit));
     if (!answer.succeeded || job.empty())
         throw Error("cannot submit job.sbatch: " + join(split(answer.errors + answer.output, "\n"), "\n  "));
     std::cerr << answer.errors;

@@ -42,6 +42,7 @@ Answer ask(auto function, auto... arguments) {
         check(function(arguments..., size, answer.data(), nullptr), "a query");
         answer.erase(answer.find_last_not_of(std::string_view("\0 \n", 3)) + 1);
     } else {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): some answers are handles.
         check(function(arguments..., sizeof(Answer), static_cast<void*>(&answer), nullptr), "a query");
     }
     return answer;

@@ -80,7 +80,7 @@ void Graph::connect(std::string_view from, std::string_view to, std::size_t byte
     };
     const auto end_named = [&](std::string_view name) {
         const std::size_t dot = std::min(name.find('.'), name.size());
-        const End end{find(name.substr(0, dot)), std::string(name.substr(std::min(dot + 1, name.size())))};
+        End end{find(name.substr(0, dot)), std::string(name.substr(std::min(dot + 1, name.size())))};
         const Part& part = parts[end.part];
         if (!end.port.empty() && part.as<DeviceKernel>() == nullptr && part.as<HostKernel>() == nullptr)
             refuse(describe(part) + " has no arguments to name");

@@ -217,11 +217,11 @@ void FusedRunner::run_part(std::span<const TeamPass> passes, std::span<const std
     std::vector<Job> jobs;
     for (std::size_t team = 0; team < passes.size(); team++) {
         const TeamPass& pass = passes[team];
+        Tiler* const tiler = tilers[team].get();
         for (int worker = 0; worker < pass.workers() && !pass.share.empty(); worker++)
-            jobs.push_back({.core = &pass.teams.front()->members()[worker].core,
-                            .work = [&pass, &tiler = *tilers[team], worker, part] {
-                                compute_and_trace(pass, tiler, worker, part);
-                            }});
+            jobs.push_back(
+                {.core = &pass.teams.front()->members()[worker].core,
+                 .work = [&pass, tiler, worker, part] { compute_and_trace(pass, *tiler, worker, part); }});
     }
     Core::current().run_all(jobs);
 }

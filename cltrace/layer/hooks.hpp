@@ -27,6 +27,7 @@ Answer ask(auto function, auto... arguments) {
         function(arguments..., size, answer.data(), nullptr);
         return answer.substr(0, answer.find('\0'));
     } else {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): some answers are handles.
         function(arguments..., sizeof(Answer), static_cast<void*>(&answer), nullptr);
         return answer;
     }

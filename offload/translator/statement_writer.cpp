@@ -103,7 +103,7 @@ std::string StatementWriter::declare(const VarDecl* variable) {
     constexpr long most_bytes = 16 << 10;
     const QualType type = variable->getType();
     types_.require(type);
-    const std::string declaration = types_.declare(type, names_.of(variable));
+    std::string declaration = types_.declare(type, names_.of(variable));
     if (is_on_device && context_.getTypeSizeInChars(type).getQuantity() > most_bytes)
         throw Refusal(quoted(variable) + " is too large for each of the GPU's threads to have one");
     return declaration;
