@@ -126,9 +126,7 @@ TEST_F(Files, ASaveThatFailsIsOfferedAnotherPlace) {
             const QPoint elsewhere = button("Save Elsewhere…");
             shoot("failed-save");
             robot.click(elsewhere);
-            widget("fileNameEdit");
-            robot.press("Control_L+a");
-            robot.type(qt(path("rescued.json")) + '\n');
+            fill(robot, "fileNameEdit", qt(path("rescued.json")));
             Robot::wait_for("the copy", [&] { return exists(path("rescued.json")); });
             EXPECT_THAT(read_file(path("rescued.json")), HasSubstr(R"("n":   5)"));
         },
@@ -142,9 +140,7 @@ TEST_F(Files, AnExampleWithResultsRunsAsACopy) {
             const QPoint copy = button("Save a Copy and Run…");
             shoot("example");
             robot.click(copy);
-            widget("fileNameEdit");
-            robot.press("Control_L+a");
-            robot.type(qt(path("mine.json")) + '\n');
+            fill(robot, "fileNameEdit", qt(path("mine.json")));
             Robot::wait_for("the copy's run",
                             [&] { return core().runner.job().graph == file_identity(path("mine.json")); });
             EXPECT_THAT(problems(), testing::IsEmpty());
