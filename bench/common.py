@@ -29,10 +29,10 @@ def add_rounds(parser: argparse.ArgumentParser, default: int) -> None:
     )
 
 
-def execute(command: Command) -> tuple[str, int]:
+def execute(command: Command, folder: Path | None = None) -> tuple[str, int]:
     """Returns the standard output, and the peak resident bytes of the largest process."""
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
-        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=err)
+        process = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=out, stderr=err)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         out.seek(0)

@@ -5,14 +5,12 @@ Set UDOPC to try another compiler than build/bin/udopc.
 
 import argparse
 import json
-import subprocess
-import sys
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
-from common import ROOT, UDOPC, Command, add_rounds, has_gpu
+from common import ROOT, UDOPC, add_rounds, execute, has_gpu
 
 TOLERANCE = 0.2
 SHORTEST_SECONDS = 0.3
@@ -56,20 +54,6 @@ def example_cases() -> list[Case]:
         sizes = "".join(f", {name}={value}" for name, value in settings.items())
         cases.append(Case(graph.parent.name + sizes, graph, settings))
     return cases
-
-
-def execute(command: Command, folder: Path) -> None:
-    done = subprocess.run(
-        command,
-        cwd=folder,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-        check=False,
-    )
-    if done.returncode != 0:
-        sys.exit(f"{done.stderr}failed: {' '.join(map(str, command))}")
 
 
 def forecast(case: Case, folder: Path) -> float | None:
